@@ -1,0 +1,36 @@
+#include "bench/cli/help.h"
+
+void help_print_overview(FILE *out)
+{
+    fputs("memstrata measures a GPU's memory hierarchy.\n\n"
+          "usage: memstrata COMMAND [options]\n\n",
+          out);
+    for (const struct command *const *command = commands; command < commands + 10; command++)
+        if (*command)
+            fprintf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);
+    fputs("\n'memstrata COMMAND --help' lists a command's options; --version names this build.\n",
+          out);
+}
+
+const char *help_option_value(const struct command_option *option, struct pool *pool)
+{
+    if (!option->choices)
+        return option->value ? option->value : "";
+    const char *words = option->choices[0];
+    for (size_t i = 1; option->choices[i]; i++)
+        words = pool_printf(pool, "%s|%s", words, option->choices[i]);
+    return words;
+}
+
+void help_print_command(FILE *out, const struct command *command, struct pool *pool)
+{
+    fprintf(out, "usage: memstrata %s %s%s[options]\n\n%s\n\n", command->name, command->operands,
+            *command->operands ? " " : "", command->summary);
+    for (const struct command_option *option = command->options; option->name; option++) {
+        const char *value = help_option_value(option, pool);
+        fprintf(out, "  %s--%s%s%s\n        %s%s\n",
+                option->letter ? pool_printf(pool, "-%c, ", option->letter) : "", option->name,
+                *value ? " " : "", value, option->help, option->required ? " (required)" : "");
+    }
+    fputs("  -h, --help\n        print this help\n", out);
+}

@@ -1,0 +1,2 @@
+add_library(plots INTERFACE)
+target_link_libraries(plots INTERFACE reports)

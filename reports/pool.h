@@ -1,0 +1,35 @@
+/* Memory with one owner: everything taken from a pool lives until pool_free. */
+#pragma once
+
+#include <jansson.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+/* A zeroed pool is empty and ready for use. */
+struct pool {
+    struct pool_block *blocks;
+    json_t *documents;
+};
+
+/* Zeroed memory, never NULL: inputs are bounded, so running out of memory aborts. */
+void *pool_alloc(struct pool *pool, size_t count, size_t item_bytes)
+    __attribute__((returns_nonnull));
+char *pool_printf(struct pool *pool, const char *format, ...)
+    __attribute__((format(printf, 2, 3), returns_nonnull));
+char *pool_vprintf(struct pool *pool, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0), returns_nonnull));
+
+/* Takes over the caller's reference, and returns `document`. */
+json_t *pool_keep(struct pool *pool, json_t *document);
+
+void pool_free(struct pool *pool);
+
+/* Room for one more item in an array that has only ever grown through this function. */
+void *pool_grow(struct pool *pool, void *items, size_t count, size_t item_bytes)
+    __attribute__((returns_nonnull));
+
+/* Appends a zeroed item and yields its address. Earlier items may move. */
+#define POOL_APPEND(pool, items, count) \
+    ((items) = pool_grow(pool, items, count, sizeof *(items)), &(items)[(count)++])
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))

@@ -1,0 +1,15 @@
+/* From JSON to a result. Unknown keys are ignored, and a newer schema is refused. */
+#pragma once
+
+#include "reports/failure.h"
+#include "reports/result.h"
+
+enum { RESULT_MAX_BYTES = 64 << 20 };
+
+/* `document` must live as long as `result`, which borrows its text. */
+bool result_from_json(struct pool *pool, json_t *document, struct result *result,
+                      struct failure *failure);
+
+/* The failure names the file and the cause. */
+bool result_load(struct pool *pool, const char *path, struct result *result,
+                 struct failure *failure);

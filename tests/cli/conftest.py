@@ -1,0 +1,25 @@
+"""What every command-line test shares."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def root():
+    """The source tree."""
+    return Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture
+def memstrata(tmp_path):
+    """Runs the executable in the test's own empty folder, and returns the finished process."""
+
+    def run(*arguments, **options):
+        command = [os.environ["MEMSTRATA"], *map(str, arguments)]
+        defaults = {"cwd": tmp_path, "capture_output": True, "text": True, "timeout": 120}
+        return subprocess.run(command, check=False, **{**defaults, **options})
+
+    return run
