@@ -71,7 +71,8 @@ struct probe_result {
     enum status status;
     const char *reason;
     double seconds;
-    json_t *settings; /* what --set changed: name to list of values */
+    json_t *settings;    /* what --set changed: name to list of values */
+    json_t *param_units; /* the unit of each series parameter that has one */
     enum figure figure;
     struct axis x;
     struct series *series;

@@ -96,12 +96,13 @@ static json_t *probe_to_json(const struct probe_result *probe)
         json_array_append_new(marks, json_pack("{ss so so*}", "label", mark->label, "x",
                                                number_to_json(mark->x), "y", if_known(mark->y)));
     }
-    return json_pack("{ss si ss ss? so ss* ss* ss* sO* ss so so so*}", "name", probe->name,
+    return json_pack("{ss si ss ss? so ss* ss* ss* sO* sO* ss so so so*}", "name", probe->name,
                      "version", probe->version, "status", status_names[probe->status], "reason",
                      probe->reason, "seconds", number_to_json(probe->seconds), "summary",
                      probe->summary, "method", probe->method, "reading", probe->reading, "settings",
-                     probe->settings, "figure", figure_names[probe->figure], "x",
-                     axis_to_json(&probe->x), "series", series, "marks", marks);
+                     probe->settings, "param_units", probe->param_units, "figure",
+                     figure_names[probe->figure], "x", axis_to_json(&probe->x), "series", series,
+                     "marks", marks);
 }
 
 static json_t *finding_to_json(const struct finding *finding)
