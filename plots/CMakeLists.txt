@@ -1,2 +1,16 @@
-add_library(plots INTERFACE)
-target_link_libraries(plots INTERFACE reports)
+# Each NAME.gp or NAME.css becomes the string embedded_NAME_gp or embedded_NAME_css.
+file(GLOB assets CONFIGURE_DEPENDS *.gp *.css)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${assets})
+set(definitions "")
+foreach(asset ${assets})
+  get_filename_component(name ${asset} NAME)
+  string(MAKE_C_IDENTIFIER ${name} name)
+  file(READ ${asset} bytes HEX)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+  string(APPEND definitions "const char embedded_${name}[] = {${bytes}0};\n")
+endforeach()
+file(CONFIGURE OUTPUT embedded.c CONTENT "${definitions}")
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(plots STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
+target_link_libraries(plots PUBLIC reports)

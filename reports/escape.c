@@ -93,7 +93,17 @@ const char *escape_latex(struct pool *pool, const char *text)
                                  ['['] = "{[}",
                                  [']'] = "{]}",
                                  ['*'] = "{*}"};
-    return escape_with(pool, text, latex);
+    const char *escaped = escape_with(pool, text, latex);
+    bool latin = true;
+    for (const char *next = escaped; *next; next++)
+        latin &= (unsigned char)*next <= 0xC3;
+    /* pdfLaTeX stops at a character that it has no font for. This makes it warn instead. */
+    return latin ? escaped
+                 : pool_printf(pool,
+                               "{\\expandafter\\def\\csname UTFviii@undefined@err\\endcsname#1"
+                               "{\\PackageWarning{memstrata}{A character needs XeLaTeX or "
+                               "LuaLaTeX}?}%s}",
+                               escaped);
 }
 
 const char *escape_csv(struct pool *pool, const char *text)

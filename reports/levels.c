@@ -10,18 +10,12 @@ static const struct level_ids {
 #define USUAL(level) \
     level ".capacity", level ".latency", level ".read_bandwidth", level ".write_bandwidth"
 #define HOST(level) NULL, level ".latency", level ".h2d_bandwidth", level ".d2h_bandwidth"
-    {"Registers", PLACE_SM, USUAL("register")},
-    {"Shared", PLACE_SM, USUAL("shared")},
-    {"Constant", PLACE_SM, USUAL("constant")},
-    {"L1", PLACE_SM, USUAL("l1")},
-    {"Local (in L1)", PLACE_SM, USUAL("local")},
-    {"Texture", PLACE_SM, USUAL("texture")},
-    {"Cluster shared", PLACE_CHIP, USUAL("dsmem")},
-    {"L2", PLACE_CHIP, USUAL("l2")},
-    {"DRAM", PLACE_BOARD, USUAL("dram")},
-    {"Host, pinned", PLACE_HOST, HOST("pinned")},
-    {"Host, staged", PLACE_HOST, HOST("staged")},
-    {"Host, pageable", PLACE_HOST, HOST("pageable")},
+    {"Registers", PLACE_SM, USUAL("register")},    {"Shared", PLACE_SM, USUAL("shared")},
+    {"Constant", PLACE_SM, USUAL("constant")},     {"L1", PLACE_SM, USUAL("l1")},
+    {"Local (in L1)", PLACE_SM, USUAL("local")},   {"Texture", PLACE_SM, USUAL("texture")},
+    {"Remote shared", PLACE_CHIP, USUAL("dsmem")}, {"L2", PLACE_CHIP, USUAL("l2")},
+    {"DRAM", PLACE_BOARD, USUAL("dram")},          {"Host pinned", PLACE_HOST, HOST("pinned")},
+    {"Host staged", PLACE_HOST, HOST("staged")},   {"Host pageable", PLACE_HOST, HOST("pageable")},
 };
 _Static_assert(COUNT_OF(known) < LEVELS_MAX, "with room for the far half of L2");
 

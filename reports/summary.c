@@ -89,8 +89,8 @@ static void add_table(struct summary *summary, const struct result *result, stru
     summary->table.alignment = "lrrrrrrr";
     if (count)
         table_add_cells(&summary->table, pool,
-                        (const char *[]){"Level", "Size", "Cycles", "ns", "Read GB/s", "of limit",
-                                         "Write GB/s", "of limit"});
+                        (const char *[]){"Level", "Size", "Cycles", "ns", "Read GB/s", "% limit",
+                                         "Write GB/s", "% limit"});
     for (const struct level *level = levels; level < levels + count; level++) {
         bandwidth |= level->read || level->write;
         table_add_cells(&summary->table, pool,

@@ -40,7 +40,9 @@ static int decimals(double scaled, const char *unit)
         return 0;
     if (scaled != 0 && fabs(scaled) < 0.1)
         return (int)fmin(1 - floor(log10(fabs(scaled))), 9);
-    return fabs(scaled) < 9.995 ? 2 : fabs(scaled) < (counted ? 99.95 : 199.95) ? 1 : 0;
+    /* These two matter most just beside 128 and 100. */
+    bool fine = strcmp(unit, "B/cycle/SM") == 0 || strcmp(unit, "fraction") == 0;
+    return fabs(scaled) < 9.995 ? 2 : fabs(scaled) < (fine ? 199.95 : 99.95) ? 1 : 0;
 }
 
 static struct quantity with_symbol(double scaled, int places, const char *symbol)
@@ -73,7 +75,8 @@ struct quantity units_format_brief(double value, const char *unit)
 struct quantity units_format_interval(struct estimate estimate, const char *unit)
 {
     double size = units_multiple(estimate.value, unit).size;
-    int places = decimals(estimate.value / size, unit);
+    int places =
+        (int)fmax(decimals(estimate.low / size, unit), decimals(estimate.high / size, unit));
     struct quantity low = with_symbol(estimate.low / size, places, "");
     struct quantity high = with_symbol(estimate.high / size, places, "");
     struct quantity interval = {""};
