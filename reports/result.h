@@ -97,7 +97,9 @@ struct finding {
     struct tolerance tolerance;
     enum source source;
     struct limit limit;
-    double reported; /* the vendor's figure for the same thing */
+    double reported;    /* the vendor's figure for the same thing */
+    double *run_values; /* in a baseline: the value of each merged run that had one */
+    size_t run_value_count;
 };
 
 struct run {
@@ -106,6 +108,7 @@ struct run {
     const char *preset;
     uint32_t seed;
     const char *label;
+    size_t merged_runs; /* 0, but in a baseline */
     bool complete;
     bool shared_gpu;
     const char **warnings;

@@ -1,10 +1,12 @@
 #include "reports/result_read.h"
 
-#include <errno.h>
+#include "reports/escape.h"
+#include "reports/result_text.h"
+#include "reports/result_validate.h"
+
 #include <math.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* Getters record the first mistake and return something harmless, so callers need no checks. */
 struct reader {
@@ -141,6 +143,13 @@ static void read_point(struct reader *reader, const json_t *json, void *item)
         get_list(reader, json, "raw", OPTIONAL, read_number, sizeof(double), &point->raw_count);
 }
 
+static int by_x(const void *left, const void *right)
+{
+    double a = ((const struct point *)left)->x;
+    double b = ((const struct point *)right)->x;
+    return (a > b) - (a < b);
+}
+
 static void read_series(struct reader *reader, const json_t *json, void *item)
 {
     struct series *series = item;
@@ -152,6 +161,8 @@ static void read_series(struct reader *reader, const json_t *json, void *item)
     series->limit = get_limit(reader, json);
     series->points = get_list(reader, json, "points", REQUIRED, read_point, sizeof(struct point),
                               &series->point_count);
+    if (series->points && !failure_is_set(reader->failure))
+        qsort(series->points, series->point_count, sizeof(struct point), by_x);
 }
 
 static void read_mark(struct reader *reader, const json_t *json, void *item)
@@ -207,6 +218,8 @@ static void read_finding(struct reader *reader, const json_t *json, void *item)
     finding->source = get_word(reader, json, "source", source_names, OPTIONAL);
     finding->limit = get_limit(reader, json);
     finding->reported = get_number(reader, json, "reported", OPTIONAL);
+    finding->run_values = get_list(reader, json, "run_values", OPTIONAL, read_number,
+                                   sizeof(double), &finding->run_value_count);
 }
 
 static void read_run(struct reader *reader, const json_t *json, struct run *run)
@@ -216,10 +229,25 @@ static void read_run(struct reader *reader, const json_t *json, struct run *run)
     run->preset = get_text(reader, json, "preset", OPTIONAL);
     run->seed = get_count(reader, json, "seed", UINT32_MAX);
     run->label = get_text(reader, json, "label", OPTIONAL);
+    run->merged_runs = get_count(reader, json, "merged_runs", UINT32_MAX);
     run->complete = get_flag(reader, json, "complete");
     run->shared_gpu = get_flag(reader, json, "shared_gpu");
     run->warnings = get_list(reader, json, "warnings", OPTIONAL, read_text, sizeof(char *),
                              &run->warning_count);
+}
+
+/* A gate would take one of these for absent, and pass, if it had the wrong type. */
+static void check_device(struct reader *reader, const json_t *device)
+{
+    static const char *const numbers[] = {
+        "sm_count",       "link_generation",   "link_generation_max", "link_width",
+        "link_width_max", "ecc_corrected_new", "ecc_uncorrected_new"};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        get_number(reader, device, numbers[i], OPTIONAL);
+    get_text(reader, device, "name", REQUIRED);
+    get_text(reader, device, "uuid", OPTIONAL);
+    size_t count;
+    get_list(reader, device, "throttle_reasons", OPTIONAL, read_text, sizeof(char *), &count);
 }
 
 bool result_from_json(struct pool *pool, json_t *document, struct result *result,
@@ -237,41 +265,38 @@ bool result_from_json(struct pool *pool, json_t *document, struct result *result
     result->tool = get(&reader, document, "tool", JSON_OBJECT, OPTIONAL);
     result->host = get(&reader, document, "host", JSON_OBJECT, OPTIONAL);
     result->device = get(&reader, document, "device", JSON_OBJECT, REQUIRED);
-    get_text(&reader, result->device, "name", REQUIRED);
+    check_device(&reader, result->device);
     read_run(&reader, get(&reader, document, "run", JSON_OBJECT, REQUIRED), &result->run);
     result->probes = get_list(&reader, document, "probes", REQUIRED, read_probe,
                               sizeof(struct probe_result), &result->probe_count);
     result->findings = get_list(&reader, document, "findings", REQUIRED, read_finding,
                                 sizeof(struct finding), &result->finding_count);
-    return !failure_is_set(failure);
+    return !failure_is_set(failure) && result_validate(result, failure);
 }
 
-static json_t *parse_file(const char *path, struct failure *failure)
+static bool load(struct pool *pool, const char *path, enum result_parts parts,
+                 struct result *result, struct failure *failure)
 {
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        failure_set(failure, "%s", strerror(errno));
-        return NULL;
+    json_t *document = result_parse_file(pool, path, parts, failure);
+    if (document && result_from_json(pool, document, result, failure)) {
+        result->path = path;
+        return true;
     }
-    json_t *document = NULL;
-    json_error_t error;
-    struct stat status;
-    if (fstat(fileno(file), &status) == 0 && status.st_size > RESULT_MAX_BYTES)
-        failure_set(failure, "larger than the limit of %d MiB", RESULT_MAX_BYTES >> 20);
-    else if (!(document = json_loadf(file, 0, &error)))
-        failure_set(failure, "line %d: %s", error.line, error.text);
-    fclose(file);
-    return document;
+    /* The message may quote the file, and is bound for a terminal. */
+    failure_prefix(failure, path);
+    const char *message = escape_terminal(pool, failure->message);
+    *failure = (struct failure){0};
+    return FAIL(failure, "%s", message);
 }
 
 bool result_load(struct pool *pool, const char *path, struct result *result,
                  struct failure *failure)
 {
-    json_t *document = pool_keep(pool, parse_file(path, failure));
-    if (!document || !result_from_json(pool, document, result, failure)) {
-        failure_prefix(failure, path);
-        return false;
-    }
-    result->path = path;
-    return true;
+    return load(pool, path, RESULT_WHOLE, result, failure);
+}
+
+bool result_load_without_curves(struct pool *pool, const char *path, struct result *result,
+                                struct failure *failure)
+{
+    return load(pool, path, RESULT_WITHOUT_CURVES, result, failure);
 }

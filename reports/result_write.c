@@ -34,6 +34,15 @@ static json_t *texts_to_json(const char *const *texts, size_t count)
     return array;
 }
 
+/* NULL for none, which leaves the key out. */
+static json_t *numbers_to_json(const double *numbers, size_t count)
+{
+    json_t *array = count ? json_array() : NULL;
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(array, number_to_json(numbers[i]));
+    return array;
+}
+
 static void add_estimate(json_t *object, struct estimate estimate)
 {
     json_object_set_new(object, "value", number_to_json(estimate.value));
@@ -54,9 +63,7 @@ static json_t *point_to_json(const struct point *point)
 {
     json_t *object = json_pack("{so}", "x", number_to_json(point->x));
     add_estimate(object, point->y);
-    json_t *raw = point->raw_count ? json_array() : NULL;
-    for (size_t i = 0; i < point->raw_count; i++)
-        json_array_append_new(raw, number_to_json(point->raw[i]));
+    json_t *raw = numbers_to_json(point->raw, point->raw_count);
     json_object_update_new(object,
                            json_pack("{ss* so* so* sO* so*}", "reason", point->reason, "noisy",
                                      if_true(point->noisy), "throttled", if_true(point->throttled),
@@ -118,15 +125,19 @@ static json_t *finding_to_json(const struct finding *finding)
                           source_names[finding->source], "reported", if_known(finding->reported),
                           "reason", finding->reason, "advice", finding->advice));
     add_limit(object, finding->limit);
+    if (finding->run_value_count)
+        json_object_set_new(object, "run_values",
+                            numbers_to_json(finding->run_values, finding->run_value_count));
     return object;
 }
 
 static json_t *run_to_json(const struct run *run)
 {
-    return json_pack("{ss? so ss? sI ss? sb sb so}", "started", run->started, "seconds",
+    json_t *merged_runs = run->merged_runs ? json_integer((json_int_t)run->merged_runs) : NULL;
+    return json_pack("{ss? so ss? sI ss? so* sb sb so}", "started", run->started, "seconds",
                      number_to_json(run->seconds), "preset", run->preset, "seed",
-                     (json_int_t)run->seed, "label", run->label, "complete", run->complete,
-                     "shared_gpu", run->shared_gpu, "warnings",
+                     (json_int_t)run->seed, "label", run->label, "merged_runs", merged_runs,
+                     "complete", run->complete, "shared_gpu", run->shared_gpu, "warnings",
                      texts_to_json(run->warnings, run->warning_count));
 }
 
