@@ -1,0 +1,52 @@
+#include "reports/gate/baseline.h"
+#include "bench/cli/command.h"
+#include "reports/escape.h"
+#include "reports/output.h"
+#include "reports/result_read.h"
+#include "reports/result_write.h"
+
+#include <stdio.h>
+
+static int add_file(struct baseline *baseline, const char *path, struct failure *failure)
+{
+    struct pool scratch = {0};
+    struct result run;
+    int code = !result_load(&scratch, path, &run, failure) ? EXIT_BAD_INPUT
+               : !baseline_add(baseline, &run, failure)    ? EXIT_UNDECIDED
+                                                           : EXIT_DONE;
+    pool_free(&scratch);
+    return code;
+}
+
+static int merge(const struct arguments *arguments, struct pool *pool, struct failure *failure)
+{
+    const char *output = arguments_value(arguments, "output");
+    if (!output_spares_inputs(output, arguments->operands, arguments->operand_count, failure) ||
+        !output_check(output, failure))
+        return EXIT_BAD_INPUT;
+    struct baseline baseline = {.pool = pool};
+    for (size_t i = 0; i < arguments->operand_count; i++) {
+        int code = add_file(&baseline, arguments->operands[i], failure);
+        if (code != EXIT_DONE)
+            return code;
+    }
+    const struct result *merged = baseline_finish(&baseline);
+    for (size_t i = 0; i < merged->run.warning_count; i++)
+        fprintf(stderr, "memstrata: warning: %s\n", escape_terminal(pool, merged->run.warnings[i]));
+    return result_save(merged, output, failure) ? EXIT_DONE : EXIT_BAD_INPUT;
+}
+
+const struct command baseline_command = {
+    .name = "baseline",
+    .operands = "FILE...",
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .summary = "merge runs into one baseline, with their spread",
+    .options =
+        (const struct command_option[]){
+            {"output", 'o', "FILE", .required = true,
+             .help = "where to write the baseline; - is standard output"},
+            {0},
+        },
+    .run = merge,
+};

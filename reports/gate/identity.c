@@ -1,0 +1,146 @@
+#include "reports/gate/identity.h"
+
+#include "reports/gate/verdict.h"
+#include "reports/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A measured clock wanders by less than this from run to run. */
+static const double clock_jitter = 0.003;
+
+const char *identity_model(struct pool *pool, const struct result *result)
+{
+    const char *name = fact_text(result->device, "name");
+    const char *slice = json_is_true(json_object_get(result->device, "mig")) ? " (MIG)" : "";
+    double sm_count = fact_number(result->device, "sm_count");
+    if (isnan(sm_count))
+        return pool_printf(pool, "%s%s", name, slice);
+    return pool_printf(pool, "%s%s, %g SMs", name, slice, sm_count);
+}
+
+bool identity_same_card(const struct result *a, const struct result *b)
+{
+    const char *first = fact_text(a->device, "uuid");
+    const char *second = fact_text(b->device, "uuid");
+    return first && second && *first && strcmp(first, second) == 0;
+}
+
+static const char *scalar_text(struct pool *pool, const json_t *fact, const char *unit)
+{
+    if (json_is_boolean(fact))
+        return json_is_true(fact) ? "on" : "off";
+    if (!json_is_number(fact))
+        return json_string_value(fact);
+    double number = json_number_value(fact);
+    return unit ? pool_printf(pool, "%s", units_format(number, unit).text)
+                : pool_printf(pool, "%.16g", number);
+}
+
+const char *identity_fact(struct pool *pool, const json_t *fact, const char *unit)
+{
+    if (!json_is_array(fact))
+        return scalar_text(pool, fact, unit);
+    struct text_list items = {0};
+    for (size_t i = 0; i < json_array_size(fact); i++)
+        text_list_add(&items, pool, "%s",
+                      text_or(scalar_text(pool, json_array_get(fact, i), unit), "?"));
+    return items.count ? text_list_join(&items, pool, ",") : "none";
+}
+
+static int alphabetical(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+const char *identity_method(struct pool *pool, const struct probe_result *probe)
+{
+    if (!probe)
+        return "no recorded method";
+    struct text_list settings = {0};
+    const char *name;
+    json_t *values;
+    json_object_foreach(probe->settings, name, values)
+    {
+        text_list_add(&settings, pool, " --set %s=%s", name, identity_fact(pool, values, NULL));
+    }
+    if (settings.count == 0)
+        return pool_printf(pool, "%s version %d", probe->name, probe->version);
+    qsort(settings.items, settings.count, sizeof *settings.items, alphabetical);
+    return pool_printf(pool, "%s version %d%s", probe->name, probe->version,
+                       text_list_join(&settings, pool, ""));
+}
+
+const char *identity_finding_method(struct pool *pool, const struct result *result,
+                                    const struct finding *finding)
+{
+    return pool_printf(pool, "%s, in %s",
+                       identity_method(pool, result_probe(result, finding->probe)), finding->unit);
+}
+
+const char *identity_describe(struct pool *pool, const struct result *result)
+{
+    struct text_list parts = {0};
+    const char *host = fact_text(result->host, "name");
+    const char *uuid = fact_text(result->device, "uuid");
+    text_list_add(&parts, pool, "%s", fact_text(result->device, "name"));
+    if (host)
+        text_list_add(&parts, pool, "host %s", host);
+    if (uuid)
+        text_list_add(&parts, pool, "%s", uuid);
+    if (result->run.merged_runs)
+        text_list_add(&parts, pool, "baseline of %s",
+                      verdict_count(pool, result->run.merged_runs, "run"));
+    return pool_printf(pool, "%s (%s)", result->path, text_list_join(&parts, pool, ", "));
+}
+
+json_t *identity_json(struct pool *pool, const struct result *result)
+{
+    return json_pack("{so ss ss? ss?}", "file", verdict_json_text(pool, result->path), "model",
+                     identity_model(pool, result), "host", fact_text(result->host, "name"), "uuid",
+                     fact_text(result->device, "uuid"));
+}
+
+struct difference *identity_differences(struct pool *pool, const struct result *base,
+                                        const struct result *fresh, size_t *count)
+{
+    enum part { DEVICE, TOOL };
+    static const struct {
+        const char *label;
+        enum part part;
+        const char *key, *unit;
+    } facts[] = {
+        {"driver", DEVICE, "driver", NULL},
+        {"CUDA driver", DEVICE, "cuda_driver", NULL},
+        {"CUDA runtime", DEVICE, "cuda_runtime", NULL},
+        {"SM clock", DEVICE, "sm_clock_hz", "Hz"},
+        {"peak SM clock", DEVICE, "sm_clock_peak_hz", "Hz"},
+        {"memory clock", DEVICE, "memory_clock_hz", "Hz"},
+        {"throttling", DEVICE, "throttle_reasons", NULL},
+        {"ECC", DEVICE, "ecc", NULL},
+        {"link generation", DEVICE, "link_generation", NULL},
+        {"link width", DEVICE, "link_width", NULL},
+        {"memstrata", TOOL, "version", NULL},
+        {"nvcc", TOOL, "nvcc", NULL},
+    };
+    struct difference *differences = pool_alloc(pool, COUNT_OF(facts) + 1, sizeof *differences);
+    *count = 0;
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        bool of_tool = facts[i].part == TOOL;
+        const json_t *was = json_object_get(of_tool ? base->tool : base->device, facts[i].key);
+        const json_t *now = json_object_get(of_tool ? fresh->tool : fresh->device, facts[i].key);
+        struct difference difference = {
+            facts[i].label, text_or(identity_fact(pool, was, facts[i].unit), "unknown"),
+            text_or(identity_fact(pool, now, facts[i].unit), "unknown")};
+        bool jitter = facts[i].unit &&
+                      fabs(json_number_value(now) / json_number_value(was) - 1) < clock_jitter;
+        if (!jitter && strcmp(difference.base, difference.fresh) != 0)
+            differences[(*count)++] = difference;
+    }
+    struct difference preset = {"preset", text_or(base->run.preset, "unknown"),
+                                text_or(fresh->run.preset, "unknown")};
+    if (strcmp(preset.base, preset.fresh) != 0)
+        differences[(*count)++] = preset;
+    return differences;
+}

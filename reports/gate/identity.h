@@ -1,0 +1,30 @@
+/* What must agree before two figures may be compared, and what else differs between two runs. */
+#pragma once
+
+#include "reports/result.h"
+#include "reports/text.h"
+
+/* Results of one model have the same text here. A MIG slice is a model of its own. */
+const char *identity_model(struct pool *pool, const struct result *result);
+/* False also where either UUID is unknown, as in a baseline of several cards. */
+bool identity_same_card(const struct result *a, const struct result *b);
+/* The probe's version and --set values, as text that is equal where they are. NULL is allowed. */
+const char *identity_method(struct pool *pool, const struct probe_result *probe);
+/* The same for a finding: its probe's method, with its unit. */
+const char *identity_finding_method(struct pool *pool, const struct result *result,
+                                    const struct finding *finding);
+
+/* A fact as people read it, or NULL. `unit` may be NULL. 4 and 4.0 give the same text. */
+const char *identity_fact(struct pool *pool, const json_t *fact, const char *unit);
+/* Its path, model, host and UUID. */
+const char *identity_describe(struct pool *pool, const struct result *result);
+/* The same as an object. A new reference. */
+json_t *identity_json(struct pool *pool, const struct result *result);
+
+struct difference {
+    const char *fact, *base, *fresh;
+};
+
+/* In driver, clocks, ECC, link and the like. */
+struct difference *identity_differences(struct pool *pool, const struct result *base,
+                                        const struct result *fresh, size_t *count);

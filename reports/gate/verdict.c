@@ -1,0 +1,149 @@
+#include "reports/gate/verdict.h"
+
+#include "reports/escape.h"
+#include "reports/result_write.h"
+
+#include <math.h>
+
+const char *const verdict_format_names[] = {"text", "markdown", "json", "junit", NULL};
+
+void verdict_add_case(struct verdict *verdict, struct pool *pool, struct verdict_case judged)
+{
+    *POOL_APPEND(pool, verdict->cases, verdict->case_count) = judged;
+}
+
+static size_t count_cases(const struct verdict *verdict, enum outcome outcome)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < verdict->case_count; i++)
+        count += verdict->cases[i].outcome == outcome;
+    return count;
+}
+
+enum outcome verdict_outcome(const struct verdict *verdict)
+{
+    if (count_cases(verdict, OUTCOME_FAILED))
+        return OUTCOME_FAILED;
+    bool decided = count_cases(verdict, OUTCOME_PASSED) && !count_cases(verdict, OUTCOME_UNDECIDED);
+    return decided ? OUTCOME_PASSED : OUTCOME_UNDECIDED;
+}
+
+const char *outcome_name(enum outcome outcome)
+{
+    static const char *const names[] = {"unjudged", "passed", "undecided", "failed"};
+    return names[outcome];
+}
+
+const char *verdict_count(struct pool *pool, size_t count, const char *noun)
+{
+    return pool_printf(pool, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+const char *verdict_change(struct pool *pool, double change)
+{
+    if (isnan(change))
+        return "";
+    if (isinf(change))
+        return "from zero";
+    return change == 0 ? "0%" : pool_printf(pool, "%+.2f%%", 100 * change);
+}
+
+json_t *verdict_json_text(struct pool *pool, const char *text)
+{
+    if (!text)
+        return json_null();
+    json_t *string = json_string(text);
+    return string ? string : json_string(escape_terminal(pool, text));
+}
+
+static const char *headline(const struct verdict *verdict)
+{
+    enum outcome outcome = verdict_outcome(verdict);
+    return outcome == OUTCOME_PASSED   ? "PASS"
+           : outcome == OUTCOME_FAILED ? "FAIL"
+                                       : "CANNOT DECIDE";
+}
+
+static void print_text(FILE *out, const struct verdict *verdict, struct pool *pool)
+{
+    fprintf(out, "%s: %s\n", headline(verdict), escape_terminal(pool, verdict->summary));
+    for (size_t i = 0; i < verdict->notes.count; i++)
+        fprintf(out, "%s%s\n", i ? "" : "\n", escape_terminal(pool, verdict->notes.items[i]));
+    if (verdict->table.row_count > 1) {
+        fputc('\n', out);
+        table_print_text(out, &verdict->table, false, pool);
+    }
+}
+
+static void print_markdown(FILE *out, const struct verdict *verdict, struct pool *pool)
+{
+    fprintf(out, "### memstrata %s: %s\n\n%s\n", verdict->command, headline(verdict),
+            escape_markdown(pool, verdict->summary));
+    for (size_t i = 0; i < verdict->notes.count; i++)
+        fprintf(out, "%s- %s\n", i ? "" : "\n", escape_markdown(pool, verdict->notes.items[i]));
+    if (verdict->table.row_count > 1) {
+        fputc('\n', out);
+        table_print_markdown(out, &verdict->table, pool);
+    }
+    if (verdict->folded.row_count > 1) {
+        fprintf(out, "\n<details><summary>%zu more</summary>\n\n", verdict->folded.row_count - 1);
+        table_print_markdown(out, &verdict->folded, pool);
+        fputs("\n</details>\n", out);
+    }
+}
+
+static void print_json(FILE *out, const struct verdict *verdict, struct pool *pool)
+{
+    json_t *document = json_pack("{ss ss so}", "command", verdict->command, "outcome",
+                                 outcome_name(verdict_outcome(verdict)), "summary",
+                                 verdict_json_text(pool, verdict->summary));
+    json_object_update(document, verdict->subject);
+    json_t *cases = json_array();
+    for (size_t i = 0; i < verdict->case_count; i++) {
+        const struct verdict_case *judged = &verdict->cases[i];
+        json_t *object = json_pack("{so ss so}", "name", verdict_json_text(pool, judged->name),
+                                   "outcome", outcome_name(judged->outcome), "message",
+                                   verdict_json_text(pool, judged->message));
+        json_object_update(object, judged->details);
+        json_array_append_new(cases, object);
+    }
+    json_object_set_new(document, "cases", cases);
+    fputs(document_text(pool, pool_keep(pool, document)), out);
+}
+
+/* An undecided case is an error, not a skip: CI systems show a skip as green. */
+static void print_junit(FILE *out, const struct verdict *verdict, struct pool *pool)
+{
+    static const char *const elements[] = {[OUTCOME_UNJUDGED] = "skipped",
+                                           [OUTCOME_UNDECIDED] = "error",
+                                           [OUTCOME_FAILED] = "failure"};
+    fprintf(out,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+            " <testsuite name=\"memstrata %s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" "
+            "skipped=\"%zu\">\n",
+            verdict->command, verdict->case_count, count_cases(verdict, OUTCOME_FAILED),
+            count_cases(verdict, OUTCOME_UNDECIDED), count_cases(verdict, OUTCOME_UNJUDGED));
+    for (size_t i = 0; i < verdict->case_count; i++) {
+        const struct verdict_case *judged = &verdict->cases[i];
+        const char *message = escape_html(pool, judged->message);
+        fprintf(out, "  <testcase classname=\"memstrata.%s\" name=\"%s\">", verdict->command,
+                escape_html(pool, judged->name));
+        if (judged->outcome == OUTCOME_PASSED)
+            fprintf(out, "<system-out>%s</system-out>", message);
+        else
+            fprintf(out, "<%s message=\"%s\"/>", elements[judged->outcome], message);
+        fputs("</testcase>\n", out);
+    }
+    fprintf(out, "  <system-out>%s\n", escape_html(pool, verdict->summary));
+    for (size_t i = 0; i < verdict->notes.count; i++)
+        fprintf(out, "%s\n", escape_html(pool, verdict->notes.items[i]));
+    fputs("</system-out>\n </testsuite>\n</testsuites>\n", out);
+}
+
+void verdict_print(FILE *out, const struct verdict *verdict, enum verdict_format format,
+                   struct pool *pool)
+{
+    static void (*const printers[])(FILE *, const struct verdict *, struct pool *) = {
+        print_text, print_markdown, print_json, print_junit};
+    printers[format](out, verdict, pool);
+}

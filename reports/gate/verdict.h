@@ -1,0 +1,45 @@
+/* What a gate decided and why, in a form that prints as text, Markdown, JSON or JUnit. */
+#pragma once
+
+#include "reports/table.h"
+
+/* By rising weight: a verdict has the weightiest outcome of its cases. */
+enum outcome { OUTCOME_UNJUDGED, OUTCOME_PASSED, OUTCOME_UNDECIDED, OUTCOME_FAILED };
+
+enum verdict_format { VERDICT_TEXT, VERDICT_MARKDOWN, VERDICT_JSON, VERDICT_JUNIT };
+extern const char *const verdict_format_names[];
+
+/* One thing that was judged: a finding, a health check, a GPU. */
+struct verdict_case {
+    const char *name;
+    enum outcome outcome;
+    const char *message;
+    json_t *details; /* more keys for the JSON form; the pool owns it */
+};
+
+/* All text is plain: printing escapes it. */
+struct verdict {
+    const char *command;
+    const char *summary;
+    json_t *subject;            /* more keys for the JSON form; the pool owns it */
+    struct text_list notes;     /* above the table */
+    struct table table;         /* what people should read */
+    struct table folded;        /* the rest, which Markdown folds away and text leaves out */
+    struct verdict_case *cases; /* what programs read */
+    size_t case_count;
+};
+
+void verdict_add_case(struct verdict *verdict, struct pool *pool, struct verdict_case judged);
+/* A verdict that judged nothing is undecided. */
+enum outcome verdict_outcome(const struct verdict *verdict);
+const char *outcome_name(enum outcome outcome);
+
+void verdict_print(FILE *out, const struct verdict *verdict, enum verdict_format format,
+                   struct pool *pool);
+
+/* "1 run", "2 runs". */
+const char *verdict_count(struct pool *pool, size_t count, const char *noun);
+/* A fraction as "+1.25%"; "" for NaN. */
+const char *verdict_change(struct pool *pool, double change);
+/* Valid as a JSON string, whatever bytes a path holds; null for NULL. A new reference. */
+json_t *verdict_json_text(struct pool *pool, const char *text);
