@@ -55,8 +55,12 @@ set dashtype 3 (1, 3)
 set dashtype 4 (8, 3, 1, 3)
 set dashtype 5 (3, 3)
 limit_dashes = 6
-set dashtype limit_dashes (12, 6)
+set dashtype 6 (12, 6)
 set palette defined (0 '#F4F8FB', 1 '#A6CBE8', 2 '#3F88C5', 3 '#08306B') maxcolors 64
+
+# A value as it is written in a bar's row: three digits or more.
+digits(v) = v != v ? 'none' : abs(v) >= 1e6 || (v != 0 && abs(v) < 0.1) ? sprintf('%.2g', v) : \
+    sprintf(abs(v) >= 99.95 ? '%.0f' : abs(v) >= 9.995 ? '%.1f' : '%.2f', v)
 
 set pointsize marker_scale
 set border 3 back linewidth 0.6 linecolor rgb ink

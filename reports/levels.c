@@ -17,7 +17,7 @@ static const struct level_ids {
     {"DRAM", PLACE_BOARD, USUAL("dram")},          {"Host pinned", PLACE_HOST, HOST("pinned")},
     {"Host staged", PLACE_HOST, HOST("staged")},   {"Host pageable", PLACE_HOST, HOST("pageable")},
 };
-_Static_assert(COUNT_OF(known) < LEVELS_MAX, "with room for the far half of L2");
+_Static_assert(2 * COUNT_OF(known) <= LEVELS_MAX, "a level may have a near and a far part");
 
 const struct finding *levels_finding(const struct result *result, const char *id)
 {
@@ -31,13 +31,15 @@ size_t levels_find(const struct result *result, struct level levels[LEVELS_MAX])
     size_t count = 0;
     for (const struct level_ids *ids = known; ids < known + COUNT_OF(known); ids++) {
         struct level level = {ids->name,
+                              2 * (size_t)(ids - known),
                               ids->place,
                               levels_finding(result, ids->size),
                               levels_finding(result, ids->latency),
                               levels_finding(result, ids->read),
                               levels_finding(result, ids->write)};
         if (far_latency && name_matches("l2", ids->latency)) {
-            struct level far = {"L2, far", level.place, level.size, far_latency, NULL, NULL};
+            struct level far = {
+                "L2, far", level.order + 1, level.place, level.size, far_latency, NULL, NULL};
             level.name = "L2, near";
             level.size = levels_finding(result, "l2.near_capacity");
             levels[count++] = level;

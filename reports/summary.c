@@ -188,7 +188,7 @@ static const char *finding_remarks(const struct result *result, const struct fin
 
 struct table summary_findings(const struct result *result, struct pool *pool)
 {
-    struct table table = {.alignment = "lrrl"};
+    struct table table = {.alignment = "lrrw"};
     table_add_cells(&table, pool, (const char *[]){"Finding", "Value", "95% interval", "Remarks"});
     for (size_t i = 0; i < result->finding_count; i++) {
         const struct finding *finding = &result->findings[i];

@@ -83,7 +83,9 @@ void table_print_markdown(FILE *out, const struct table *table, struct pool *poo
 
 void table_print_latex(FILE *out, const struct table *table, struct pool *pool)
 {
-    fprintf(out, "\\begin{tabular}{@{}%s@{}}\n\\toprule\n", table->alignment);
+    static escape_table columns = {['w'] = "p{0.35\\linewidth}"};
+    fprintf(out, "\\begin{tabular}{@{}%s@{}}\n\\toprule\n",
+            escape_with(pool, table->alignment, columns));
     for (size_t row = 0; row < table->row_count; row++) {
         /* booktabs' rules would take a row's opening parenthesis for their argument. */
         fputs(*cell(table, row, 0) == '(' ? "{}" : "", out);

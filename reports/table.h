@@ -7,7 +7,7 @@
 
 /* The first row is the heading. A zeroed table, with its alignment set, is empty. */
 struct table {
-    const char *alignment; /* 'l' or 'r' for each column */
+    const char *alignment; /* for each column 'l', 'r', or 'w' for prose that may wrap */
     struct text_list *rows;
     size_t row_count;
 };

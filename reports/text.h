@@ -3,6 +3,7 @@
 
 #include "reports/pool.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 
 /* Must stay where it is between text_open and text_close. */

@@ -3,7 +3,6 @@
 #include "reports/pool.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -30,6 +29,11 @@ struct multiple units_multiple(double value, const char *unit)
             found = true;
         }
     return multiple;
+}
+
+bool units_has_multiples(const char *unit)
+{
+    return units_multiple(0, unit).size != units_multiple(INFINITY, unit).size;
 }
 
 /* Three digits or more, but for whole things that are counted. */

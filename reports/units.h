@@ -3,6 +3,8 @@
 
 #include "reports/statistics.h"
 
+#include <stdbool.h>
+
 /* Returned by value, so that `units_format(...).text` can be an argument of printf. */
 struct quantity {
     char text[64];
@@ -23,3 +25,5 @@ struct multiple {
 };
 
 struct multiple units_multiple(double value, const char *unit);
+/* Whether the symbol depends on the value, as with B and KiB. */
+bool units_has_multiples(const char *unit);

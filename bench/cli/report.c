@@ -1,0 +1,35 @@
+#include "plots/report.h"
+#include "bench/cli/inputs.h"
+#include "reports/escape.h"
+
+#include <stdio.h>
+
+static int report(const struct arguments *arguments, struct pool *pool, struct failure *failure)
+{
+    const char *folder = arguments_value(arguments, "output");
+    const struct result *results = inputs_load(arguments, pool, failure);
+    if (!results || !report_write_noted(results, arguments->operand_count,
+                                        arguments_value(arguments, "note"), folder, failure))
+        return EXIT_BAD_INPUT;
+    printf("%s/index.html\n", escape_terminal(pool, folder));
+    return EXIT_DONE;
+}
+
+const struct command report_command = {
+    .name = "report",
+    .operands = "FILE...",
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .summary = "write one page with every figure; several files are overlaid",
+    .options =
+        (const struct command_option[]){
+            {.name = "output",
+             .letter = 'o',
+             .value = "DIR",
+             .required = true,
+             .help = "the folder for index.html, which needs no other file"},
+            {.name = "note", .value = "TEXT", .help = "a notice at the top of the page"},
+            {0},
+        },
+    .run = report,
+};
