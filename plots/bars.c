@@ -31,7 +31,9 @@ struct drawing sketch_bars(struct sketch *sketch)
     double groups = (double)chart->slot_count;
     double bars = (double)most_curves_in_a_panel(chart);
 
-    sketch_fill_key(sketch, "bar");
+    /* Only the first three colours differ enough in grey. More bars get a marker at their foot. */
+    bool marked = bars > 3;
+    sketch_fill_key(sketch, marked ? "point" : "bar");
     if (chart->probe->x.scale != SCALE_CATEGORY)
         frame->y_title = ruler_of_slots(chart, 0, 1, 100, pool).title;
     frame->x_title = chart->metric->name;
@@ -45,7 +47,8 @@ struct drawing sketch_bars(struct sketch *sketch)
     frame_place(frame);
 
     /* The values stand in a column of their own, where they cross no limit or interval. */
-    double length = frame->panel_width - VALUE_WIDTH + 1;
+    double foot = marked ? 1 : 0;
+    double length = frame->panel_width - foot - VALUE_WIDTH + 1;
     struct span values = sketch_values(chart, true);
     span_add(&values, 0);
     sketch->y = ruler_make((struct ruler_request){chart->metric->name, chart->metric->unit, values,
@@ -53,7 +56,9 @@ struct drawing sketch_bars(struct sketch *sketch)
                            pool);
     struct span *range = &sketch->y.range;
     range->least = values.least < 0 ? range->least : 0;
-    range->most += (range->most - range->least) * (frame->panel_width / length - 1);
+    double em = (range->most - range->least) / length;
+    range->least -= foot * em;
+    range->most = range->least + frame->panel_width * em;
     frame->x_title = sketch->y.title;
 
     sketch_open(sketch);
@@ -63,6 +68,9 @@ struct drawing sketch_bars(struct sketch *sketch)
     script_number(&sketch->script, "thickness", share / bars);
     script_number(&sketch->script, "with_values",
                   frame->panel_height / groups * share / bars > 0.95);
+    script_number(&sketch->script, "markers_at",
+                  marked ? (range->least + 0.4 * em) / sketch->y.divisor : NAN);
+    script_number(&sketch->script, "zero_to_right", 1 - ruler_fraction(&sketch->y, 0));
     ruler_write(&sketch->y, "x", &sketch->script);
     return sketch_close(sketch, embedded_bars_gp);
 }

@@ -29,7 +29,7 @@ do for [k = 1:key_entries] {
     }
     if (key_sample[k] eq 'curve' || key_sample[k] eq 'point') {
         set label '' at screen (left + right)/2, level \
-            point pointtype marker(key_shape[k]) linecolor rgb colour(key_colour[k]) front
+            point pointtype marker(key_shape[k]) linewidth 0.7 linecolor rgb colour(key_colour[k]) front
     }
     if (key_sample[k] eq 'limit') {
         set arrow from screen left, level to screen right, level nohead \
@@ -41,9 +41,8 @@ do for [k = 1:key_entries] {
     }
     if (key_sample[k] eq 'bar') {
         set object rectangle from screen screen_x(key_x[k] + 0.5), screen_y(key_y[k] - 0.4) \
-            to screen right, screen_y(key_y[k] + 0.4) noclip linewidth 0.5 \
-            fillcolor rgb colour(key_colour[k]) \
-            fillstyle pattern hatching(key_shape[k]) border rgb colour(key_colour[k])
+            to screen right, screen_y(key_y[k] + 0.4) noclip \
+            fillcolor rgb colour(key_colour[k]) fillstyle solid noborder
     }
 }
 

@@ -82,8 +82,8 @@ struct drawing sketch_lines(struct sketch *sketch)
     double crowding = (double)most_points / frame->panel_width;
     sketch_open(sketch);
     script_number(&sketch->script, "joined", !scatter);
-    script_number(&sketch->script, "marker_size", crowding > 1.5 ? 0.75 : 1);
-    script_number(&sketch->script, "marker_every", scatter ? 1 : ceil(crowding / 2.2));
+    script_number(&sketch->script, "marker_size", crowding > 1.2 ? 0.8 : 1);
+    script_number(&sketch->script, "marker_every", scatter ? 1 : ceil(crowding / 1.9));
     ruler_write(&sketch->x, "x", &sketch->script);
     ruler_write(&sketch->y, "y", &sketch->script);
     marks_write(sketch);

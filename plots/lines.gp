@@ -1,8 +1,6 @@
 # ---- Curves, or a scatter, with their intervals and limits ----
 
 set grid xtics ytics back linestyle 100
-set xtics offset 0, 0.2
-set ytics offset 0.3, 0
 set multiplot
 do for [p = 1:panels] {
     eval enter_panel

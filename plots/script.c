@@ -2,6 +2,7 @@
 
 #include "reports/escape.h"
 
+#include <math.h>
 #include <string.h>
 
 extern const char embedded_style_gp[];
@@ -47,7 +48,7 @@ void script_text(struct script *script, const char *name, const char *text)
 
 void script_number(struct script *script, const char *name, double number)
 {
-    fprintf(script->out, "%s = %.6g\n", name, number);
+    fprintf(script->out, isfinite(number) ? "%s = %.6g\n" : "%s = NaN\n", name, number);
 }
 
 void script_texts(struct script *script, const char *name, const struct text_list *texts)

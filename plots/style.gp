@@ -9,26 +9,26 @@ line_pt = font_pt / 8.0
 # of width 1 line_pt thick, and a marker of size 1 about half an em across.
 if (format eq 'svg') {
     set terminal svg size ceil(96*width_in), ceil(96*height_in) noenhanced background 'white' \
-        font sprintf('%s,%.2f', typeface, font_pt*96/72.0) linewidth line_pt*96/72.0 rounded
+        font sprintf('%s,%.2f', typeface, font_pt*96/72.0) linewidth line_pt*96/72.0
     marker_scale = font_pt / 14.0
 }
 if (format eq 'png') {
     dpi = width_in > 10 ? 144 : 300
     set terminal pngcairo size floor(dpi*width_in + 0.5), floor(dpi*height_in + 0.5) noenhanced \
         background 'white' font sprintf('%s,%.2f', typeface, font_pt) fontscale dpi/96.0 \
-        linewidth line_pt*dpi/72.0 rounded
+        linewidth line_pt*dpi/72.0 dashlength dpi/150.0
     marker_scale = font_pt * dpi / 1000.0
 }
 if (format eq 'pdf') {
     set terminal pdfcairo size width_in in, height_in in noenhanced \
-        font sprintf('%s,%.2f', typeface, font_pt) fontscale 0.75 linewidth line_pt rounded
-    marker_scale = font_pt / 20.0
+        font sprintf('%s,%.2f', typeface, font_pt) fontscale 0.75 linewidth 2*line_pt
+    marker_scale = font_pt / 14.0
 }
 if (format eq 'tikz') {
-    # Text takes the typeface of the document.
-    eval sprintf('set terminal tikz size %fin,%fin font ",%.1f" linewidth %f', \
+    # Text takes the sans-serif typeface of the document.
+    eval sprintf('set terminal tikz size %fin,%fin font "\\sffamily,%.1f" linewidth %f dashlength 0.5 clip', \
                  width_in, height_in, font_pt, line_pt/0.4)
-    marker_scale = font_pt / 8.0
+    marker_scale = font_pt / 7.0
 }
 set output picture
 
@@ -37,23 +37,21 @@ screen_x(em) = em * font_pt / (72.0 * width_in)
 screen_y(em) = 1 - em * font_pt / (72.0 * height_in)
 
 # Neighbouring colours differ in lightness and avoid red against green. Each series also has
-# its own marker and dashes, or its own hatching, so none of them relies on colour.
+# its own marker and dashes, so none relies on colour. Open markers let a series below show.
 array colours[10] = [0x0B5CAD, 0xE69F00, 0x1A1A1A, 0x009E73, 0x882255, \
                      0x56B4E9, 0xD55E00, 0x777777, 0xCC79A7, 0x332288]
-array markers[10] = [7, 5, 9, 13, 11, 6, 4, 8, 12, 10]
-array hatchings[8] = [3, 3, 3, 4, 5, 1, 6, 7]
+array markers[10] = [7, 4, 9, 12, 11, 6, 5, 8, 13, 10]
 ink = 0x222222
 faint = 0x666666
 alarm = 0xCC0000
 colour(n) = n < 1 ? faint : colours[(n - 1) % 10 + 1]
 marker(n) = markers[(n - 1 + (n - 1) / 10) % 10 + 1]
 dashes(n) = (n - 1) % 5 + 1
-hatching(n) = hatchings[(n - 1) % 8 + 1]
 set dashtype 1 solid
-set dashtype 2 (6, 3)
-set dashtype 3 (1, 3)
-set dashtype 4 (8, 3, 1, 3)
-set dashtype 5 (3, 3)
+set dashtype 2 (8, 4)
+set dashtype 3 (2, 3)
+set dashtype 4 (10, 3, 2, 3)
+set dashtype 5 (4, 4)
 limit_dashes = 6
 set dashtype 6 (12, 6)
 set palette defined (0 '#F4F8FB', 1 '#A6CBE8', 2 '#3F88C5', 3 '#08306B') maxcolors 64
@@ -66,5 +64,8 @@ set pointsize marker_scale
 set border 3 back linewidth 0.6 linecolor rgb ink
 set tics out nomirror scale 0.5, 0.25 textcolor rgb ink
 set style line 100 linecolor rgb '#E2E2E2' linewidth 0.5 dashtype solid
+set xtics offset 0, format eq 'svg' ? 0.35 : format eq 'tikz' ? 0 : 0.3
+set ytics offset 0.3, 0
 set errorbars 0.5
+set pointintervalbox 0
 unset key
