@@ -24,6 +24,17 @@ static bool has_value(const struct series *series)
     return false;
 }
 
+/* Keeps the arithmetic on ranges finite. */
+static bool is_drawable(const struct series *series)
+{
+    double largest = fabs(series->limit.value);
+    for (const struct point *point = series->points; point < series->points + series->point_count;
+         point++)
+        largest = fmax(fmax(largest, fmax(fabs(point->x), fabs(point->y.value))),
+                       fmax(fabs(point->y.low), fabs(point->y.high)));
+    return largest < 1e100;
+}
+
 static bool same_metric(const struct metric *one, const struct metric *other)
 {
     return strcmp(one->name, other->name) == 0 && strcmp(one->unit, other->unit) == 0;
@@ -59,6 +70,9 @@ static bool add_probe(struct charts *charts, size_t run, const struct probe_resu
         const struct series *series = &probe->series[i];
         if (!has_value(series))
             continue;
+        if (!is_drawable(series))
+            return FAIL(failure, "%s has a number of 1e100 or more, too large to draw",
+                        probe->name);
         struct chart *chart = chart_for(charts, probe, &series->metric, pool);
         *POOL_APPEND(pool, chart->curves, chart->curve_count) =
             (struct curve){.run = run, .probe = probe, .series = series};

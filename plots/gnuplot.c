@@ -58,13 +58,13 @@ static const char *install_advice(enum format format)
 }
 
 /* -d skips the user's own settings. */
-static struct process start(const struct workshop *shop, const char *commands, size_t number,
+static struct process start(const struct workshop *shop, const char *commands, const char *name,
                             enum format format)
 {
     struct pool *pool = shop->pool;
-    struct process process = {.log = pool_printf(pool, "%zu.log", number)};
+    struct process process = {.log = pool_printf(pool, "%s.log", name)};
     char *arguments[] = {pool_printf(pool, "gnuplot"), pool_printf(pool, "-d"),
-                         pool_printf(pool, "%zu.batch", number), NULL};
+                         pool_printf(pool, "%s.batch", name), NULL};
     if (!output_write(pool_printf(pool, "%s/%s", shop->folder, arguments[2]), commands,
                       strlen(commands), shop->failure))
         return process;
@@ -96,7 +96,7 @@ static const char *last_words(const struct workshop *shop, struct process proces
     return escape_terminal(shop->pool, last);
 }
 
-static bool finish(const struct workshop *shop, struct process process, enum format format)
+static bool finish(const struct workshop *shop, struct process process)
 {
     int status = 0;
     if (!process.id)
@@ -107,24 +107,30 @@ static bool finish(const struct workshop *shop, struct process process, enum for
         return FAIL(shop->failure, "gnuplot failed: %s", strsignal(WTERMSIG(status)));
     if (WEXITSTATUS(status) == 0)
         return true;
-    const char *words = last_words(shop, process);
-    if (strstr(words, "terminal") || strstr(words, "lua"))
-        return FAIL(shop->failure, "this gnuplot lacks the %s terminal (%s); %s", terminals[format],
-                    words, install_advice(format));
-    return FAIL(shop->failure, "gnuplot failed with exit code %d: %s", WEXITSTATUS(status), words);
+    return FAIL(shop->failure, "gnuplot failed with exit code %d: %s", WEXITSTATUS(status),
+                last_words(shop, process));
 }
 
-static bool run(const struct workshop *shop, const char *commands, enum format format)
+static bool has_terminal(const struct workshop *shop, enum format format)
 {
-    return finish(shop, start(shop, commands, 0, format), format);
+    /* gnuplot 6 only warns of a terminal that it lacks. */
+    const char *commands =
+        pool_printf(shop->pool, "set terminal %s\nif (GPVAL_TERM eq 'unknown') { exit status 1 }\n",
+                    terminals[format]);
+    struct process process = start(shop, commands, "check", format);
+    struct failure cause = {0};
+    if (!process.id)
+        return false;
+    return finish(&(struct workshop){shop->folder, shop->pool, &cause}, process) ||
+           FAIL(shop->failure, "gnuplot has no working %s terminal; %s (%s)", terminals[format],
+                install_advice(format), cause.message);
 }
 
 bool gnuplot_check(enum format format, struct failure *failure)
 {
     struct pool pool = {0};
     struct workshop shop;
-    bool works = workshop_open(&shop, &pool, failure) &&
-                 run(&shop, pool_printf(&pool, "set terminal %s\n", terminals[format]), format);
+    bool works = workshop_open(&shop, &pool, failure) && has_terminal(&shop, format);
     workshop_close(&shop);
     pool_free(&pool);
     return works;
@@ -165,10 +171,11 @@ static bool draw_in(const struct workshop *shop, struct drawing *drawings, size_
     }
     struct process running[MAX_PROCESSES];
     for (size_t i = 0; i < processes; i++)
-        running[i] = start(shop, text_list_join(&batches[i], pool, "reset session\n"), i, format);
+        running[i] = start(shop, text_list_join(&batches[i], pool, "reset session\n"),
+                           pool_printf(pool, "%zu", i), format);
     bool drawn = true;
     for (size_t i = 0; i < processes; i++)
-        drawn &= finish(shop, running[i], format);
+        drawn &= finish(shop, running[i]);
     for (size_t i = 0; drawn && i < count; i++)
         drawn = take(shop, pool_printf(pool, "%s.%s", drawings[i].name, format_extensions[format]),
                      &drawings[i].picture);
@@ -179,7 +186,8 @@ bool gnuplot_draw(struct drawing *drawings, size_t count, enum format format, st
                   struct failure *failure)
 {
     struct workshop shop;
-    bool drawn = workshop_open(&shop, pool, failure) && draw_in(&shop, drawings, count, format);
+    bool drawn = workshop_open(&shop, pool, failure) && has_terminal(&shop, format) &&
+                 draw_in(&shop, drawings, count, format);
     workshop_close(&shop);
     return drawn;
 }
@@ -190,8 +198,9 @@ static bool add_tikz_package(const char *folder, struct file *files, size_t *cou
 {
     static const char *const names[] = {"gnuplot-lua-tikz.sty", "gnuplot-lua-tikz-common.tex"};
     struct workshop shop;
-    bool made = workshop_open(&shop, pool, failure) &&
-                run(&shop, "set terminal tikz createstyle\n", FORMAT_TIKZ);
+    bool made =
+        workshop_open(&shop, pool, failure) &&
+        finish(&shop, start(&shop, "set terminal tikz createstyle\n", "style", FORMAT_TIKZ));
     for (size_t i = 0; made && i < COUNT_OF(names); i++)
         if (folder_check(folder, names[i], &(struct failure){0}))
             made = take(&shop, names[i], &files[(*count)++]);

@@ -169,7 +169,7 @@ bool hierarchy_draw(const struct overlay *overlay, const char *name, struct look
                               (double)picture->row_count * (0.55 + 1.1 * (double)picture->bars)};
     frame.x_title = pool_printf(pool, "Bars are logarithmic.%s%s%s",
                                 picture->bars < overlay->count ? " Ranges span all runs." : "",
-                                picture->reported ? " (Size): the driver's." : "",
+                                picture->reported ? " (Size): as reported." : "",
                                 picture->failed ? " !: failed." : "");
     text_list_add(&frame.panels, pool, "%s", "");
     for (size_t run = 0; picture->bars > 1 && run < picture->bars; run++)

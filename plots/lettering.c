@@ -1,6 +1,5 @@
 #include "plots/lettering.h"
 
-#include "reports/escape.h"
 #include "reports/units.h"
 
 #include <ctype.h>
@@ -56,11 +55,9 @@ const char *lettering_fit(struct pool *pool, const char *text, double width)
 
 static const char *with_signs(struct pool *pool, const char *text, const char *unit)
 {
-    static escape_table micro = {['u'] = "µ"};
-    static escape_table times = {['x'] = "×"};
     if (strcmp(unit, "s") == 0)
-        return escape_with(pool, text, micro);
-    return strcmp(unit, "ratio") == 0 ? escape_with(pool, text, times)
+        return text_replace(pool, text, "us", "µs");
+    return strcmp(unit, "ratio") == 0 ? text_replace(pool, text, "x", "×")
                                       : pool_printf(pool, "%s", text);
 }
 

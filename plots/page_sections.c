@@ -103,12 +103,9 @@ static void write_advice(const struct page *page, const json_t *probes)
         if (!opened)
             fputs("<div class=\"advice\">\n<h3>For writers of kernels</h3>\n<ul>\n", page->out);
         opened = true;
-        const char *rest = escape_html(pool, found.sample->advice);
-        fputs("<li>", page->out);
-        for (const char *gap; (gap = strstr(rest, "{}")); rest = gap + 2)
-            fprintf(page->out, "%.*s<b>%s</b>", (int)(gap - rest), rest,
-                    escape_html(pool, found.text));
-        fprintf(page->out, "%s</li>\n", rest);
+        const char *value = pool_printf(pool, "<b>%s</b>", escape_html(pool, found.text));
+        fprintf(page->out, "<li>%s</li>\n",
+                text_replace(pool, escape_html(pool, found.sample->advice), "{}", value));
     }
     fputs(opened ? "</ul>\n</div>\n" : "", page->out);
 }

@@ -13,9 +13,7 @@ struct span span_empty(void)
 
 void span_add(struct span *span, double value)
 {
-    /* Keeps the arithmetic on ranges finite. */
-    if (fabs(value) < 1e100)
-        *span = (struct span){fmin(span->least, value), fmax(span->most, value)};
+    *span = (struct span){fmin(span->least, value), fmax(span->most, value)};
 }
 
 double ruler_fraction(const struct ruler *ruler, double value)
@@ -40,19 +38,32 @@ static void add_tic(struct ruler *ruler, double at, const char *label, struct po
         *POOL_APPEND(pool, ruler->tics, ruler->tic_count) = (struct tic){at, label};
 }
 
-static bool labels_fit(const struct ruler *ruler, const struct ruler_request *request)
+static size_t label_count(const struct ruler *ruler)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < ruler->tic_count; i++)
+        count += ruler->tics[i].label != NULL;
+    return count;
+}
+
+/* Takes away each label that would crowd the one before, and says whether there was any. */
+static bool thin_labels(struct ruler *ruler, const struct ruler_request *request)
 {
     double taken = -INFINITY;
-    for (const struct tic *tic = ruler->tics; tic < ruler->tics + ruler->tic_count; tic++) {
+    bool thinned = false;
+    for (struct tic *tic = ruler->tics; tic < ruler->tics + ruler->tic_count; tic++) {
         if (!tic->label)
             continue;
         double centre = ruler_fraction(ruler, tic->at) * request->length;
         double half = request->upright ? 0.8 : fmax(lettering_width(tic->label) / 2 + 0.4, 1.0);
-        if (centre - half < taken)
-            return false;
-        taken = centre + half;
+        if (centre - half < taken) {
+            tic->label = NULL;
+            thinned = true;
+        } else {
+            taken = centre + half;
+        }
     }
-    return true;
+    return thinned;
 }
 
 /* The `index`th step, from a tenth of the range up: 1, 2, 5, 10 or, for sizes, 1, 2, 4, 8. */
@@ -145,14 +156,20 @@ struct ruler ruler_make(struct ruler_request request, struct pool *pool)
     else if (values->most - values->least < size / 1000)
         *values = (struct span){values->least - size / 100, values->most + size / 100};
 
-    for (int coarseness = 0;; coarseness++) {
-        struct ruler ruler = (request.log ? log_ruler : linear_ruler)(&request, coarseness, pool);
-        size_t labels = 0;
-        for (size_t i = 0; i < ruler.tic_count; i++)
-            labels += ruler.tics[i].label != NULL;
-        if (coarseness == 9 || (labels <= 12 && labels_fit(&ruler, &request)))
-            return ruler;
+    if (request.log) {
+        struct ruler finest = log_ruler(&request, 0, pool);
+        request.log = label_count(&finest) >= 2;
     }
+    struct ruler ruler = {0};
+    for (int coarseness = 0; coarseness < 10; coarseness++) {
+        struct ruler coarser = (request.log ? log_ruler : linear_ruler)(&request, coarseness, pool);
+        if (coarseness > 0 && label_count(&coarser) < 2)
+            break;
+        ruler = coarser;
+        if (!thin_labels(&ruler, &request) && label_count(&ruler) <= 12)
+            break;
+    }
+    return ruler;
 }
 
 struct ruler ruler_of_slots(const struct chart *chart, size_t first, size_t count, double length,
@@ -168,7 +185,7 @@ struct ruler ruler_of_slots(const struct chart *chart, size_t first, size_t coun
     for (size_t i = 0; i < chart->slot_count; i++)
         widest = fmax(widest, fmin(lettering_width(chart->slots[i].label), 10));
     size_t stride = 1;
-    while ((double)stride * length / (double)count < widest + (stride > 1 ? 0.8 : 0.2))
+    while ((double)stride * length / (double)count < widest + (stride > 1 ? 0.8 : 0.1))
         stride *= 2;
     for (size_t i = first; i < first + count && i < chart->slot_count; i += stride)
         add_tic(&ruler, (double)i, lettering_fit(pool, chart->slots[i].label, 10), pool);

@@ -3,7 +3,6 @@
 #include "reports/escape.h"
 
 #include <math.h>
-#include <string.h>
 
 extern const char embedded_style_gp[];
 
@@ -30,14 +29,14 @@ const char *script_close(struct script *script, const char *body)
 
 const char *script_quote(const struct script *script, const char *text)
 {
-    /* In single quotes gnuplot runs no backquotes, and expands no macros or backslashes. */
-    static escape_table quotes = {['\''] = "''"};
+    /* In single quotes gnuplot runs no backquotes, and expands no macros or backslashes. A
+     * quote is joined on from outside them: gnuplot misreads a doubled one at a string's start. */
+    static escape_table quotes = {['\''] = "'.\"\\047\".'"};
     /* Its SVG terminal escapes every & but one that seems to start a character reference. */
-    static escape_table references = {['&'] = "&#x26;"};
+    if (script->format == FORMAT_SVG)
+        text = text_replace(script->pool, text_or(text, ""), "&#x", "&#x26;#x");
     if (script->format == FORMAT_TIKZ)
         text = escape_latex(script->pool, text);
-    if (script->format == FORMAT_SVG && text && strstr(text, "&#x"))
-        text = escape_with(script->pool, text, references);
     return pool_printf(script->pool, "'%s'", escape_with(script->pool, text, quotes));
 }
 

@@ -88,12 +88,13 @@ const char *escape_latex(struct pool *pool, const char *text)
                                  ['>'] = "\\textgreater{}",
                                  ['|'] = "\\textbar{}",
                                  ['`'] = "\\textasciigrave{}",
-                                 ['\''] = "\\textquotesingle{}",
                                  ['"'] = "\\texttt{\\char34}",
                                  ['['] = "{[}",
                                  [']'] = "{]}",
                                  ['*'] = "{*}"};
     const char *escaped = escape_with(pool, text, latex);
+    /* As text, these two come from a font that some installations have only as bitmaps. */
+    escaped = text_replace(pool, text_replace(pool, escaped, "µ", "$\\mu$"), "×", "$\\times$");
     bool latin = true;
     for (const char *next = escaped; *next; next++)
         latin &= (unsigned char)*next <= 0xC3;

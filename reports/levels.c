@@ -39,7 +39,7 @@ size_t levels_find(const struct result *result, struct level levels[LEVELS_MAX])
                               levels_finding(result, ids->write)};
         if (far_latency && name_matches("l2", ids->latency)) {
             struct level far = {
-                "L2, far", level.order + 1, level.place, level.size, far_latency, NULL, NULL};
+                "L2, whole", level.order + 1, level.place, level.size, far_latency, NULL, NULL};
             level.name = "L2, near";
             level.size = levels_finding(result, "l2.near_capacity");
             levels[count++] = level;

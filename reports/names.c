@@ -73,10 +73,9 @@ const char *name_of_value(const json_t *value, struct pool *pool)
 const char *name_of_param(const struct probe_result *probe, const char *param, const json_t *value,
                           struct pool *pool)
 {
-    static escape_table blanks = {['_'] = " "};
     if (json_is_string(value))
         return json_string_value(value);
-    const char *words = escape_with(pool, param, blanks);
+    const char *words = text_replace(pool, param, "_", " ");
     const char *unit = text_or(fact_text(probe->param_units, param), NULL);
     if (!unit || !json_is_number(value))
         return pool_printf(pool, "%s %s", words, name_of_value(value, pool));

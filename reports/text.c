@@ -49,3 +49,13 @@ const char *text_or(const char *text, const char *fallback)
 {
     return text && *text ? text : fallback;
 }
+
+const char *text_replace(struct pool *pool, const char *text, const char *old, const char *new)
+{
+    struct text replaced;
+    FILE *out = text_open(&replaced);
+    for (const char *found; (found = strstr(text, old)); text = found + strlen(old))
+        fprintf(out, "%.*s%s", (int)(found - text), text, new);
+    fputs(text, out);
+    return text_close(&replaced, pool);
+}

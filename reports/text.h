@@ -31,3 +31,6 @@ size_t text_length(const char *text);
 
 /* `text`, or `fallback` where it is absent or empty. */
 const char *text_or(const char *text, const char *fallback);
+
+/* `text` with each `old` in it, which must not be empty, replaced. */
+const char *text_replace(struct pool *pool, const char *text, const char *old, const char *new);

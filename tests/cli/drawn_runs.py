@@ -5,6 +5,7 @@ import math
 import random
 from pathlib import Path
 from typing import Any, Callable, Iterable
+from xml.etree import ElementTree
 
 Json = dict[str, Any]
 KIB, MIB = 1 << 10, 1 << 20
@@ -110,3 +111,31 @@ def made_up(name: str = "Made-up GPU", speed: float = 1.0) -> Json:
 def save(path: Path, result: Json) -> Path:
     path.write_text(json.dumps(result), encoding="utf-8")
     return path
+
+
+AWKWARD = ["it's \"q\"", "`touch x`", "a\nb", "$5 %s %n", "a_b^c@d", "<b>&#xZ;", "c:\\n\\", "显卡",
+           "=1+1", "[x]{#~|", "'';''", "@data"]
+
+
+def with_text(text: str) -> Json:
+    """A result in which everything that a user or a file can name is called `text`."""
+    result = made_up(text)
+    result["run"].update(label=text, warnings=[text], preset=text)
+    curves = [series(text, text, (0, 1, 2), lambda x, k=k: k + x, params={text: word}, limit=9)
+              for k, word in ((1, text), (2, "other"))]
+    texts = {"summary": text, "method": text, "reading": text}
+    category = {"name": text, "unit": text, "scale": "category", "labels": [text, "b", "c"]}
+    result["probes"] = [
+        probe("p.lines", {"name": text, "unit": text}, curves, **texts,
+              marks=[{"label": text, "x": 1}]),
+        probe("p.bars", category, curves, **texts),
+        probe("p.map", category, curves, figure="map", **texts),
+        probe(text, category, [], status="failed", reason=text),
+    ]
+    result["findings"].append(finding(text, 1, text, "p.lines", title=text, advice=text + " {}"))
+    return result
+
+
+def svg_texts(svg: str | bytes) -> list[str]:
+    elements = ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")
+    return ["".join(element.itertext()).strip() for element in elements]

@@ -1,0 +1,200 @@
+"""memstrata plot: figures, with their scripts and data."""
+
+import random
+import re
+import shutil
+import struct
+import subprocess
+
+import pytest
+from drawn_runs import AWKWARD, made_up, probe, save, series, svg_texts, with_text
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
+
+
+def output_of(*command, **options):
+    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+
+
+@pytest.fixture
+def plot(memstrata, tmp_path):
+    def run(*results, options=""):
+        files = [save(tmp_path / f"run{i}.json", result) for i, result in enumerate(results)]
+        done = memstrata("plot", *files, "-o", "out", *options.split())
+        if "no working tikz terminal" in done.stderr:
+            pytest.skip("this gnuplot has no TikZ terminal")
+        assert (done.returncode, done.stderr) == (0, "")
+        return tmp_path / "out"
+
+    return run
+
+
+def texts(folder, name):
+    return svg_texts((folder / f"{name}.svg").read_bytes())
+
+
+def test_figures_say_what_they_show(plot):
+    out = plot(made_up())
+    assert {"1 KiB", "32 KiB", "1 MiB", "Latency (cycles)", "L1: 30", "L2: 250",
+            "L1 edge: 128 KiB"} <= set(texts(out, "global.latency"))
+    assert {"read", "write", "limit, 2200 GB/s"} <= set(texts(out, "global.bandwidth"))
+    assert {"width 16 B", "Stride (elements)", "33", "64"} <= set(texts(out, "shared.conflicts"))
+    assert {"swizzled", "width 8 B", "32.0"} <= set(texts(out, "shared.tile"))
+    assert {"pinned", "10 µs", "1 ms"} <= set(texts(out, "transfer.copy-time"))
+
+
+def test_the_data_holds_each_value_with_its_interval(plot):
+    lines = (plot(made_up()) / "global.bandwidth.dat").read_text().splitlines()
+    assert "# Column 2: Bandwidth (GB/s)" in lines
+    assert "1024 25000 24500 25500 0" in lines
+
+
+def test_categories_are_matched_by_label(plot):
+    def run(name, labels):
+        axis = {"name": "kind", "unit": "", "scale": "category", "labels": labels}
+        curve = series("time", "cycles", range(2), lambda x: {"a": 10, "b": 20}[labels[x]])
+        return {**made_up(name), "probes": [probe("new.kinds", axis, [curve])]}
+
+    data = (plot(run("One", ["a", "b"]), run("Two", ["b", "a"])) / "new.kinds.dat").read_text()
+    assert data.count("0 10 9.8 10.2 0 # a") == data.count("1 20 19.6 20.4 0 # b") == 2
+
+
+@pytest.mark.parametrize("size, width, height", [("column", 990, None), ("wide", 2100, None),
+                                                 ("slide", 1920, 1080)])
+def test_sizes(plot, size, width, height):
+    pictures = list(plot(made_up(), options=f"--format png --size {size}").glob("*.png"))
+    assert len(pictures) == 8
+    for picture in pictures:
+        found = struct.unpack(">II", picture.read_bytes()[16:24])
+        assert found == (width, height or found[1])
+
+
+@needs("pdffonts")
+def test_a_column_pdf_has_embedded_fonts_of_seven_points_or_more(plot):
+    pictures = list(plot(made_up(), options="--format pdf").glob("*.pdf"))
+    assert len(pictures) == 8
+    for picture in pictures:
+        fonts = output_of("pdffonts", picture).splitlines()[2:]
+        assert fonts and all("Type 3" not in font and font.split()[-5] == "yes" for font in fonts)
+        layout = output_of("pdftohtml", "-xml", "-zoom", "1", "-stdout", picture)
+        assert 'width="237"' in layout
+        assert min(map(int, re.findall(r'<fontspec id="\d+" size="(\d+)"', layout))) >= 7
+
+
+@pytest.mark.parametrize("kind, extension", [("svg", "svg"), ("png", "png"), ("tikz", "tex")])
+def test_each_script_draws_its_figure_again_after_a_move(plot, tmp_path, kind, extension):
+    moved = plot(made_up(), options=f"--format {kind}").rename(tmp_path / "moved 'here'")
+    scripts = list(moved.glob("*.gp"))
+    assert len(scripts) == 8
+    for script in scripts:
+        picture = script.with_suffix(f".{extension}")
+        before = picture.read_bytes()
+        picture.unlink()
+        done = subprocess.run(["gnuplot", script.name], cwd=moved, capture_output=True, check=True)
+        assert done.stderr == b""
+        assert picture.stat().st_size == pytest.approx(len(before), rel=0.02)
+
+
+@pytest.mark.parametrize("text", AWKWARD)
+def test_text_stays_text(plot, text):
+    out = plot(with_text(text), made_up("Other"))
+    shown = text.replace("\n", " ")
+    assert shown in texts(out, "hierarchy")
+    assert f"{shown}: {shown}" in texts(out, "p.lines")
+    assert shown in texts(out, "p.bars") and shown in texts(out, "p.map")
+
+
+@needs("pdflatex")
+def test_figures_and_tables_compile_into_a_two_column_article(memstrata, plot, tmp_path):
+    runs = [with_text(" ".join(AWKWARD[i::3])) for i in range(3)]
+    plot(made_up(), options="--format pdf --probe global.latency")
+    out = plot(*runs, options="--format tikz")
+    assert memstrata("export", *sorted(tmp_path.glob("run?.json")), "--format", "latex",
+                     "-o", out / "tables.tex").returncode == 0
+    figures = "".join(f"\\noindent\\input{{{name}.tex}}\n\n" for name in ("p.lines", "p.bars", "p.map"))
+    (out / "paper.tex").write_text(
+        "\\documentclass[twocolumn]{article}\\usepackage{booktabs,graphicx,gnuplot-lua-tikz}\n"
+        f"\\begin{{document}}{figures}\\includegraphics{{global.latency.pdf}}\\input{{tables}}"
+        "\\end{document}\n")
+    output_of("pdflatex", "-halt-on-error", "paper.tex", cwd=out, errors="replace")
+    assert (out / "paper.pdf").stat().st_size > 10000
+
+
+def test_names_never_steer_a_write_out_of_the_folder(plot, tmp_path):
+    result = made_up()
+    names = ["../up", str(tmp_path / "root"), "..", "|cat", "-A", "-a", "hierarchy", "x" * 999, ""]
+    result["probes"] = [{**result["probes"][2], "name": name} for name in names]
+    out = plot(result)
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["out", "run0.json"]
+    assert len({each.name.lower() for each in out.glob("*.svg")}) == len(names) + 1
+
+
+def test_only_what_memstrata_wrote_and_nobody_restyled_is_replaced(memstrata, plot):
+    out = plot(made_up("Old"), options="--probe global")
+    (out / "notes.txt").write_text("mine")
+    plot(made_up("New"), options="--probe global")
+    assert "# New" in (out / "global.latency.dat").read_text()
+
+    (out / "shared.tile.svg").write_text("mine")
+    (out / "global.latency.gp").write_text("mine")
+    (out / "hierarchy.dat").symlink_to("notes.txt")
+    for pattern, message in (("shared", "shared.tile.svg was not written by memstrata"),
+                             ("global", "global.latency.gp has been edited"),
+                             ("hierarchy", "hierarchy.dat was not written by memstrata")):
+        before = {each.name: each.read_bytes() for each in out.iterdir()}
+        done = memstrata("plot", "run0.json", "-o", "out", "--probe", pattern)
+        assert done.returncode == 2 and message in done.stderr
+        assert before == {each.name: each.read_bytes() for each in out.iterdir()}
+
+
+def test_probe_chooses_by_name_family_or_glob(plot):
+    out = plot(made_up(), options="--probe shared --probe *.per_sm")
+    assert {each.stem for each in out.glob("*.svg")} == {"shared.conflicts", "shared.tile",
+                                                         "global.per_sm"}
+
+
+@pytest.mark.parametrize("pattern, message", [
+    ("global.latancy", "did you mean 'global.latency'?"),
+    ("texture", "texture.absent has nothing to draw: needs a newer card"),
+])
+def test_a_pattern_with_no_figure_is_refused(memstrata, tmp_path, pattern, message):
+    done = memstrata("plot", save(tmp_path / "run.json", made_up()), "-o", "out", "--probe", pattern)
+    assert done.returncode == 2 and message in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def odd_probe(name, chance):
+    """Any hint with any scale, and values that are absent, equal, zero, negative or extreme."""
+    def numbers(count):
+        scale = chance.choice([1, 1, 1e-9, 1e12, 1e90, 1e-300])
+        return [scale * chance.choice([0, 1, -1, chance.random(), 2 ** chance.randrange(20)][kind:])
+                for kind in [chance.randrange(5)] * count]
+
+    def unit():
+        return chance.choice(["B", "B/s", "s", "cycles", "ratio", "fraction", "count", "", "warps"])
+
+    axis = {"name": "x", "unit": unit(), "scale": chance.choice(["linear", "log", "category"]),
+            "labels": ["long label " * (i % 9) + str(i) for i in range(70)]}
+    metric_unit, curves = unit(), []
+    for _ in range(chance.choice([1, 2, 5, 16])):
+        xs = sorted(set(numbers(chance.choice([1, 2, 9, 70]))))
+        xs = range(len(xs)) if axis["scale"] == "category" else xs
+        curve = series("y", metric_unit, xs, dict(zip(xs, numbers(len(xs)))).get,
+                       params={"a": chance.randrange(3), "b": chance.choice(["u", [1, 2]])},
+                       limit=chance.choice([None, *numbers(1)]))
+        for point in curve["points"][1:]:
+            point.update(chance.choice([{}, {}, {"value": None}, {"low": None}, {"reason": "bad"}]))
+        curves.append(curve)
+    marks = [{"label": "mark", "x": x, "y": chance.choice([None, x])} for x in numbers(3)]
+    return probe(name, axis, curves, marks=marks,
+                 figure=chance.choice(["lines", "bars", "scatter", "map"]))
+
+
+@pytest.mark.parametrize("seed, size", enumerate(["column", "wide", "slide"]))
+def test_any_probe_gets_a_figure(plot, seed, size):
+    chance = random.Random(seed)
+    result = {**made_up(), "probes": [odd_probe(f"odd.{i}", chance) for i in range(60)]}
+    out = plot(*[result] * (seed + 1), options=f"--size {size}")
+    assert all(any(text.startswith("Y") for text in texts(out, f"odd.{i}")) for i in range(60))

@@ -1,0 +1,144 @@
+"""memstrata report: one page."""
+
+import base64
+import html
+import re
+import shutil
+
+import pytest
+from drawn_runs import AWKWARD, made_up, save, svg_texts, with_text
+
+
+@pytest.fixture
+def report(memstrata, tmp_path):
+    def run(*results, options=()):
+        files = [save(tmp_path / f"run{i}.json", result) for i, result in enumerate(results)]
+        done = memstrata("report", *files, "-o", "deep/out", *options)
+        assert (done.returncode, done.stdout, done.stderr) == (0, "deep/out/index.html\n", "")
+        return (tmp_path / "deep/out/index.html").read_text(encoding="utf-8")
+
+    return run
+
+
+def figures(page):
+    """The texts in each picture."""
+    encoded = re.findall(r'<img [^>]*src="data:image/svg\+xml;base64,([^"]*)"', page)
+    return [svg_texts(base64.b64decode(each, validate=True)) for each in encoded]
+
+
+def prose(page):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+
+
+def test_the_page_needs_no_other_file(report):
+    page = report(made_up())
+    addresses = re.findall(r'(?:src|srcset|href)="([^"]*)"', page)
+    assert addresses and all(each.startswith(("data:", "#")) for each in addresses)
+    assert "<script" not in page and "url(" not in page
+
+
+def test_the_page_has_its_parts_in_order(report):
+    page = report(made_up(), options=("--note", "A <recorded> run"))
+    hierarchy, *others = figures(page)
+    assert {"Registers", "128 KiB", "600 (300 ns)", "25000", "Host pinned"} <= set(hierarchy)
+    assert len(others) == 7
+    parts = ["A <recorded> run", "Summary", "Padding a tile makes its column read 32.0× faster.",
+             "Reading of shared.tile.", "Method of shared.tile.", "Skipped: needs a newer card",
+             "preset default", "seed 77", "version 0.0.1", "sm clock 2000 MHz", "driver 500.1"]
+    places = [prose(page).index(part) for part in parts]
+    assert places == sorted(places)
+
+
+def test_what_failed_is_shown_and_gives_no_advice(report):
+    result = made_up()
+    result["probes"][0].update(status="failed", reason="wrong sum", series=[])
+    points = result["probes"][3]["series"][0]["points"]
+    points[0].update(value=None, reason="out of memory")
+    points[1].update(reason="above the limit")
+    next(each for each in result["findings"] if "advice" in each)["reason"] = "implausible"
+    page = report(result)
+    for words in ("Failed: wrong sum", "No value at 1 of 78 points: out of memory",
+                  "Failed at 1 of 78 points: above the limit", "padding_gain failed: implausible"):
+        assert words in prose(page)
+    assert "Padding a tile" not in page
+    assert sum("failed" in texts for texts in figures(page)) == 1
+
+
+def test_runs_of_one_model_get_distinct_names_and_ratios(report):
+    page = report(made_up(), made_up(speed=1.25))
+    assert sum({"Made-up GPU (run0)", "Made-up GPU (run1)"} <= set(texts)
+               for texts in figures(page)) >= 3
+    assert "dram.read_bandwidth 2000 GB/s 2500 GB/s 1.25" in prose(page)
+    assert "dram.latency 600 cycles 480 cycles 0.80" in prose(page)
+
+
+def test_a_changed_method_gets_no_ratio(report):
+    newer = made_up("Newer")
+    newer["probes"][3]["version"] = 2
+    text = prose(report(made_up(), newer))
+    assert "dram.read_bandwidth 2000 GB/s 2000 GB/s other method" in text
+    assert "Newer: Measured by version 2 of the method, not 1" in text
+
+
+def test_runs_need_not_share_their_probes(report):
+    first, second = made_up("First"), made_up("Second")
+    del first["probes"][:2], first["findings"][:3], second["probes"][2:]
+    page = report(first, second)
+    assert len(figures(page)) == 8
+    assert "First: Not run." in prose(page) and "register.latency - 4.00 cycles -" in prose(page)
+
+
+def test_ten_runs_are_all_in_each_key(report):
+    page = report(*(made_up(f"GPU {i}", 1 + i / 10) for i in range(10)))
+    assert all({f"GPU {i}" for i in range(10)} <= set(texts) for texts in figures(page)[1:])
+
+
+def test_an_empty_run_still_has_a_page(report):
+    assert "seed 77" in prose(report({**made_up(), "probes": [], "findings": []}))
+
+
+@pytest.mark.parametrize("text", AWKWARD)
+def test_text_stays_text(report, text):
+    page, plain = report(with_text(text)), report(with_text("word"))
+    assert re.findall(r"</?\w+", page) == re.findall(r"</?\w+", plain)
+    assert prose(page).count(text.replace("\n", " ")) >= 15
+
+
+def test_the_recorded_runs_give_at_least_fifteen_figures(memstrata, root, tmp_path):
+    recorded = sorted(root.glob("reports/reference/*.json"))
+    if not recorded:
+        pytest.skip("no recorded runs")
+    assert memstrata("report", *recorded, "-o", "out").returncode == 0
+    assert len(figures((tmp_path / "out/index.html").read_text(encoding="utf-8"))) >= 15
+
+
+def test_a_page_that_memstrata_did_not_write_is_left_alone(memstrata, tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    done = memstrata("report", save(tmp_path / "run.json", made_up()), "-o", ".")
+    assert done.returncode == 2 and "index.html was not written by memstrata" in done.stderr
+    assert (tmp_path / "index.html").read_text() == "mine"
+
+
+def test_too_many_files_are_refused(memstrata, tmp_path):
+    done = memstrata("report", *[save(tmp_path / "run.json", made_up())] * 33, "-o", "out")
+    assert done.returncode == 2 and "at most 32 files" in done.stderr
+
+
+@pytest.mark.parametrize("script, message", [
+    (None, "cannot start gnuplot: No such file or directory; install the package gnuplot-nox"),
+    ("echo 'unknown or ambiguous terminal type' >&2; exit 1", "no working svg terminal; install"),
+    ("[ $2 = check.batch ] && exit; echo 'line 3: out of ink' >&2; exit 1",
+     "gnuplot failed with exit code 1: line 3: out of ink"),
+    ("kill -TERM $$", "gnuplot failed: Terminated"),
+    ("exit 0", "gnuplot failed: it did not write"),
+])
+def test_a_missing_or_failing_gnuplot_fails_the_command(memstrata, tmp_path, script, message):
+    tools = tmp_path / "tools"
+    tools.mkdir()
+    if script:
+        (tools / "gnuplot").write_text(f"#!{shutil.which('sh')}\n{script}\n")
+        (tools / "gnuplot").chmod(0o755)
+    done = memstrata("report", save(tmp_path / "run.json", made_up()), "-o", "out",
+                     env={"PATH": str(tools), "TMPDIR": str(tmp_path)})
+    assert done.returncode == 2 and message in done.stderr
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["run.json", "tools"]
