@@ -1,5 +1,6 @@
-#include "reports/gate/fleet.h"
+#include "plots/fleet.h"
 #include "bench/cli/gate.h"
+#include "plots/gnuplot.h"
 #include "reports/result_read.h"
 
 /* One bad file among thousands does not hold back the verdict on the rest. */
@@ -20,7 +21,9 @@ static void add_file(struct fleet *fleet, const char *path, struct failure *firs
 static int survey(const struct arguments *arguments, struct pool *pool, struct failure *failure)
 {
     struct fleet fleet = {.pool = pool};
-    if (!gate_read_selection(arguments, pool, &fleet.selection, failure))
+    const char *folder = arguments_value(arguments, "output");
+    if (!gate_read_selection(arguments, pool, &fleet.selection, failure) ||
+        (folder && !gnuplot_check(FORMAT_SVG, failure)))
         return EXIT_BAD_INPUT;
     for (size_t i = 0; i < arguments->operand_count; i++)
         add_file(&fleet, arguments->operands[i], failure);
@@ -29,6 +32,9 @@ static int survey(const struct arguments *arguments, struct pool *pool, struct f
     fleet_judge(&fleet);
     struct verdict verdict = fleet_verdict(&fleet);
     int code = gate_conclude(arguments, &verdict, pool);
+    struct failure plotting = {0};
+    if (folder && !fleet_plot(&fleet, folder, &plotting))
+        failure_set(failure, "%s", plotting.message);
     return failure_is_set(failure) ? EXIT_BAD_INPUT : code;
 }
 
@@ -40,6 +46,7 @@ const struct command fleet_command = {
     .summary = "find the outliers among many GPUs",
     .options =
         (const struct command_option[]){
+            {"output", 'o', "DIR", .help = "also plot each model's distributions into this folder"},
             GATE_FORMAT_OPTION,
             GATE_SELECTION_OPTIONS,
             {0},

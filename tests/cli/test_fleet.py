@@ -103,3 +103,24 @@ def test_a_bad_file_exits_2_and_the_rest_are_still_judged(memstrata, tmp_path):
     assert done.returncode == 2
     assert "run0.json: the file is empty" in done.stderr
     assert "node3" in done.stdout
+
+
+def test_each_model_is_plotted_with_its_outliers(fleet, tmp_path):
+    results = cards(4) + [healthy(5, "Other `touch ran` 'GPU' <&>")]
+    scale(results[2], READ, 0.96)
+    assert fleet(results, "-o", "new/plots").returncode == 1
+    first, second = (list(ElementTree.parse(path).getroot().itertext())
+                     for path in sorted((tmp_path / "new/plots").glob("*.svg")))
+    assert {READ, "node2", "2000 GB/s, 2.5%"} <= set(first)
+    assert "Other `touch ran` 'GPU' <&>, 100 SMs: 1 file" in second
+    data, = (tmp_path / "new/plots").glob("fleet-1-*.dat")
+    assert [line.split()[1:3] for line in data.read_text().splitlines()
+            if line.endswith(" 1")] == [["1.60", "1"]]
+
+
+def test_a_plot_does_not_overwrite_an_input(memstrata, tmp_path):
+    path = save_all(tmp_path, cards(1))[0].rename(tmp_path / "fleet-1-Made-up_GPU__100_SMs.dat")
+    before = path.read_bytes()
+    done = memstrata("fleet", path, "-o", ".")
+    assert (done.returncode, path.read_bytes()) == (2, before)
+    assert path.name in done.stderr
