@@ -1,6 +1,7 @@
 #include "reports/gate/baseline.h"
 
 #include "reports/escape.h"
+#include "reports/gate/baseline_curves.h"
 #include "reports/gate/identity.h"
 #include "reports/gate/rule.h"
 #include "reports/result_read.h"
@@ -81,59 +82,7 @@ static void adopt_probe(struct baseline *baseline, const struct result *run, siz
     if (!known)
         known = POOL_APPEND(baseline->pool, merged->probes, merged->probe_count);
     *known = copy_of(baseline->pool, &part).probes[0];
-    for (size_t i = 0; i < known->series_count; i++)
-        for (size_t j = 0; j < known->series[i].point_count; j++) {
-            known->series[i].points[j].raw = NULL;
-            known->series[i].points[j].raw_count = 0;
-        }
-}
-
-static bool same_series(struct pool *pool, const struct series *a, const struct series *b)
-{
-    bool same = strcmp(a->metric.name, b->metric.name) == 0 &&
-                json_object_size(a->params) == json_object_size(b->params);
-    for (void *next = json_object_iter(a->params); same && next;
-         next = json_object_iter_next(a->params, next)) {
-        const json_t *other = json_object_get(b->params, json_object_iter_key(next));
-        same = other && strcmp(identity_fact(pool, json_object_iter_value(next), NULL),
-                               identity_fact(pool, other, NULL)) == 0;
-    }
-    return same;
-}
-
-/* Until the baseline is finished, a point's raw samples are the values of the runs. */
-static void tally_series(struct pool *pool, struct series *merged, const struct series *series)
-{
-    size_t next = 0;
-    for (size_t i = 0; i < merged->point_count; i++) {
-        struct point *point = &merged->points[i];
-        while (next < series->point_count && series->points[next].x < point->x)
-            next++;
-        if (next == series->point_count)
-            return;
-        const struct point *match = &series->points[next];
-        if (match->x == point->x && !isnan(match->y.value) && !match->reason) {
-            *POOL_APPEND(pool, point->raw, point->raw_count) = match->y.value;
-            point->throttled |= match->throttled;
-        }
-    }
-}
-
-/* One method lists its series in one order, so the search starts at the same index. */
-static void tally_probe(struct baseline *baseline, const struct probe_result *probe)
-{
-    const struct probe_result *merged = result_probe(&baseline->merged, probe->name);
-    for (size_t i = 0; i < probe->series_count; i++)
-        for (size_t step = 0; step < merged->series_count; step++) {
-            struct series *candidate = &merged->series[(i + step) % merged->series_count];
-            struct pool scratch = {0};
-            bool same = same_series(&scratch, candidate, &probe->series[i]);
-            pool_free(&scratch);
-            if (same) {
-                tally_series(baseline->pool, candidate, &probe->series[i]);
-                break;
-            }
-        }
+    baseline_curves_start(known);
 }
 
 static void tally_finding(struct baseline *baseline, const struct result *run, size_t index,
@@ -183,6 +132,10 @@ static void merge_facts(struct result *merged, const struct result *run)
                 merged->device, counters[i],
                 number_to_json(errors + fmax(0, fact_number(merged->device, counters[i]))));
     }
+    static const char *const link[] = {"link_generation", "link_width"};
+    for (size_t i = 0; i < COUNT_OF(link); i++)
+        if (fact_number(run->device, link[i]) < fact_number(merged->device, link[i]))
+            json_object_set(merged->device, link[i], json_object_get(run->device, link[i]));
     json_t *reasons = json_object_get(run->device, "throttle_reasons");
     if (json_array_size(reasons))
         json_object_set(merged->device, "throttle_reasons", reasons);
@@ -208,27 +161,14 @@ bool baseline_add(struct baseline *baseline, const struct result *run, struct fa
     merged->run.merged_runs += run->run.merged_runs ? run->run.merged_runs : 1;
     for (size_t i = 0; i < run->probe_count; i++) {
         adopt_probe(baseline, run, i);
-        tally_probe(baseline, &run->probes[i]);
+        baseline_curves_add(baseline->pool, result_probe(merged, run->probes[i].name),
+                            &run->probes[i]);
     }
+    /* For warnings, which go into the file: valid text, and no folder of this machine. */
     const char *path = escape_terminal(baseline->pool, basename(run->path));
     for (size_t i = 0; i < run->finding_count; i++)
         tally_finding(baseline, run, i, path);
     return true;
-}
-
-static void finish_probe(struct probe_result *probe)
-{
-    for (size_t i = 0; i < probe->series_count; i++)
-        for (size_t j = 0; j < probe->series[i].point_count; j++) {
-            struct point *point = &probe->series[i].points[j];
-            if (point->raw_count == 0)
-                continue;
-            double median = statistics_median(point->raw, point->raw_count);
-            point->y = (struct estimate){median, point->raw[0], point->raw[point->raw_count - 1],
-                                         point->raw_count};
-            point->reason = NULL;
-            point->raw_count = 0;
-        }
 }
 
 static void finish_finding(struct baseline *baseline, struct finding *finding,
@@ -274,7 +214,7 @@ const struct result *baseline_finish(struct baseline *baseline)
 {
     struct result *merged = &baseline->merged;
     for (size_t i = 0; i < merged->probe_count; i++)
-        finish_probe(&merged->probes[i]);
+        baseline_curves_finish(&merged->probes[i]);
     for (size_t i = 0; i < merged->finding_count; i++)
         if (baseline->tallies[i].count)
             finish_finding(baseline, &merged->findings[i], &baseline->tallies[i]);

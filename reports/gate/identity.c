@@ -54,22 +54,24 @@ static int alphabetical(const void *left, const void *right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
+const char *identity_values(struct pool *pool, json_t *values, const char *prefix)
+{
+    struct text_list items = {0};
+    for (void *next = json_object_iter(values); next; next = json_object_iter_next(values, next))
+        text_list_add(&items, pool, "%s%s=%s", prefix, json_object_iter_key(next),
+                      identity_fact(pool, json_object_iter_value(next), NULL));
+    if (items.count == 0)
+        return "";
+    qsort(items.items, items.count, sizeof *items.items, alphabetical);
+    return text_list_join(&items, pool, "");
+}
+
 const char *identity_method(struct pool *pool, const struct probe_result *probe)
 {
     if (!probe)
         return "no recorded method";
-    struct text_list settings = {0};
-    const char *name;
-    json_t *values;
-    json_object_foreach(probe->settings, name, values)
-    {
-        text_list_add(&settings, pool, " --set %s=%s", name, identity_fact(pool, values, NULL));
-    }
-    if (settings.count == 0)
-        return pool_printf(pool, "%s version %d", probe->name, probe->version);
-    qsort(settings.items, settings.count, sizeof *settings.items, alphabetical);
     return pool_printf(pool, "%s version %d%s", probe->name, probe->version,
-                       text_list_join(&settings, pool, ""));
+                       identity_values(pool, probe->settings, " --set "));
 }
 
 const char *identity_finding_method(struct pool *pool, const struct result *result,

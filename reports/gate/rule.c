@@ -76,13 +76,3 @@ enum grade rule_grade(double loss, double noise, double allowance)
         return GRADE_NOISY;
     return -loss > allowance + rounding && -loss > noise ? GRADE_IMPROVED : GRADE_UNCHANGED;
 }
-
-bool finding_is_sound(const struct finding *finding)
-{
-    return finding && !isnan(finding->estimate.value) && !finding->reason;
-}
-
-bool finding_has_failed(const struct finding *finding)
-{
-    return finding && !isnan(finding->estimate.value) && finding->reason;
-}

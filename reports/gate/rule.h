@@ -4,6 +4,8 @@
 #include "reports/gate/verdict.h"
 #include "reports/result.h"
 
+#include <math.h>
+
 /* In the order of a report: the worst first. */
 enum grade {
     GRADE_REGRESSED,
@@ -36,6 +38,13 @@ double rule_half_width(const struct finding *finding);
 /* All three are fractions of the base. */
 enum grade rule_grade(double loss, double noise, double allowance);
 
-/* Whether the finding has a value that can be judged, or one that failed. Either may be NULL. */
-bool finding_is_sound(const struct finding *finding);
-bool finding_has_failed(const struct finding *finding);
+/* Whether the finding has a value that can be judged, or one that failed. NULL has neither. */
+static inline bool finding_is_sound(const struct finding *finding)
+{
+    return finding && !isnan(finding->estimate.value) && !finding->reason;
+}
+
+static inline bool finding_has_failed(const struct finding *finding)
+{
+    return finding && !isnan(finding->estimate.value) && finding->reason;
+}

@@ -98,9 +98,9 @@ def test_the_other_subcommands_read_it(merge, memstrata):
 
 def test_trouble_in_any_run_stays_visible(merge, memstrata):
     hot = healthy()
-    hot["device"].update(throttle_reasons=["hw_thermal"], ecc_corrected_new=2)
+    hot["device"].update(throttle_reasons=["hw_thermal"], ecc_corrected_new=2, link_width=8)
     merge([healthy(), hot, healthy()])
-    assert "not passed: throttling, ecc" in memstrata("check", "base.json").stdout
+    assert "not passed: link.width, throttling, ecc" in memstrata("check", "base.json").stdout
 
 
 @pytest.mark.parametrize("change, words", [
@@ -132,3 +132,18 @@ def test_a_bad_output_is_refused(memstrata, tmp_path, output, words):
     done = memstrata("baseline", path, "-o", output)
     assert (done.returncode, path.read_bytes()) == (2, before)
     assert words in done.stderr
+
+
+def test_an_old_baseline_is_replaced_through_its_link_and_keeps_its_mode(merge, tmp_path):
+    target = tmp_path / "kept.json"
+    target.write_text("old")
+    target.chmod(0o640)
+    (tmp_path / "base.json").symlink_to(target)
+    assert merge([healthy()]).returncode == 0
+    assert json.loads(target.read_text())["schema"] == 1 and target.stat().st_mode & 0o777 == 0o640
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["base.json", "kept.json", "run0.json"]
+
+
+def test_a_full_disk_is_reported(memstrata, tmp_path):
+    done = memstrata("baseline", *save_all(tmp_path, [healthy()]), "-o", "/dev/full")
+    assert done.returncode == 2 and "No space left" in done.stderr
