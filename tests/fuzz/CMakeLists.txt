@@ -1,0 +1,16 @@
+# Each fuzz_NAME.c is a test that replays corpus/NAME. scripts/fuzz builds it with libFuzzer instead.
+option(MEMSTRATA_FUZZ "Link the fuzz targets with libFuzzer, which needs clang" OFF)
+
+foreach(name result values)
+  add_executable(fuzz_${name} fuzz_${name}.c)
+  target_link_libraries(fuzz_${name} PRIVATE plots reports)
+  if(MEMSTRATA_FUZZ)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz_${name} PRIVATE replay.c)
+    set(corpus ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
+    file(GLOB inputs CONFIGURE_DEPENDS RELATIVE ${corpus} ${corpus}/*)
+    add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${corpus} ${inputs})
+  endif()
+endforeach()
+target_sources(fuzz_values PRIVATE ${PROJECT_SOURCE_DIR}/harness/values.c)

@@ -1,0 +1,86 @@
+/* Any bytes are refused with a message, or give a result that every gate can judge and print. */
+#include "reports/gate/baseline.h"
+#include "reports/gate/comparison.h"
+#include "reports/gate/fleet.h"
+#include "reports/gate/health.h"
+#include "reports/result_read.h"
+#include "reports/result_text.h"
+#include "reports/result_write.h"
+#include "reports/summary.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <string.h>
+
+static bool parse(struct pool *pool, const void *data, size_t bytes, enum result_parts parts,
+                  struct result *result)
+{
+    struct failure failure = {0};
+    char *text = memcpy(pool_alloc(pool, bytes, 1), data, bytes);
+    json_t *document = result_parse_text(pool, text, bytes, parts, &failure);
+    bool parsed = document && result_from_json(pool, document, result, &failure);
+    REQUIRE(parsed != failure_is_set(&failure));
+    result->path = "input";
+    return parsed;
+}
+
+static struct result written_and_read(struct pool *pool, const struct result *result)
+{
+    const char *text = document_text(pool, pool_keep(pool, result_to_json(result)));
+    struct result copy;
+    REQUIRE(text && parse(pool, text, strlen(text), RESULT_WHOLE, &copy));
+    REQUIRE(copy.finding_count == result->finding_count && copy.probe_count == result->probe_count);
+    return copy;
+}
+
+static void print_every_way(struct pool *pool, struct verdict verdict)
+{
+    for (enum verdict_format format = 0; verdict_format_names[format]; format++) {
+        struct text text;
+        verdict_print(text_open(&text), &verdict, format, pool);
+        const char *printed = text_close(&text, pool);
+        REQUIRE(!strchr(printed, '\033'));
+        REQUIRE(format != VERDICT_JSON || pool_keep(pool, json_loads(printed, 0, NULL)));
+    }
+}
+
+static void judge(struct pool *pool, const struct result *base, const struct result *fresh)
+{
+    struct comparison comparison = comparison_make(pool, base, fresh, &(struct selection){0});
+    print_every_way(pool, comparison_verdict(pool, &comparison, false));
+    print_every_way(pool, health_verdict(pool, fresh));
+
+    struct fleet fleet = {.pool = pool};
+    fleet_add(&fleet, base);
+    fleet_add(&fleet, fresh);
+    fleet_judge(&fleet);
+    print_every_way(pool, fleet_verdict(&fleet));
+
+    struct baseline baseline = {.pool = pool};
+    struct failure failure = {0};
+    if (baseline_add(&baseline, base, &failure) && baseline_add(&baseline, fresh, &failure))
+        written_and_read(pool, baseline_finish(&baseline));
+
+    struct text text;
+    summary_print(text_open(&text), fresh, true, false);
+    text_close(&text, pool);
+}
+
+/* A form feed, which JSON forbids, divides an input into a base and a new result. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
+{
+    struct pool pool = {0};
+    const uint8_t *divider = memchr(data, '\f', bytes);
+    size_t base_bytes = divider ? (size_t)(divider - data) : bytes;
+    struct result base;
+    struct result fresh;
+    bool abridged = parse(&pool, data, base_bytes, RESULT_WITHOUT_CURVES, &fresh);
+    if (parse(&pool, data, base_bytes, RESULT_WHOLE, &base)) {
+        REQUIRE(abridged && fresh.finding_count == base.finding_count &&
+                fresh.probe_count == base.probe_count);
+        if (!divider || !parse(&pool, divider + 1, bytes - base_bytes - 1, RESULT_WHOLE, &fresh))
+            fresh = written_and_read(&pool, &base);
+        judge(&pool, &base, &fresh);
+    }
+    pool_free(&pool);
+    return 0;
+}
