@@ -95,7 +95,7 @@ static void place_at_width(struct frame *frame, double width)
     double pleasing =
         frame->panel_width / (frame->columns > 1 ? 1.4 : sizes[frame->look.size].aspect);
     frame->panel_height =
-        frame->wanted_height ? frame->wanted_height : fmin(pleasing, rows > 1 ? 9.5 : 18);
+        frame->wanted_height > 0 ? frame->wanted_height : fmin(pleasing, rows > 1 ? 9.5 : 18);
     frame->height = frame->top +
                     (double)rows * (headroom(frame) + frame->panel_height + frame->below) +
                     (text_or(frame->x_title, NULL) ? LINE : 0) + EDGE;

@@ -25,11 +25,13 @@ do for [k = 1:key_entries] {
     set label key_text[k] at screen screen_x(key_x[k] + 2.6), level left textcolor rgb ink
     if (key_sample[k] eq 'curve') {
         set arrow from screen left, level to screen right, level nohead \
-            linecolor rgb colour(key_colour[k]) dashtype dashes(key_shape[k])
+            linecolor rgb colour(key_colour[k]) linewidth 1.15 dashtype dashes(key_shape[k])
     }
     if (key_sample[k] eq 'curve' || key_sample[k] eq 'point') {
-        set label '' at screen (left + right)/2, level \
-            point pointtype marker(key_shape[k]) linewidth 0.7 linecolor rgb colour(key_colour[k]) front
+        do for [ring = 1:rings(key_shape[k])] {
+            set label '' at screen (left + right)/2, level front point pointsize ring_size(ring) \
+                pointtype marker(key_shape[k]) linewidth 0.7 linecolor rgb colour(key_colour[k])
+        }
     }
     if (key_sample[k] eq 'limit') {
         set arrow from screen left, level to screen right, level nohead \

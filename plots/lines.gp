@@ -15,9 +15,10 @@ do for [p = 1:panels] {
     plot for [c = first:last] data index c - 1 using 1:($4 > $3 ? $2 : NaN):3:4 with yerrorbars \
             pointtype -1 linewidth 0.5 linecolor rgb colour(curve_colour[c]), \
         for [c = first:last] data index c - 1 using 1:(joined ? $2 : NaN) with lines \
-            dashtype dashes(curve_shape[c]) linecolor rgb colour(curve_colour[c]), \
-        for [c = first:last] data index c - 1 every marker_every using 1:2 with points \
-            pointtype marker(curve_shape[c]) pointsize marker_size*marker_scale linewidth 0.7 \
+            linewidth 1.15 dashtype dashes(curve_shape[c]) linecolor rgb colour(curve_colour[c]), \
+        for [c = first:last] for [ring = 1:rings(curve_shape[c])] \
+            data index c - 1 every marker_every using 1:2 with points \
+            pointtype marker(curve_shape[c]) pointsize marker_size*ring_size(ring) linewidth 0.7 \
             linecolor rgb colour(curve_colour[c]), \
         for [c = first:last] data index c - 1 using 1:($5 > 0 ? $2 : NaN) with points \
             pointtype 2 pointsize 2*marker_scale linecolor rgb alarm

@@ -106,8 +106,8 @@ static struct ruler linear_ruler(const struct ruler_request *request, int coarse
 static const char *log_label(double at, const struct ruler_request *request, double divisor,
                              struct pool *pool)
 {
-    return divisor ? pool_printf(pool, "%.9g", at / divisor)
-                   : lettering_quantity(pool, at, request->unit);
+    return divisor > 0 ? pool_printf(pool, "%.9g", at / divisor)
+                       : lettering_quantity(pool, at, request->unit);
 }
 
 static struct ruler log_ruler(const struct ruler_request *request, int coarseness,
@@ -125,9 +125,9 @@ static struct ruler log_ruler(const struct ruler_request *request, int coarsenes
         bytes || timed ? (struct multiple){"", 0} : units_multiple(values.most, request->unit);
     double margin = pow(values.most / values.least, request->upright ? 0.06 : 0.02);
     struct ruler ruler = {.log = true,
-                          .divisor = multiple.size ? multiple.size
-                                     : timed       ? 1e-6
-                                                   : 1,
+                          .divisor = multiple.size > 0 ? multiple.size
+                                     : timed           ? 1e-6
+                                                       : 1,
                           .title = lettering_title(pool, request->name, multiple.symbol),
                           .range = {values.least / margin, values.most * margin}};
     double base = binary ? 2 : 10;

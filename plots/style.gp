@@ -46,6 +46,9 @@ faint = 0x666666
 alarm = 0xCC0000
 colour(n) = n < 1 ? faint : colours[(n - 1) % 10 + 1]
 marker(n) = markers[(n - 1 + (n - 1) / 10) % 10 + 1]
+# SVG outlines an open marker with a hairline, so it is drawn again a little smaller.
+rings(n) = format eq 'svg' && marker(n) % 2 == 0 ? 2 : 1
+ring_size(ring) = marker_scale * (ring == 1 ? 1 : 0.8)
 dashes(n) = (n - 1) % 5 + 1
 set dashtype 1 solid
 set dashtype 2 (8, 4)
