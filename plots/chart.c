@@ -56,7 +56,7 @@ static struct chart *chart_for(struct charts *charts, const struct probe_result 
     struct chart *chart = POOL_APPEND(pool, charts->items, charts->count);
     *chart = (struct chart){.probe = probe,
                             .metric = metric,
-                            .has_marks = same_metric(metric, &probe->series[0].metric)};
+                            .first_metric = same_metric(metric, &probe->series[0].metric)};
     return chart;
 }
 
@@ -94,7 +94,7 @@ static const char *file_name(const struct charts *charts, size_t index, struct p
 {
     const struct chart *chart = &charts->items[index];
     const char *name = chart->probe->name;
-    if (!chart->has_marks)
+    if (!chart->first_metric)
         name = pool_printf(pool, "%s-%s", name, chart->metric->name);
     name = folder_safe_name(pool, name);
     while (name_is_taken(charts, index, name))

@@ -34,7 +34,7 @@ struct chart {
     const char *name;                 /* for its files */
     const struct probe_result *probe; /* of the first run that has it */
     const struct metric *metric;
-    bool has_marks; /* a probe's marks belong to its first metric */
+    bool first_metric; /* of its probe, to which the plateaus belong */
     enum figure figure;
     struct curve *curves; /* panel by panel */
     size_t curve_count;

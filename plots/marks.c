@@ -74,7 +74,8 @@ static const char *label_text(const struct sketch *sketch, const struct mark *ma
         if (!values.count || strcmp(values.items[0], value) != 0)
             text_list_add(&values, pool, "%s", value);
     }
-    return pool_printf(pool, "%s: %s", name, text_list_join(&values, pool, " / "));
+    return pool_printf(pool, strchr(name, ':') ? "%s at %s" : "%s: %s", name,
+                       text_list_join(&values, pool, " / "));
 }
 
 static bool boxes_meet(struct box one, struct box other)
@@ -174,13 +175,13 @@ static void place_labels(const struct sketch *sketch, struct labels *labels)
 {
     const struct chart *chart = sketch->chart;
     labels->count = 0;
-    if (!chart->has_marks || chart->by_slot || chart->panels.count > 1)
+    if (chart->by_slot || chart->panels.count > 1)
         return;
     for (size_t i = 0; i < chart->probe->mark_count && i < MAX_MARKS; i++) {
         const struct mark *mark = &chart->probe->marks[i];
         double fraction = ruler_fraction(&sketch->x, mark->x);
         if (!(fraction >= 0 && fraction <= 1) ||
-            (is_edge(mark) && sketch->overlay->count > MAX_VALUED_RUNS))
+            (is_edge(mark) ? sketch->overlay->count > MAX_VALUED_RUNS : !chart->first_metric))
             continue;
         struct label label = {.mark = mark, .text = label_text(sketch, mark)};
         if (is_edge(mark) || !place_plateau(sketch, labels, &label))
