@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cu)
+add_library(kernels STATIC ${sources})
+target_compile_features(kernels PRIVATE cuda_std_17)
+target_compile_options(kernels PRIVATE
+  -Wno-deprecated-gpu-targets -Xfatbin=-compress-all -Xcompiler=-Wall,-Wextra
+  $<$<BOOL:${MEMSTRATA_WERROR}>:-Werror=all-warnings -Xcompiler=-Werror>)
+target_link_libraries(kernels PUBLIC CUDA::cudart_static)
+target_link_options(kernels INTERFACE -static-libstdc++ -static-libgcc)

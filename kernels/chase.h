@@ -1,0 +1,54 @@
+/* Dependent loads through global or texture memory. */
+#pragma once
+
+#include "kernels/chain.h"
+
+enum { CHASE_ROUND_HOPS = 32, CHASE_EVERY_SM = -1 };
+
+enum chase_path {
+    CHASE_CACHED,  /* ordinary loads */
+    CHASE_PAST_L1, /* loads that only L2 caches */
+    CHASE_ATOMIC,  /* done where the line has its home */
+    CHASE_TEXTURE, /* nodes hold word indices, not pointers */
+};
+
+/* What the whole block does, in chain order, before one of its threads is timed. */
+struct chase_warming {
+    uint32_t first, count; /* positions, counted from where the chase starts */
+    uint32_t lanes;        /* nodes touched at once; the order within them is not kept */
+    uint32_t back_bytes;   /* touch this far before each node, instead of the node */
+    uint32_t store_bytes;  /* if set, write the node and the bytes after it, instead of loading */
+    const void *other;     /* read afterwards by ordinary loads, to compete for the cache */
+    uint32_t other_bytes;
+};
+
+/* Launch one block of BLOCK_THREADS for each SM. The checksum of a block that takes part is the
+ * byte offset at which it ends. */
+struct chase {
+    char *base;
+    struct chain chain;
+    enum chase_path path;
+    uint64_t texture;
+    int sm;                        /* the one that takes part, or CHASE_EVERY_SM */
+    uint32_t start, block_spacing; /* block b starts at position start + b * block_spacing */
+    struct chase_warming warming;
+    int carveout_percent; /* of the SM's storage that goes to shared memory rather than L1 */
+};
+
+CUDA_API void launch_chain_build(const struct chase *chase);
+CUDA_API void launch_chase(struct grid grid, const struct chase *chase);
+
+/* Block 0 chases while `warps` warps of each other block read `buffer`, whose size is a power of
+ * two. Only block 0 reports. `traffic` is zeroed device memory. */
+struct chase_load {
+    void *buffer;
+    size_t bytes;
+    uint32_t warps;
+    struct chase_traffic {
+        unsigned long long bytes, ns; /* summed over the loading warps */
+        uint32_t done;
+    } * traffic;
+};
+
+CUDA_API void launch_loaded_chase(struct grid grid, const struct chase *chase,
+                                  const struct chase_load *load);

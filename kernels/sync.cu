@@ -1,0 +1,118 @@
+#include "kernels/sync.h"
+#include "kernels/timed.cuh"
+
+/* Isolates contention. The addend differs by lane and the address is known only at run time, so
+ * the compiler cannot fold a warp's adds into one. Each thread's add counts as one operation. */
+__device__ __forceinline__ void add_round(uint32_t *counter)
+{
+#pragma unroll
+    for (unsigned i = 0; i < ATOMIC_ROUND_ADDS; i++)
+        atomicAdd(counter, threadIdx.x % WARP_LANES + 1);
+}
+
+__global__ void __launch_bounds__(BLOCK_THREADS) shared_atomics_kernel(grid grid, uint32_t sharers)
+{
+    __shared__ uint32_t counters[BLOCK_THREADS];
+    counters[threadIdx.x] = 0;
+    uint32_t *counter = counters + threadIdx.x / sharers;
+    run_timed(
+        grid, [&] { add_round(counter); },
+        [&] {
+            __syncthreads();
+            return counters[threadIdx.x];
+        });
+}
+
+__global__ void __launch_bounds__(BLOCK_THREADS)
+    global_atomics_kernel(grid grid, uint32_t sharers, uint32_t *counters)
+{
+    uint32_t *counter = counters + (blockIdx.x * blockDim.x + threadIdx.x) / sharers;
+    run_timed(
+        grid, [&] { add_round(counter); },
+        [] {
+            __threadfence();
+            return 0U;
+        });
+}
+
+/* Isolates __syncthreads. The token arrives only if the barriers hold, and its one store and load
+ * are spread over all of a round's barriers. */
+__global__ void __launch_bounds__(BLOCK_THREADS) barrier_kernel(grid grid)
+{
+    __shared__ uint32_t tokens[BLOCK_THREADS];
+    uint32_t neighbour = (threadIdx.x + WARP_LANES) % blockDim.x;
+    uint32_t token = 0;
+    auto round = [&] {
+        tokens[threadIdx.x] = token + 1;
+#pragma unroll
+        for (unsigned i = 0; i < BARRIER_ROUND_WAITS; i++) {
+            asm volatile("bar.sync 0;" ::: "memory");
+            if (i == 0)
+                token = tokens[neighbour];
+        }
+    };
+    run_timed(grid, round, [&] { return token; });
+}
+
+__device__ __forceinline__ void signal_barrier(uint32_t barrier)
+{
+    asm volatile("bar.arrive %0, 64;" ::"r"(barrier) : "memory");
+}
+
+__device__ __forceinline__ void await_barrier(uint32_t barrier)
+{
+    asm volatile("bar.sync %0, 64;" ::"r"(barrier) : "memory");
+}
+
+/* Isolates a hand-over through shared memory. Named barriers mark each slot full or free, so
+ * nothing spins. A message counts its bytes once. */
+__global__ void pipe_kernel(grid grid, uint32_t vectors, uint32_t slots)
+{
+    __shared__ uint4 ring[PIPE_MAX_SLOTS][PIPE_MAX_BYTES / sizeof(uint4)];
+    constexpr uint32_t FULL = 1;
+    constexpr uint32_t FREE = FULL + PIPE_MAX_SLOTS;
+    uint32_t lane = threadIdx.x % WARP_LANES;
+    uint32_t word = 0;
+    uint32_t sum = 0;
+    run_timed(grid, [&](uint32_t messages) {
+#pragma unroll 1
+        for (uint32_t message = 0, slot = 0; message < messages; message++) {
+            if (threadIdx.x < WARP_LANES) {
+                word++;
+                if (message >= slots)
+                    await_barrier(FREE + slot);
+                for (uint32_t i = lane; i < vectors; i += WARP_LANES)
+                    ring[slot][i] = make_uint4(word, word, word, word);
+                signal_barrier(FULL + slot);
+            } else {
+                await_barrier(FULL + slot);
+                for (uint32_t i = lane; i < vectors; i += WARP_LANES)
+                    sum += sum_of(ring[slot][i]);
+                if (message + slots < messages)
+                    signal_barrier(FREE + slot);
+            }
+            slot = slot + 1 == slots ? 0 : slot + 1;
+        }
+        return sum;
+    });
+}
+
+void launch_shared_atomics(grid grid, uint32_t sharers)
+{
+    shared_atomics_kernel<<<grid.blocks, grid.threads>>>(grid, sharers);
+}
+
+void launch_global_atomics(grid grid, uint32_t sharers, uint32_t *counters)
+{
+    global_atomics_kernel<<<grid.blocks, grid.threads>>>(grid, sharers, counters);
+}
+
+void launch_barriers(grid grid)
+{
+    barrier_kernel<<<grid.blocks, grid.threads>>>(grid);
+}
+
+void launch_pipe(grid grid, uint32_t bytes, uint32_t slots)
+{
+    pipe_kernel<<<grid.blocks, grid.threads>>>(grid, bytes / sizeof(uint4), slots);
+}
