@@ -5,9 +5,8 @@ void help_print_overview(FILE *out)
     fputs("memstrata measures a GPU's memory hierarchy.\n\n"
           "usage: memstrata COMMAND [options]\n\n",
           out);
-    for (const struct command *const *command = commands; command < commands + 10; command++)
-        if (*command)
-            fprintf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);
+    for (const struct command *const *command = commands; *command; command++)
+        fprintf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);
     fputs("\n'memstrata COMMAND --help' lists a command's options; --version names this build.\n",
           out);
 }

@@ -10,12 +10,11 @@
 static const struct command *find_command(const char *name, struct failure *failure)
 {
     struct nearest nearest = {.typed = name};
-    for (const struct command *const *command = commands; command < commands + 10; command++)
-        if (*command) {
-            if (strcmp((*command)->name, name) == 0)
-                return *command;
-            nearest_offer(&nearest, (*command)->name);
-        }
+    for (const struct command *const *command = commands; *command; command++) {
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+        nearest_offer(&nearest, (*command)->name);
+    }
     nearest_offer(&nearest, "--help");
     nearest_offer(&nearest, "--version");
     failure_set(failure, "unknown command '%s'; did you mean '%s'?", name, nearest.name);

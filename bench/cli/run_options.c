@@ -1,0 +1,126 @@
+#include "bench/cli/run_options.h"
+
+#include "bench/registry.h"
+#include "plots/report.h"
+#include "reports/output.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_LABEL_BYTES = 1000 };
+
+const struct command_option run_options_table[] = {
+    {"output", 'o', "FILE",
+     .help = "the result file, or - for standard output (default: a new file named after GPU and "
+             "time)"},
+    {"device", 'd', "N|UUID|all",
+     .help = "the GPU (default: 0); with all, --output names a folder"},
+    {"preset", .choices = preset_names,
+     .help = "how dense the curves are; the findings are the same"},
+    {"set", .value = "NAME=VALUES",
+     .help = "a parameter's values, such as width=4,8 or global.latency.size=1K..1G; repeatable"},
+    {"seed", .value = "N", .help = "seeds the data and the order of pointer chains (default: 1)"},
+    {"label", .value = "TEXT", .help = "names this run in tables and figures"},
+    {"max-memory", .value = "SIZE",
+     .help = "the most GPU memory for buffers (default: 6 GiB, or what --set needs)"},
+    {"timeout", .value = "SECONDS",
+     .help = "stop after this long on a GPU, and keep what was measured"},
+    {"report", .value = "DIR", .help = "also render DIR/index.html"},
+    {"keep-samples", .help = "store each point's raw samples"},
+    {"quiet", 'q', .help = "print no progress and no summary"},
+    {0},
+};
+
+static bool parse_number(const struct arguments *arguments, const char *option, uint64_t min,
+                         uint64_t max, uint64_t *number, struct pool *pool, struct failure *failure)
+{
+    const char *text = arguments_value(arguments, option);
+    if (!text)
+        return true;
+    if (values_parse_number(text, number, failure) && (*number < min || *number > max))
+        failure_set(failure, "'%s' is too %s", text, *number < min ? "small" : "large");
+    if (failure_is_set(failure))
+        failure_prefix(failure, pool_printf(pool, "--%s", option));
+    return !failure_is_set(failure);
+}
+
+static bool parse_timeout(const char *text, double *seconds, struct failure *failure)
+{
+    if (!text)
+        return true;
+    char *rest;
+    *seconds = strtod(text, &rest);
+    rest += strspn(rest, " ");
+    return (*seconds > 0 && isfinite(*seconds) && (!*rest || strcmp(rest, "s") == 0)) ||
+           FAIL(failure, "--timeout: '%s' is not a number of seconds, such as 60 or 2.5", text);
+}
+
+static bool check_device(const char *text, struct failure *failure)
+{
+    const char *rest =
+        strncasecmp(text, "GPU-", 4) == 0 || strncasecmp(text, "MIG-", 4) == 0 ? text + 4 : text;
+    bool is_uuid = strlen(text) >= 8 && !rest[strspn(rest, "0123456789abcdefABCDEF-")];
+    bool is_index = *text && !text[strspn(text, "0123456789")];
+    return is_uuid || is_index || strcmp(text, "all") == 0 ||
+           FAIL(failure, "--device: '%s' is not an index, a UUID or 'all'", text);
+}
+
+static bool check_label(const char *label, struct pool *pool, struct failure *failure)
+{
+    if (label && strlen(label) > MAX_LABEL_BYTES)
+        return FAIL(failure, "--label is longer than %d bytes", MAX_LABEL_BYTES);
+    return !label || pool_keep(pool, json_string(label)) || FAIL(failure, "--label is not UTF-8");
+}
+
+static bool check_outputs(const struct run_request *request, struct failure *failure)
+{
+    const char *output = request->output;
+    if (request->all_gpus && output && strcmp(output, "-") == 0)
+        return FAIL(failure, "with --device all, --output must name a folder");
+    bool writable = request->all_gpus ? output_make_folder(output ? output : ".", failure)
+                                      : output_check(output ? output : "./result.json", failure);
+    return writable && (!request->report_folder || report_check(request->report_folder, failure));
+}
+
+static bool parse_plan(const struct arguments *arguments, struct pool *pool,
+                       struct run_request *request, struct failure *failure)
+{
+    if (!plan_select(&request->plan, probes, arguments->operands, arguments->operand_count,
+                     request->options.preset, pool, failure))
+        return false;
+    const char *setting;
+    for (size_t i = 0; (setting = arguments_nth(arguments, "set", i)); i++)
+        if (!plan_set(&request->plan, setting, pool, failure))
+            return false;
+    return true;
+}
+
+bool run_request_parse(const struct arguments *arguments, struct pool *pool,
+                       struct run_request *request, struct failure *failure)
+{
+    const char *device = arguments_value(arguments, "device");
+    *request = (struct run_request){
+        .options = {.device = device ? device : "0",
+                    .preset = arguments_choice(arguments, "preset"),
+                    .keep_samples = arguments_has(arguments, "keep-samples")},
+        .all_gpus = device && strcmp(device, "all") == 0,
+        .output = arguments_value(arguments, "output"),
+        .report_folder = arguments_value(arguments, "report"),
+        .label = arguments_value(arguments, "label"),
+        .quiet = arguments_has(arguments, "quiet"),
+    };
+    uint64_t seed = 1;
+    uint64_t max_bytes = 0;
+    bool valid =
+        parse_plan(arguments, pool, request, failure) &&
+        parse_number(arguments, "seed", 0, UINT32_MAX, &seed, pool, failure) &&
+        parse_number(arguments, "max-memory", 1 << 20, UINT64_MAX, &max_bytes, pool, failure) &&
+        parse_timeout(arguments_value(arguments, "timeout"), &request->options.timeout_seconds,
+                      failure) &&
+        check_device(request->options.device, failure) &&
+        check_label(request->label, pool, failure) && check_outputs(request, failure);
+    request->options.seed = (uint32_t)seed;
+    request->options.max_device_bytes = max_bytes;
+    return valid;
+}

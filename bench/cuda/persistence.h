@@ -1,0 +1,8 @@
+/* Setting a part of L2 aside. */
+#pragma once
+
+#include "harness/trial.h"
+
+/* Kernels in the default stream keep this buffer in L2 until the point ends. Then its lines are
+ * cleared and the set-aside is as it was, so that later probes see the whole L2. */
+CUDA_API bool persistence_start(struct trial *trial, void *buffer, size_t bytes);

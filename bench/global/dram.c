@@ -1,0 +1,57 @@
+#include "bench/support/streaming.h"
+#include "reports/units.h"
+
+static bool prepare(struct trial *trial)
+{
+    size_t bytes = trial_value(trial, "size");
+    size_t room = round_down(trial_device_room(trial) - (trial_device_room(trial) ? 1 : 0), MIB);
+    if (!trial_is_set(trial, "size") && bytes > room)
+        bytes = room;
+    size_t least = device_dram_footprint(trial->device) + 3 * STREAM_GRAIN_BYTES;
+    if (bytes < least)
+        return trial_skip(trial, "caches would serve part of %s: DRAM needs %s",
+                          units_format((double)bytes, "B").text,
+                          units_format((double)least, "B").text);
+    trial_note(trial, "footprint_bytes", (double)bytes);
+    return streaming_prepare(trial, trial->state, trial_u32(trial, "op"), bytes, MEMORY_DEVICE);
+}
+
+static struct reading capacity(const struct analysis *analysis, const char *at)
+{
+    (void)at;
+    return reading_of(estimate_exact((double)analysis->device->memory_bytes, 1));
+}
+
+const struct probe global_dram_probe = {
+    .name = "global.dram",
+    .version = 1,
+    .summary = "DRAM bandwidth",
+    .method = "Blocks stream once over arrays of pseudo-random data, at least eight times L2, one "
+              "tile each, with 16-byte accesses. A short search picks the tile's shape, which is "
+              "then measured afresh. Copy and triad count bytes read plus bytes written.",
+    .reading = "The limit is the pin rate of the memory bus. Mixing reads and writes costs a "
+               "little, since the bus must turn round.",
+    .figure = FIGURE_BARS,
+    .parameters = {STREAM_OP_PARAMETER("read", "write", "copy", "triad"),
+                   SIZE_PARAMETER(.help =
+                                      "all arrays together; the default shrinks to the free memory",
+                                  .values = "6G", .min = 1),
+                   STREAM_SHAPE_PARAMETERS("128..1024", "1,2,4")},
+    .metrics = {&metric_bandwidth},
+    .headlines = {{"dram.read_bandwidth", "DRAM read bandwidth",
+                   "No kernel that reads its input once from DRAM can do so faster than about {}.",
+                   TOLERANCE_BANDWIDTH, .at = "op=read"},
+                  {"dram.write_bandwidth", "DRAM write bandwidth", .tolerance = TOLERANCE_BANDWIDTH,
+                   .at = "op=write"},
+                  {"dram.copy_bandwidth", "DRAM copy bandwidth", .tolerance = TOLERANCE_BANDWIDTH,
+                   .at = "op=copy"},
+                  {"dram.triad_bandwidth", "DRAM triad bandwidth", .tolerance = TOLERANCE_BANDWIDTH,
+                   .at = "op=triad"},
+                  {"dram.capacity", "DRAM capacity", .tolerance = TOLERANCE_LOOSE,
+                   .derive = capacity, .unit = "B", .source = SOURCE_REPORTED}},
+    .pace = {.sample_seconds = 0.8e-3, .precision = 0.002, .point_seconds = 0.03},
+    .state_bytes = sizeof(struct stream),
+    .prepare = prepare,
+    .sample = streaming_sample_shaped,
+    .verify = streaming_verify_state,
+};

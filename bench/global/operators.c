@@ -1,0 +1,35 @@
+#include "bench/support/circling.h"
+
+static bool prepare(struct trial *trial)
+{
+    struct circling *circling = trial->state;
+    enum level level = trial_u32(trial, "level");
+    *circling = circling_for(trial, level);
+    circling->circuit.access = trial_u32(trial, "operator");
+    /* All SMs read all of it, or each one's share of an L2-sized buffer might fit its L1. */
+    circling->blocks_share = level != LEVEL_DRAM;
+    return circling_prepare(trial, circling, level_footprint(trial, level));
+}
+
+const struct probe global_operators_probe = {
+    .name = "global.operators",
+    .version = 1,
+    .summary = "Cache operators",
+    .method = "Every SM reads a buffer that fits one level, with 16-byte loads that carry one of "
+              "PTX's cache operators.",
+    .reading = "An operator whose L1 bar is no higher than its L2 bar keeps nothing in L1.",
+    .figure = FIGURE_BARS,
+    .parameters = {{"operator", .help = "the loads' cache operator",
+                    .choices = CHOICES("ca", "cg", "cs", "lu", "cv", "nc", "no_allocate"),
+                    .quick = "ca,cg"},
+                   LEVEL_PARAMETER(.quick = "l1")},
+    .metrics = {&metric_bandwidth},
+    .headlines = {{"l1.bypass_slowdown", "Bypassing L1, slowdown",
+                   "Loads that bypass L1 (.cg) read a small table {} as slowly.",
+                   TOLERANCE_NOT_JUDGED, "operator=ca level=l1", "operator=cg level=l1",
+                   .better = BETTER_LOWER}},
+    .pace = {.sample_seconds = 200e-6, .precision = 0.01, .point_seconds = 5e-3},
+    .state_bytes = sizeof(struct circling),
+    .prepare = prepare,
+    .sample = circling_sample,
+};

@@ -1,0 +1,61 @@
+#include "bench/cuda/persistence.h"
+#include "bench/support/chasing.h"
+#include "bench/support/streaming.h"
+
+enum { NORMAL, PERSISTING };
+
+struct state {
+    struct chasing chasing;
+    struct stream traffic;
+};
+
+static bool prepare(struct trial *trial)
+{
+    struct state *state = trial->state;
+    size_t hot_bytes = trial->device->persisting_l2_bytes / 8;
+    if (hot_bytes == 0)
+        return trial_skip(trial, "this GPU sets no part of L2 aside, as under MIG");
+    if (!chasing_prepare_warm(trial, CHASE_PAST_L1, 0, hot_bytes) ||
+        !streaming_prepare(trial, &state->traffic, STREAM_READ, trial_value(trial, "traffic"),
+                           MEMORY_DEVICE))
+        return false;
+    state->chasing.iterations = 8;
+    return trial_value(trial, "policy") == NORMAL ||
+           persistence_start(trial, state->chasing.chase.base, hot_bytes);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    struct state *state = trial->state;
+    struct sample warming = {0};
+    if (!chasing_keep_warm(trial) || !chasing_sample(trial, &warming))
+        return false;
+    launch_stream(&state->traffic);
+    return chasing_sample(trial, sample);
+}
+
+const struct probe global_persistence_probe = {
+    .name = "global.persistence",
+    .version = 1,
+    .summary = "L2 persistence",
+    .method = "A small hot buffer is read, other data is streamed through L2, and the hot buffer "
+              "is chased. An access policy window marks it as persisting, or does not. The "
+              "set-aside is cleared and restored after each point.",
+    .reading =
+        "Streaming pushes a normal buffer out to DRAM. A persisting one keeps the latency of L2.",
+    .parameters = {BYTES_PARAMETER("traffic", .help = "bytes streamed between the two reads",
+                                   .values = "4M..512M", .quick = "512M",
+                                   .min = STREAM_GRAIN_BYTES),
+                   {"policy", .help = "the hot buffer's policy",
+                    .choices = CHOICES("normal", "persisting")}},
+    .metrics = {&metric_latency},
+    .headlines = {{"l2.persistence_gain", "L2 persistence, speed-up",
+                   "After heavy streaming, a persisting buffer answers {} as fast as a normal one.",
+                   TOLERANCE_LOOSE, "policy=normal traffic=512M",
+                   "policy=persisting traffic=512M"}},
+    .architecture = 80,
+    .pace = {.precision = 0.03, .point_seconds = 4e-3},
+    .state_bytes = sizeof(struct state),
+    .prepare = prepare,
+    .sample = sample,
+};

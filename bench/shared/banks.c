@@ -1,0 +1,42 @@
+#include "bench/support/banking.h"
+#include "reports/geometry.h"
+
+static bool prepare(struct trial *trial)
+{
+    uint64_t bytes[WARP_LANES];
+    for (size_t lane = 0; lane < WARP_LANES; lane++)
+        bytes[lane] = lane % 2 * trial_value(trial, "distance");
+    return banking_prepare(trial, 1, bytes);
+}
+
+static struct reading bank_count(const struct analysis *analysis, const char *at)
+{
+    return reading_inferred(geometry_banks(analysis_curve(analysis, at)).count);
+}
+
+static struct reading bank_width(const struct analysis *analysis, const char *at)
+{
+    return reading_inferred(geometry_banks(analysis_curve(analysis, at)).width);
+}
+
+const struct probe shared_banks_probe = {
+    .name = "shared.banks",
+    .version = 1,
+    .summary = "Number and width of the shared memory banks",
+    .method = "Even lanes read byte 0 and odd lanes the byte at a distance. The two collide only "
+              "in different rows of one bank.",
+    .reading = "The first spike starts at the length of a row of banks, and is one bank wide.",
+    .parameters = {{"distance", "B", "bytes between the two addresses", .values = "1..272",
+                    .quick = "1..144", .thorough = "1..544", .max = 65536}},
+    .metrics = {&metric_cost},
+    .headlines = {{"shared.banks", "Shared memory banks", .tolerance = TOLERANCE_EXACT,
+                   .derive = bank_count, .unit = "count", .better = BETTER_EQUAL,
+                   .source = SOURCE_INFERRED},
+                  {"shared.bank_width", "Shared memory bank width", .tolerance = TOLERANCE_EXACT,
+                   .derive = bank_width, .unit = "B", .better = BETTER_EQUAL,
+                   .source = SOURCE_INFERRED}},
+    .pace = {.precision = 0.03},
+    .state_bytes = sizeof(struct shared_pattern),
+    .prepare = prepare,
+    .sample = banking_sample_cost,
+};

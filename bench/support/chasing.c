@@ -1,0 +1,102 @@
+#include "bench/support/chasing.h"
+
+#include "bench/cuda/textures.h"
+#include "bench/support/streaming.h"
+
+enum { MAX_NODES = 1 << 28 };
+
+/* L1 starts every kernel empty, so a chain that it might hold is warmed in every sample. */
+enum { MAX_L1_NODES = 1 << 14 };
+
+struct chain chain_over(const struct trial *trial, uint64_t bytes, uint64_t stride_bytes)
+{
+    uint64_t nodes = bytes / stride_bytes;
+    return (struct chain){.nodes = nodes > MAX_NODES ? 0 : (uint32_t)nodes,
+                          .stride_bytes = stride_bytes,
+                          .key = hash32(trial->seed)};
+}
+
+bool chasing_build(struct trial *trial, enum chase_path path, int sm, struct chain chain,
+                   enum memory memory)
+{
+    struct chase *chase = &((struct chasing *)trial->state)->chase;
+    size_t bytes = chain.nodes * chain.stride_bytes;
+    if (chain.nodes < 2)
+        return trial_skip(trial, "a chain has from 2 to %d nodes", MAX_NODES);
+    *chase = (struct chase){.base = trial_memory(trial, memory, bytes),
+                            .chain = chain,
+                            .path = path,
+                            .sm = sm,
+                            .block_spacing =
+                                sm == CHASE_EVERY_SM ? chain.nodes / trial->device->sm_count : 0};
+    if (!chase->base ||
+        (path == CHASE_TEXTURE && !texture_over_words(trial, chase->base, bytes, &chase->texture)))
+        return false;
+    launch_chain_build(chase);
+    return true;
+}
+
+bool chasing_keep_warm(struct trial *trial)
+{
+    struct chasing *chasing = trial->state;
+    uint32_t nodes = chasing->chase.chain.nodes;
+    /* Two laps, or as many nodes as fill L2 several times over. */
+    uint64_t filling = device_dram_footprint(trial->device) / 2 / CHASE_STRIDE_BYTES;
+    uint32_t count = 2 * nodes < filling ? 2 * nodes : (uint32_t)filling;
+    /* Nodes that are warmed at once lose their order, which blurs an edge by their share. */
+    uint32_t lanes = nodes / 64;
+    chasing->chase.warming = (struct chase_warming){.first = nodes - count % nodes,
+                                                    .count = count,
+                                                    .lanes = lanes < 1               ? 1
+                                                             : lanes > BLOCK_THREADS ? BLOCK_THREADS
+                                                                                     : lanes};
+    chasing->warm_once = nodes > MAX_L1_NODES || chasing->chase.path == CHASE_PAST_L1;
+    return true;
+}
+
+bool chasing_evict(struct trial *trial)
+{
+    return streaming_flush_l2(trial, device_dram_footprint(trial->device) / 2);
+}
+
+bool chasing_prepare_warm(struct trial *trial, enum chase_path path, int sm, uint64_t bytes)
+{
+    struct chain chain = chain_over(trial, bytes, CHASE_STRIDE_BYTES);
+    return chasing_build(trial, path, sm, chain, MEMORY_DEVICE) && chasing_keep_warm(trial);
+}
+
+bool chasing_prepare_cold(struct trial *trial, int sm)
+{
+    struct chain chain =
+        chain_over(trial, device_dram_footprint(trial->device), CHASE_STRIDE_BYTES);
+    return chasing_build(trial, CHASE_PAST_L1, sm, chain, MEMORY_DEVICE) && chasing_evict(trial);
+}
+
+bool chasing_collect(struct trial *trial, struct grid grid, struct sample *sample)
+{
+    struct chase *chase = &((struct chasing *)trial->state)->chase;
+    uint32_t hops = grid_rounds(grid) * CHASE_ROUND_HOPS;
+    uint32_t chasers = chase->sm == CHASE_EVERY_SM ? grid.blocks : 1;
+    uint32_t ends = 0;
+    for (uint32_t block = 0; block < chasers; block++)
+        ends += (uint32_t)chain_offset(&chase->chain,
+                                       chase->start + block * chase->block_spacing + hops);
+    chase->start = (chase->start + hops) % chase->chain.nodes;
+    if (!trial_collect(trial, grid, ends, sample))
+        return false;
+    sample->operations = (double)grid.iterations * CHASE_ROUND_HOPS;
+    sample->cycles = sample->median_cycles;
+    return true;
+}
+
+bool chasing_sample(struct trial *trial, struct sample *sample)
+{
+    struct chasing *chasing = trial->state;
+    struct grid grid = trial_grid(trial, trial->device->sm_count, BLOCK_THREADS);
+    if (chasing->iterations)
+        grid.iterations = chasing->iterations;
+    launch_chase(grid, &chasing->chase);
+    if (chasing->warm_once)
+        chasing->chase.warming.count = 0;
+    return chasing_collect(trial, grid, sample);
+}

@@ -1,0 +1,31 @@
+#include "bench/support/chasing.h"
+#include "bench/support/geometry.h"
+
+static bool prepare(struct trial *trial)
+{
+    return chasing_prepare_warm(trial, CHASE_TEXTURE, 0, trial_value(trial, "size"));
+}
+
+const struct probe texture_latency_probe = {
+    .name = "texture.latency",
+    .version = 1,
+    .summary = "Texture latency against footprint",
+    .method = "One thread chases indices with tex1Dfetch through a shuffled chain in linear "
+              "memory, with one node in every 128 bytes.",
+    .reading = "The first plateau is a hit in the texture cache, and the second is L2 seen through "
+               "the texture unit.",
+    .parameters = {SIZE_PARAMETER(.help = "the footprint", .values = "1K..4M:2",
+                                  .quick = "1K,4K,16K..2M", .thorough = "1K..256M:4", .min = 256)},
+    .metrics = {&metric_latency},
+    .headlines = {{"texture.latency", "Texture latency",
+                   "A texture fetch takes {} even when it hits.", TOLERANCE_ON_CHIP,
+                   .at = "size=4K"},
+                  CAPACITY_HEADLINE("texture.capacity", "Texture cache capacity",
+                                    .derive = derive_capacity)},
+    .refine = true,
+    .pace = {.sample_seconds = 100e-6, .precision = 0.015, .point_seconds = 3e-3},
+    .state_bytes = sizeof(struct chasing),
+    .prepare = prepare,
+    .sample = chasing_sample,
+    .annotate = annotate_edges,
+};

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <time.h>
+
+/* The host's monotonic clock. */
+static inline double clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}

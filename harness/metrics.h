@@ -1,0 +1,25 @@
+/* One raw sample, and the figures that follow from it. */
+#pragma once
+
+#include "reports/result.h"
+
+/* Totals over the whole GPU, for the timed part alone. */
+struct sample {
+    double operations, bytes;
+    double seconds;
+    double cycles;        /* summed over the SMs that took part */
+    double median_cycles; /* of those SMs */
+    unsigned sms;
+};
+
+struct sample_metric {
+    struct metric metric;
+    double (*of)(const struct sample *sample);
+};
+
+extern const struct sample_metric metric_latency; /* cycles per dependent operation */
+extern const struct sample_metric metric_cost;    /* cycles per operation, at saturation */
+extern const struct sample_metric metric_bandwidth;
+extern const struct sample_metric metric_per_clock; /* bytes per cycle and SM */
+extern const struct sample_metric metric_time;      /* seconds per operation */
+extern const struct sample_metric metric_rate;      /* operations per second */
