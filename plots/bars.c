@@ -41,9 +41,10 @@ struct drawing sketch_bars(struct sketch *sketch)
     frame->right = 1.4;
     frame->above = 0.4;
     frame->below = 1.9;
-    frame->least_width = 14;
+    frame->least_width = 12;
+    frame->least_height = fmax(groups * 1.2, 2.5);
     frame->wanted_height =
-        fmax(fmin(groups * (bars * BAR + GROUP_GAP), MOST_HEIGHT), fmax(groups * 1.2, 4));
+        fmax(fmin(groups * (bars * BAR + GROUP_GAP), MOST_HEIGHT), frame->least_height);
     frame_place(frame);
 
     /* The values stand in a column of their own, where they cross no limit or interval. */

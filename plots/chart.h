@@ -27,6 +27,7 @@ struct curve {
 /* One value of x where the axis has places and no scale: a group of bars, a column of a map. */
 struct slot {
     double x;
+    const char *category; /* as the file has it, on a category axis */
     const char *label;
 };
 
@@ -34,7 +35,7 @@ struct chart {
     const char *name;                 /* for its files */
     const struct probe_result *probe; /* of the first run that has it */
     const struct metric *metric;
-    bool first_metric; /* of its probe, to which the plateaus belong */
+    bool first_metric; /* of its probe, to which the marks belong */
     enum figure figure;
     struct curve *curves; /* panel by panel */
     size_t curve_count;

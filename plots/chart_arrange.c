@@ -108,7 +108,8 @@ bool chart_arrange(struct chart *chart, const struct overlay *overlay, struct po
                     chart->probe->name, CHART_MAX_SERIES);
     bool several = overlay->count > 1;
     bool by_head = !several && splits_by_head(variants, count, pool);
-    bool crowded = count * overlay->count > ROOMY_PANEL_CURVES;
+    /* Bars have only their colour to tell runs apart, and none left for the series. */
+    bool crowded = chart->figure == FIGURE_BARS || count * overlay->count > ROOMY_PANEL_CURVES;
     struct text_list tails = {0};
     for (struct curve *curve = chart->curves; curve < chart->curves + chart->curve_count; curve++) {
         const struct variant *variant = &variants[curve->variant];

@@ -13,10 +13,11 @@ enum { MAX_BAR_GROUPS = 64, MAX_SLOTS = 1024 };
 /* Categories are matched by label, because two runs may list them differently. */
 static size_t find_slot(const struct chart *chart, const struct curve *curve, double x)
 {
-    const char *label = name_of_category(&curve->probe->x, x);
+    const char *category = name_of_category(&curve->probe->x, x);
     size_t i = 0;
     while (i < chart->slot_count &&
-           (label ? strcmp(label, chart->slots[i].label) != 0 : x != chart->slots[i].x))
+           (category ? strcmp(category, text_or(chart->slots[i].category, "")) != 0
+                     : x != chart->slots[i].x))
         i++;
     return i;
 }
@@ -46,9 +47,10 @@ static bool list_slots(struct chart *chart, size_t most, struct pool *pool)
                 continue;
             if (chart->slot_count == most)
                 return false;
-            const char *label = name_of_category(&curve->probe->x, x);
-            *POOL_APPEND(pool, chart->slots, chart->slot_count) =
-                (struct slot){x, label ? label : number_label(&curve->probe->x, x, pool)};
+            const char *category = name_of_category(&curve->probe->x, x);
+            *POOL_APPEND(pool, chart->slots, chart->slot_count) = (struct slot){
+                x, category,
+                category ? name_in_words(category, pool) : number_label(&curve->probe->x, x, pool)};
         }
     if (chart->probe->x.scale != SCALE_CATEGORY)
         qsort(chart->slots, chart->slot_count, sizeof *chart->slots, compare_slots);

@@ -19,6 +19,7 @@ static const struct {
     [SIZE_PAGE] = {5.25, 10.5, 1.7},
 };
 
+static const double PAPER_HEIGHT_IN = 8.5;
 static const double LINE = 1.3, EDGE = 0.3, KEY_SAMPLE = 2.6, KEY_GAP = 1.0;
 
 void key_add(struct key *key, struct key_entry entry, struct pool *pool)
@@ -41,11 +42,22 @@ static double key_offset(const struct key *key, size_t columns, size_t column)
     double offset = 0;
     for (size_t before = 0; before < column; before++) {
         double widest = 0;
-        for (size_t i = before; i < key->count; i += columns)
+        for (size_t i = before; i + 1 < key->count; i += columns)
             widest = fmax(widest, lettering_width(key->entries[i].text));
         offset += KEY_SAMPLE + widest + KEY_GAP;
     }
     return offset;
+}
+
+/* The last entry, often a long one, widens no column: nothing stands to its right. */
+static double key_width(const struct key *key, size_t columns)
+{
+    if (!key->count)
+        return 0;
+    size_t last = key->count - 1;
+    return fmax(key_offset(key, columns, key->count > columns ? columns : last) - KEY_GAP,
+                key_offset(key, columns, last % columns) + KEY_SAMPLE +
+                    lettering_width(key->entries[last].text));
 }
 
 static size_t rows_of(size_t count, size_t columns)
@@ -58,7 +70,7 @@ static size_t key_columns(const struct frame *frame)
 {
     for (size_t rows = 1; rows < frame->key.count; rows++) {
         size_t columns = rows_of(frame->key.count, rows);
-        if (key_offset(&frame->key, columns, columns) - KEY_GAP <= frame->width - 2 * EDGE)
+        if (key_width(&frame->key, columns) <= frame->width - 2 * EDGE)
             return columns;
     }
     return 1;
@@ -101,16 +113,27 @@ static void place_at_width(struct frame *frame, double width)
                     (text_or(frame->x_title, NULL) ? LINE : 0) + EDGE;
 }
 
+/* Changes the panels' height so that the whole comes as near to `height` as they allow. */
+static void stretch(struct frame *frame, double height)
+{
+    double rows = (double)rows_of(frame->panels.count, frame->columns);
+    double change =
+        fmax((height - frame->height) / rows, fmin(0, frame->least_height - frame->panel_height));
+    frame->panel_height += change;
+    frame->height += change * rows;
+}
+
 void frame_place(struct frame *frame)
 {
     place_at_width(frame, frame_width(frame->look));
+    double paper = PAPER_HEIGHT_IN * 72 / sizes[frame->look.size].font_pt;
+    if (frame->look.size == SIZE_COLUMN || frame->look.size == SIZE_WIDE)
+        stretch(frame, fmin(paper, frame->height));
     /* A slide cannot grow, so its font shrinks until all fits, and the panels take what is left. */
     if (frame->look.size == SIZE_SLIDE) {
         while (frame->height > frame->width * 9 / 16)
             place_at_width(frame, frame->width * 1.05);
-        double rows = (double)rows_of(frame->panels.count, frame->columns);
-        frame->panel_height += (frame->width * 9 / 16 - frame->height) / rows;
-        frame->height = frame->width * 9 / 16;
+        stretch(frame, frame->width * 9 / 16);
     }
     double width_in = sizes[frame->look.size].width_in;
     frame->canvas =
@@ -123,7 +146,7 @@ static void write_key(const struct frame *frame, struct script *script)
     struct pool *pool = script->pool;
     const struct key *key = &frame->key;
     size_t columns = key_columns(frame);
-    double width = key_offset(key, columns, columns) - KEY_GAP;
+    double width = key_width(key, columns);
     double middle = (left_edge(frame) + frame->left + frame->width - frame->right) / 2;
     double left = fmax(EDGE, fmin(middle - width / 2, frame->width - EDGE - width));
     struct text_list texts = {0}, samples = {0}, colours = {0}, shapes = {0}, xs = {0}, ys = {0};

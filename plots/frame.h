@@ -38,7 +38,8 @@ struct frame {
     double left, right, above, below; /* around each panel, for its labels */
     double aside;                     /* to the right of all panels */
     double least_width;               /* of a panel, to stand beside another */
-    double wanted_height;             /* of a panel; 0 for a pleasing shape */
+    double least_height;  /* to which a panel shrinks so that the figure fits on paper */
+    double wanted_height; /* of a panel; 0 for a pleasing shape */
 
     /* Set by frame_place. */
     struct canvas canvas;

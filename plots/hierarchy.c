@@ -158,15 +158,17 @@ bool hierarchy_draw(const struct overlay *overlay, const char *name, struct look
         return false;
     *drawing = (struct drawing){.name = name, .data = write_data(picture)};
 
-    struct frame frame = {.look = look,
-                          .title = overlay->count > 1 ? "Memory hierarchy" : overlay->names[0],
-                          .left = 0.1,
-                          .right = 0.4,
-                          .above = 1.7,
-                          .below = 0.3,
-                          .least_width = INFINITY,
-                          .wanted_height =
-                              (double)picture->row_count * (0.55 + 1.1 * (double)picture->bars)};
+    struct frame frame = {
+        .look = look,
+        .title =
+            overlay->count > 1 ? "Memory hierarchy" : fact_text(overlay->results[0].device, "name"),
+        .left = 0.1,
+        .right = 0.4,
+        .above = 1.7,
+        .below = 0.3,
+        .least_width = INFINITY,
+        .least_height = INFINITY,
+        .wanted_height = (double)picture->row_count * (0.55 + 1.1 * (double)picture->bars)};
     frame.x_title = pool_printf(pool, "Bars are logarithmic.%s%s%s",
                                 picture->bars < overlay->count ? " Ranges span all runs." : "",
                                 picture->reported ? " (Size): as reported." : "",

@@ -1,5 +1,6 @@
 #include "plots/lettering.h"
 
+#include "reports/names.h"
 #include "reports/units.h"
 
 #include <ctype.h>
@@ -73,6 +74,7 @@ const char *lettering_measured(struct pool *pool, double value, const char *unit
 
 const char *lettering_title(struct pool *pool, const char *name, const char *symbol)
 {
+    name = name_in_words(name, pool);
     symbol = strcmp(symbol, "us") == 0 ? "µs" : strcmp(symbol, "x") == 0 ? "ratio" : symbol;
     char *title = *symbol && !(strlen(symbol) > 2 && strcasestr(name, symbol))
                       ? pool_printf(pool, "%s (%s)", name, symbol)

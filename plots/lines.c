@@ -1,4 +1,4 @@
-#include "plots/sketch.h"
+#include "plots/marks.h"
 
 #include <math.h>
 
@@ -60,9 +60,10 @@ struct drawing sketch_lines(struct sketch *sketch)
     struct frame *frame = &sketch->frame;
     bool scatter = chart->figure == FIGURE_SCATTER;
     sketch_fill_key(sketch, scatter ? "point" : "curve");
-    frame->above = 0.6;
+    frame->above = 0.8;
     frame->below = 1.9;
-    frame->least_width = 11;
+    frame->least_width = 9.5;
+    frame->least_height = 5.5;
     /* The labels decide the margins, and the margins how many labels fit. */
     for (int pass = 0; pass < 3; pass++) {
         frame_place(frame);
@@ -82,8 +83,7 @@ struct drawing sketch_lines(struct sketch *sketch)
     double crowding = (double)most_points / frame->panel_width;
     sketch_open(sketch);
     script_number(&sketch->script, "joined", !scatter);
-    script_number(&sketch->script, "marker_size", crowding > 1.2 ? 0.8 : 1);
-    script_number(&sketch->script, "marker_every", scatter ? 1 : ceil(crowding / 1.9));
+    script_number(&sketch->script, "marker_size", crowding < 1.2 ? 1 : scatter ? 0.65 : 0.85);
     ruler_write(&sketch->x, "x", &sketch->script);
     ruler_write(&sketch->y, "y", &sketch->script);
     marks_write(sketch);

@@ -17,7 +17,7 @@ do for [p = 1:panels] {
         for [c = first:last] data index c - 1 using 1:(joined ? $2 : NaN) with lines \
             linewidth 1.15 dashtype dashes(curve_shape[c]) linecolor rgb colour(curve_colour[c]), \
         for [c = first:last] for [ring = 1:rings(curve_shape[c])] \
-            data index c - 1 every marker_every using 1:2 with points \
+            data index c - 1 using 1:($6 > 0 ? $2 : NaN) with points \
             pointtype marker(curve_shape[c]) pointsize marker_size*ring_size(ring) linewidth 0.7 \
             linecolor rgb colour(curve_colour[c]), \
         for [c = first:last] data index c - 1 using 1:($5 > 0 ? $2 : NaN) with points \

@@ -66,7 +66,7 @@ struct drawing sketch_map(struct sketch *sketch)
     frame->above = 0.3;
     frame->below = 1.6;
     frame->aside = ruler_label_width(&sketch->y) + SCALE_WIDTH - 2;
-    frame->least_width = INFINITY;
+    frame->least_width = frame->least_height = INFINITY;
     frame->wanted_height = fmin(ROW * (double)rows.count, MOST_HEIGHT);
     frame_place(frame);
 

@@ -1,20 +1,19 @@
+#include "plots/marks.h"
 #include "plots/lettering.h"
-#include "plots/sketch.h"
+#include "plots/room.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { MAX_MARKS = 32, MAX_VALUED_RUNS = 2 };
 
-/* In ems, from the panel's bottom left corner. */
-struct box {
-    double left, right, bottom, top;
-};
+static const double LINE = 1.2;
 
 struct label {
     const struct mark *mark;
     const char *text;
     struct box box;
+    struct box pole; /* around the lines of an edge, one for each run; endless until placed */
 };
 
 struct labels {
@@ -22,49 +21,43 @@ struct labels {
     size_t count;
 };
 
-static const double LINE = 1.2;
-
-static double across(const struct sketch *sketch, double x)
-{
-    return ruler_fraction(&sketch->x, x) * sketch->frame.panel_width;
-}
-
-static double up(const struct sketch *sketch, double y)
-{
-    return ruler_fraction(&sketch->y, y) * sketch->frame.panel_height;
-}
-
 static bool is_edge(const struct mark *mark)
 {
     return isnan(mark->y);
 }
 
-/* The same mark in another run, if it lies on the axis. */
+static bool is_on_axis(const struct sketch *sketch, const struct mark *mark)
+{
+    double fraction = ruler_fraction(&sketch->x, mark->x);
+    return fraction >= 0 && fraction <= 1;
+}
+
+static const struct mark *find_mark(const struct probe_result *probe, const char *label, bool edge)
+{
+    for (size_t i = 0; probe && i < probe->mark_count; i++)
+        if (strcmp(probe->marks[i].label, label) == 0 && is_edge(&probe->marks[i]) == edge)
+            return &probe->marks[i];
+    return NULL;
+}
+
 static const struct mark *mark_in_run(const struct sketch *sketch, size_t run,
                                       const struct mark *like)
 {
     const struct probe_result *probe =
         result_probe(&sketch->overlay->results[run], sketch->chart->probe->name);
-    if (probe == sketch->chart->probe)
-        return like;
-    for (size_t i = 0; probe && i < probe->mark_count; i++) {
-        const struct mark *mark = &probe->marks[i];
-        double fraction = ruler_fraction(&sketch->x, mark->x);
-        if (strcmp(mark->label, like->label) == 0 && is_edge(mark) == is_edge(like) &&
-            fraction >= 0 && fraction <= 1)
-            return mark;
-    }
-    return NULL;
+    const struct mark *mark =
+        probe == sketch->chart->probe ? like : find_mark(probe, like->label, is_edge(like));
+    return mark && is_on_axis(sketch, mark) ? mark : NULL;
 }
 
 /* With its value in each run, in the order of the key, while those are few. */
 static const char *label_text(const struct sketch *sketch, const struct mark *mark)
 {
     struct pool *pool = sketch->pool;
-    struct text_list values = {0};
     const char *name = lettering_fit(pool, mark->label, 14);
     if (sketch->overlay->count > MAX_VALUED_RUNS)
         return name;
+    struct text_list values = {0};
     for (size_t run = 0; run < sketch->overlay->count; run++) {
         const struct mark *own = mark_in_run(sketch, run, mark);
         const char *value = !own ? "-"
@@ -74,77 +67,42 @@ static const char *label_text(const struct sketch *sketch, const struct mark *ma
         if (!values.count || strcmp(values.items[0], value) != 0)
             text_list_add(&values, pool, "%s", value);
     }
-    return pool_printf(pool, strchr(name, ':') ? "%s at %s" : "%s: %s", name,
-                       text_list_join(&values, pool, " / "));
+    const char *unit = strchr(values.items[0], ' ');
+    if (values.count == 2 && unit && strcmp(unit, text_or(strchr(values.items[1], ' '), "")) == 0)
+        values.items[0] = text_replace(pool, values.items[0], unit, "");
+    const char *value = text_list_join(&values, pool, " / ");
+    /* The edge of a plateau that has its own label needs no name. */
+    if (is_edge(mark) && find_mark(sketch->chart->probe, mark->label, false))
+        return value;
+    return pool_printf(pool, strchr(name, ':') ? "%s at %s" : "%s: %s", name, value);
 }
 
-static bool boxes_meet(struct box one, struct box other)
+/* How many of the other labels, and of their poles if asked for, `box` would touch. */
+static int touches(const struct labels *labels, const struct label *own, struct box box, bool poles)
 {
-    return one.left < other.right && other.left < one.right && one.bottom < other.top &&
-           other.bottom < one.top;
+    int count = 0;
+    for (const struct label *label = labels->items; label < labels->items + labels->count; label++)
+        count += label != own && boxes_meet(poles ? label->pole : label->box, box);
+    return count;
 }
 
-static bool meets_label(const struct labels *labels, struct box box)
-{
-    for (size_t i = 0; i < labels->count; i++)
-        if (boxes_meet(labels->items[i].box, box))
-            return true;
-    return false;
-}
-
-static bool meets_series(const struct sketch *sketch, const struct series *series, struct box box)
-{
-    double limit = up(sketch, series->limit.value);
-    if (limit > box.bottom && limit < box.top)
-        return true;
-    for (size_t i = 0; i < series->point_count; i++) {
-        const struct point *point = &series->points[i];
-        double x = across(sketch, point->x);
-        double y = up(sketch, point->y.value);
-        struct box dot = {x - 0.2, x + 0.2, fmin(y, up(sketch, point->y.low)) - 0.2,
-                          fmax(y, up(sketch, point->y.high)) + 0.2};
-        if (boxes_meet(dot, box))
-            return true;
-        if (i == 0 || sketch->chart->figure == FIGURE_SCATTER)
-            continue;
-        /* The part of the line from the point before that lies between the box's sides. */
-        double before = across(sketch, point[-1].x);
-        double slope = (y - up(sketch, point[-1].y.value)) / (x - before);
-        double from = y + slope * (fmax(before, box.left) - x);
-        double to = y + slope * (fmin(x, box.right) - x);
-        if (boxes_meet((struct box){before, x, fmin(from, to), fmax(from, to)}, box))
-            return true;
-    }
-    return false;
-}
-
-static bool is_free(const struct sketch *sketch, const struct labels *labels, struct box box)
-{
-    const struct frame *frame = &sketch->frame;
-    if (box.left < 0 || box.right > frame->panel_width + frame->right || box.bottom < 0 ||
-        box.top > frame->panel_height + 0.3 || meets_label(labels, box))
-        return false;
-    for (size_t i = 0; i < sketch->chart->curve_count; i++)
-        if (meets_series(sketch, sketch->chart->curves[i].series, box))
-            return false;
-    return true;
-}
-
-/* The nearest free place above or below the plateau. */
+/* The nearest place around the plateau that is clear of data, and if possible of the edges. */
 static bool place_plateau(const struct sketch *sketch, const struct labels *labels,
                           struct label *label)
 {
     double half = lettering_width(label->text) / 2 + 0.1;
     double least_cost = INFINITY;
-    for (int rise = -8; rise <= 8; rise++)
-        for (int shift = -8; shift <= 8; shift++) {
-            double dx = shift * half / 6;
-            double dy = copysign(0.85, rise) + rise * 0.25;
-            double cost = hypot(0.5 * dx, dy) + (rise < 0 ? 0.2 : 0);
-            double x = across(sketch, label->mark->x) + dx;
-            double y = up(sketch, label->mark->y) + dy;
+    for (int rise = -10; rise <= 10; rise++)
+        for (int shift = -12; shift <= 12; shift++) {
+            double dx = shift * (half + 1.5) / 12;
+            double dy = rise * 0.3;
+            double x = room_across(sketch, label->mark->x) + dx;
+            double y = room_up(sketch, label->mark->y) + dy;
             struct box box = {x - half, x + half, y - LINE / 2, y + LINE / 2};
-            if (cost < least_cost && is_free(sketch, labels, box)) {
+            double cost =
+                hypot(0.5 * dx, dy) + (rise < 0 ? 0.2 : 0) + 2 * touches(labels, label, box, true);
+            if (cost < least_cost && !touches(labels, label, box, false) &&
+                room_is_clear(sketch, box)) {
                 least_cost = cost;
                 label->box = box;
             }
@@ -152,42 +110,66 @@ static bool place_plateau(const struct sketch *sketch, const struct labels *labe
     return isfinite(least_cost);
 }
 
-/* Above the panel, in the lowest row where it can stand over its line. */
-static void place_edge(const struct sketch *sketch, const struct labels *labels,
-                       struct label *label)
+/* Above the panel, as low as it can: on top of its pole, or beside it like a flag. */
+static void place_above(const struct sketch *sketch, const struct labels *labels,
+                        struct label *label)
 {
     const struct frame *frame = &sketch->frame;
-    double width = lettering_width(label->text) + 0.6;
-    for (int attempt = 0;; attempt++) {
-        static const double shares[] = {0.5, 0.3, 0.7, 0.1, 0.9};
-        int row = attempt / (int)COUNT_OF(shares);
-        double left =
-            across(sketch, label->mark->x) - width * shares[attempt % (int)COUNT_OF(shares)];
-        left = fmax(-frame->left, fmin(left, frame->panel_width + frame->right - width));
-        double bottom = frame->panel_height + 0.1 + row * (LINE + 0.01);
-        label->box = (struct box){left, left + width, bottom, bottom + LINE};
-        if (!meets_label(labels, label->box))
-            return;
+    double width = lettering_width(label->text) + 0.5;
+    double middle = is_edge(label->mark) ? (label->pole.left + label->pole.right) / 2
+                                         : room_across(sketch, label->mark->x);
+    const double lefts[] = {middle - width / 2, label->pole.left - width, label->pole.right};
+    struct label best = *label;
+    double least_cost = INFINITY;
+    for (size_t row = 0; row < labels->count; row++)
+        for (size_t side = 0; side < (is_edge(label->mark) ? COUNT_OF(lefts) : 1); side++) {
+            double left =
+                fmax(-frame->left, fmin(lefts[side], frame->panel_width + frame->right - width));
+            double bottom = frame->panel_height + 0.2 + (double)row * (LINE + 0.01);
+            struct box box = {left, left + width, bottom, bottom + LINE};
+            struct box pole = label->pole;
+            pole.top = side > 0 && left == lefts[side] ? box.top - 0.2 : bottom;
+            /* A little lower, to count the poles that end just below. */
+            struct box reach = {box.left, box.right, bottom - 0.3, box.top};
+            double cost =
+                (double)row + 0.1 * (double)side + 0.5 * fabs(left - lefts[side]) +
+                100 * touches(labels, label, box, false) +
+                3 * (touches(labels, label, reach, true) + touches(labels, label, pole, false));
+            if (cost < least_cost) {
+                least_cost = cost;
+                best.box = box;
+                best.pole = pole;
+            }
+        }
+    *label = best;
+}
+
+static struct box pole_of(const struct sketch *sketch, const struct mark *mark)
+{
+    struct span across = span_empty();
+    for (size_t run = 0; is_edge(mark) && run < sketch->overlay->count; run++) {
+        const struct mark *own = mark_in_run(sketch, run, mark);
+        span_add(&across, own ? room_across(sketch, own->x) : NAN);
     }
+    return (struct box){across.least, across.most, 0, INFINITY};
 }
 
 static void place_labels(const struct sketch *sketch, struct labels *labels)
 {
     const struct chart *chart = sketch->chart;
     labels->count = 0;
-    if (chart->by_slot || chart->panels.count > 1)
+    if (chart->by_slot || chart->panels.count > 1 || !chart->first_metric)
         return;
     for (size_t i = 0; i < chart->probe->mark_count && i < MAX_MARKS; i++) {
         const struct mark *mark = &chart->probe->marks[i];
-        double fraction = ruler_fraction(&sketch->x, mark->x);
-        if (!(fraction >= 0 && fraction <= 1) ||
-            (is_edge(mark) ? sketch->overlay->count > MAX_VALUED_RUNS : !chart->first_metric))
-            continue;
-        struct label label = {.mark = mark, .text = label_text(sketch, mark)};
-        if (is_edge(mark) || !place_plateau(sketch, labels, &label))
-            place_edge(sketch, labels, &label);
-        labels->items[labels->count++] = label;
+        if (is_on_axis(sketch, mark) &&
+            (!is_edge(mark) || sketch->overlay->count <= MAX_VALUED_RUNS))
+            labels->items[labels->count++] = (struct label){
+                .mark = mark, .text = label_text(sketch, mark), .pole = pole_of(sketch, mark)};
     }
+    for (struct label *label = labels->items; label < labels->items + labels->count; label++)
+        if (is_edge(label->mark) || !place_plateau(sketch, labels, label))
+            place_above(sketch, labels, label);
 }
 
 double marks_headroom(const struct sketch *sketch)
@@ -196,7 +178,7 @@ double marks_headroom(const struct sketch *sketch)
     place_labels(sketch, &labels);
     double headroom = 0;
     for (size_t i = 0; i < labels.count; i++)
-        headroom = fmax(headroom, labels.items[i].box.top - sketch->frame.panel_height + 0.2);
+        headroom = fmax(headroom, labels.items[i].box.top - sketch->frame.panel_height + 0.3);
     return headroom;
 }
 
@@ -204,20 +186,22 @@ void marks_write(struct sketch *sketch)
 {
     struct labels labels;
     place_labels(sketch, &labels);
-    FILE *out = sketch->script.out;
+    const struct frame *frame = &sketch->frame;
     for (const struct label *label = labels.items; label < labels.items + labels.count; label++) {
         struct box box = label->box;
-        fprintf(out, "set label %s at graph %.4f, %.4f center front textcolor rgb ink\n",
+        fprintf(sketch->script.out,
+                "set label %s at graph %.4f, %.4f center front textcolor rgb ink\n",
                 script_quote(&sketch->script, label->text),
-                (box.left + box.right) / 2 / sketch->frame.panel_width,
-                (box.bottom + box.top) / 2 / sketch->frame.panel_height);
+                (box.left + box.right) / 2 / frame->panel_width,
+                (box.bottom + box.top) / 2 / frame->panel_height);
         for (size_t run = 0; is_edge(label->mark) && run < sketch->overlay->count; run++) {
             const struct mark *own = mark_in_run(sketch, run, label->mark);
             if (own)
-                fprintf(out,
-                        "set arrow from first %.9g, graph 0 rto graph 0, 1.01 nohead back "
+                fprintf(sketch->script.out,
+                        "set arrow from first %.9g, graph 0 rto graph 0, %.4f nohead back "
                         "linewidth 0.7 dashtype 3 linecolor rgb colour(%zu)\n",
-                        own->x / sketch->x.divisor, sketch->overlay->count > 1 ? run + 1 : 0);
+                        own->x / sketch->x.divisor, label->pole.top / frame->panel_height,
+                        sketch->overlay->count > 1 ? run + 1 : 0);
         }
     }
 }

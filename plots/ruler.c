@@ -106,6 +106,9 @@ static struct ruler linear_ruler(const struct ruler_request *request, int coarse
 static const char *log_label(double at, const struct ruler_request *request, double divisor,
                              struct pool *pool)
 {
+    /* Large counts read like sizes, 32 Ki and 1 Mi, since their tics are powers of two. */
+    if (divisor == 1 && at >= 1024 && request->values.most >= 0x1p17 && log2(at) == floor(log2(at)))
+        return text_replace(pool, lettering_quantity(pool, at, "B"), "B", "");
     return divisor > 0 ? pool_printf(pool, "%.9g", at / divisor)
                        : lettering_quantity(pool, at, request->unit);
 }
@@ -166,7 +169,7 @@ struct ruler ruler_make(struct ruler_request request, struct pool *pool)
         if (coarseness > 0 && label_count(&coarser) < 2)
             break;
         ruler = coarser;
-        if (!thin_labels(&ruler, &request) && label_count(&ruler) <= 12)
+        if (!thin_labels(&ruler, &request) && label_count(&ruler) <= (request.upright ? 8 : 12))
             break;
     }
     return ruler;

@@ -1,11 +1,13 @@
 #include "plots/sketch.h"
 
 #include "plots/lettering.h"
+#include "plots/room.h"
 #include "reports/escape.h"
 #include "reports/names.h"
 #include "reports/units.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MAX_NAMED_LIMITS = 3 };
 
@@ -68,6 +70,17 @@ static bool limit_is_new(const struct chart *chart, const struct curve *curve, b
     return !isnan(curve->series->limit.value);
 }
 
+/* Names the level that a limit belongs to, since caches may serve some points faster. */
+static const char *limited_level(const struct series *series, struct pool *pool)
+{
+    for (size_t i = 0; i < series->point_count; i++) {
+        const char *level = fact_text(series->points[i].facts, "served_by");
+        if (level && !strstr(level, "cache"))
+            return pool_printf(pool, "%s ", name_in_words(level, pool));
+    }
+    return "";
+}
+
 static bool has_failed_point(const struct series *series)
 {
     for (size_t i = 0; i < series->point_count; i++)
@@ -91,7 +104,8 @@ void sketch_fill_key(struct sketch *sketch, const char *sample)
         struct limit limit = curve->series->limit;
         if (limits.count > MAX_NAMED_LIMITS || !limit_is_new(chart, curve, false))
             continue;
-        const char *text = pool_printf(pool, "%slimit, %s", limit.nominal ? "nominal " : "",
+        const char *text = pool_printf(pool, "%s%slimit, %s", limit.nominal ? "nominal " : "",
+                                       limited_level(curve->series, pool),
                                        lettering_quantity(pool, limit.value, chart->metric->unit));
         key_add(&limits, (struct key_entry){text, "limit", limit_colour(chart, curve), 0}, pool);
     }
@@ -138,6 +152,16 @@ static void write_number(FILE *out, double number)
     fprintf(out, isfinite(number) ? "%.10g " : "NaN ", number);
 }
 
+/* Markers that touch would hide the line and its dashes. `last` is the latest point with one. */
+static bool has_room_for_marker(const struct sketch *sketch, const struct point *last,
+                                const struct point *point)
+{
+    if (!last || sketch->chart->figure != FIGURE_LINES || sketch->chart->by_slot)
+        return true;
+    return !(hypot(room_across(sketch, point->x) - room_across(sketch, last->x),
+                   room_up(sketch, point->y.value) - room_up(sketch, last->y.value)) < 0.62);
+}
+
 static void write_curve(const struct sketch *sketch, const struct curve *curve, FILE *out)
 {
     const struct chart *chart = sketch->chart;
@@ -148,6 +172,7 @@ static void write_curve(const struct sketch *sketch, const struct curve *curve, 
     json_object_foreach(curve->series->params, param, value) fprintf(
         out, ", %s", escape_terminal(pool, name_of_param(curve->probe, param, value, pool)));
     fputc('\n', out);
+    const struct point *marked = NULL;
     for (size_t i = 0; i < curve->series->point_count; i++) {
         const struct point *point = &curve->series->points[i];
         struct estimate y = estimate_scaled(point->y, 1 / sketch->y.divisor);
@@ -156,7 +181,8 @@ static void write_curve(const struct sketch *sketch, const struct curve *curve, 
         write_number(out, y.value);
         write_number(out, isnan(y.low) ? y.value : y.low);
         write_number(out, isnan(y.high) ? y.value : y.high);
-        fprintf(out, "%d", point->reason && !isnan(y.value));
+        marked = has_room_for_marker(sketch, marked, point) ? point : marked;
+        fprintf(out, "%d %d", point->reason && !isnan(y.value), marked == point);
         if (chart->by_slot)
             fprintf(out, " # %s", escape_terminal(pool, chart->slots[(size_t)position].label));
         fputc('\n', out);
@@ -179,7 +205,8 @@ struct drawing sketch_close(struct sketch *sketch, const char *body)
     FILE *out = text_open(&data);
     fprintf(out,
             "# Written by memstrata, from the probe %s.\n# Column 1: %s\n# Column 2: %s\n"
-            "# Columns 3 and 4: its 95%% interval\n# Column 5: 1 if the point failed\n",
+            "# Columns 3 and 4: its 95%% interval\n# Column 5: 1 if the point failed\n"
+            "# Column 6: 1 if it has a marker\n",
             escape_terminal(pool, chart->probe->name),
             chart->by_slot ? "the place on the axis of what follows the #"
                            : column_title(x->name, x->unit, sketch->x.divisor, pool),

@@ -32,7 +32,3 @@ void sketch_fill_key(struct sketch *sketch, const char *sample);
 void sketch_open(struct sketch *sketch);
 /* Ends it with an embedded script, and writes the data, one block for each curve. */
 struct drawing sketch_close(struct sketch *sketch, const char *body);
-
-/* Labels the plateaus and edges of a chart of lines, clear of its data. */
-double marks_headroom(const struct sketch *sketch);
-void marks_write(struct sketch *sketch);

@@ -8,13 +8,23 @@
 
 enum detail { DETAIL_LABEL, DETAIL_GPU, DETAIL_FILE, DETAIL_NUMBER, DETAIL_COUNT };
 
+/* Without its maker and, if `brief`, without its memory: "H100" for "NVIDIA H100 80GB HBM3". */
+static const char *gpu_name(const struct result *result, bool brief, struct pool *pool)
+{
+    static const char maker[] = "NVIDIA ";
+    char *gpu = pool_printf(pool, "%s", text_or(fact_text(result->device, "name"), "GPU"));
+    if (strncmp(gpu, maker, strlen(maker)) == 0)
+        gpu += strlen(maker);
+    for (char *last; brief && (last = strrchr(gpu, ' ')) &&
+                     (name_matches(" HBM*", last) || name_matches(" [0-9]*GB", last));)
+        *last = '\0';
+    return gpu;
+}
+
 static const char *run_name(const struct result *result, size_t index, enum detail detail,
                             struct pool *pool)
 {
-    static const char maker[] = "NVIDIA ";
-    const char *gpu = text_or(fact_text(result->device, "name"), "GPU");
-    if (strncmp(gpu, maker, strlen(maker)) == 0)
-        gpu += strlen(maker);
+    const char *gpu = gpu_name(result, detail != DETAIL_GPU, pool);
     const char *label = text_or(result->run.label, NULL);
     char *file = pool_printf(pool, "%s", basename(text_or(result->path, "")));
     if (name_matches("?*.json", file))
@@ -70,17 +80,36 @@ const char *name_of_value(const json_t *value, struct pool *pool)
     return text_list_join(&items, pool, ",");
 }
 
+const char *name_in_words(const char *name, struct pool *pool)
+{
+    static const char *const capitalised[] = {"L1",  "L2",  "DRAM", "SM", "SMs", "TLB", "CUB",
+                                              "H2D", "D2H", "D2D",  "1D", "2D",  "3D"};
+    if (name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")])
+        return name;
+    struct text_list words = {0};
+    char *rest = pool_printf(pool, "%s", name);
+    for (const char *word; (word = strsep(&rest, "_"));) {
+        for (size_t i = 0; i < COUNT_OF(capitalised); i++)
+            word = strcasecmp(word, capitalised[i]) == 0 ? capitalised[i] : word;
+        text_list_add(&words, pool, "%s", word);
+    }
+    return text_list_join(&words, pool, " ");
+}
+
 const char *name_of_param(const struct probe_result *probe, const char *param, const json_t *value,
                           struct pool *pool)
 {
     if (json_is_string(value))
-        return json_string_value(value);
-    const char *words = text_replace(pool, param, "_", " ");
+        return name_in_words(json_string_value(value), pool);
+    const char *words = name_in_words(param, pool);
     const char *unit = text_or(fact_text(probe->param_units, param), NULL);
     if (!unit || !json_is_number(value))
         return pool_printf(pool, "%s %s", words, name_of_value(value, pool));
     const char *quantity =
         pool_printf(pool, "%s", units_format_brief(json_number_value(value), unit).text);
+    if (strcmp(unit, "count") == 0 && name_matches("*?s", words))
+        return pool_printf(pool, "%s %.*s", quantity,
+                           (int)strlen(words) - (json_number_value(value) == 1), words);
     return strcmp(unit, words) == 0 ? quantity : pool_printf(pool, "%s %s", words, quantity);
 }
 

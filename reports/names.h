@@ -7,6 +7,9 @@
 /* A short name for each run, no two alike: its label or its GPU, and more where it needs more. */
 const char **names_of_runs(const struct result *results, size_t count, struct pool *pool);
 
+/* An identifier as a reader would write it: "l2_load" is "L2 load". Other text stays as it is. */
+const char *name_in_words(const char *name, struct pool *pool);
+
 /* One parameter of a series, such as "pinned", "width 4 B" or "8 warps". */
 const char *name_of_param(const struct probe_result *probe, const char *param, const json_t *value,
                           struct pool *pool);

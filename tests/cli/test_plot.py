@@ -48,7 +48,7 @@ def test_figures_say_what_they_show(plot):
 def test_the_data_holds_each_value_with_its_interval(plot):
     lines = (plot(made_up()) / "global.bandwidth.dat").read_text().splitlines()
     assert "# Column 2: Bandwidth (GB/s)" in lines
-    assert "1024 25000 24500 25500 0" in lines
+    assert "1024 25000 24500 25500 0 1" in lines
 
 
 def test_categories_are_matched_by_label(plot):
@@ -58,7 +58,7 @@ def test_categories_are_matched_by_label(plot):
         return {**made_up(name), "probes": [probe("new.kinds", axis, [curve])]}
 
     data = (plot(run("One", ["a", "b"]), run("Two", ["b", "a"])) / "new.kinds.dat").read_text()
-    assert data.count("0 10 9.8 10.2 0 # a") == data.count("1 20 19.6 20.4 0 # b") == 2
+    assert data.count("0 10 9.8 10.2 0 1 # a") == data.count("1 20 19.6 20.4 0 1 # b") == 2
 
 
 @pytest.mark.parametrize("size, width, height", [("column", 990, None), ("wide", 2100, None),
