@@ -134,6 +134,11 @@ static bool sample_until_precise(struct trial *trial, struct samples *samples)
                                    probe->pace, trial->session->options->preset);
     }
     samples->noisy = verdict == VERDICT_NOISY;
+    if (trial->session->options->keep_samples) {
+        trial_note(trial, "iterations", trial->iterations);
+        trial_note(trial, "sample_operations", samples->taken[0].operations);
+        trial_note(trial, "sample_bytes", samples->taken[0].bytes);
+    }
     return !probe->verify || probe->verify(trial);
 }
 

@@ -31,7 +31,7 @@ template <unsigned Access> __device__ __forceinline__ uint4 load(const uint4 *ad
 template <unsigned Access, unsigned Vectors>
 __global__ void __launch_bounds__(BLOCK_THREADS, 1) circuit_kernel(grid grid, circuit circuit)
 {
-    uint32_t warp = (blockIdx.x * blockDim.x + threadIdx.x) / WARP_LANES;
+    uint32_t warp = blockIdx.x * circuit.block_spacing + threadIdx.x / WARP_LANES;
     uint32_t lane = threadIdx.x % WARP_LANES;
     uint32_t chunk = (circuit.start + warp) % circuit.chunks;
     uint32_t step = circuit.step % circuit.chunks;

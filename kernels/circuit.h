@@ -15,12 +15,12 @@ enum circuit_access {
     CIRCUIT_STORE,
 };
 
-/* In each round, a warp moves one chunk of vectors * 512 bytes. Warp w of the grid starts at chunk
- * start + w and advances by `step` chunks, round the ring. */
+/* In each round, a warp moves one chunk of vectors * 512 bytes. Warp w of block b starts at chunk
+ * start + b * block_spacing + w, and advances by `step` chunks, round the ring. */
 struct circuit {
     enum circuit_access access;
     void *base;
-    uint32_t chunks, start, step;
+    uint32_t chunks, start, block_spacing, step;
     uint32_t vectors; /* 1, 2, 4 or 8 */
     struct data data; /* what stores write */
 };

@@ -13,25 +13,29 @@ __device__ __forceinline__ uint32_t load(uint32_t address)
     return word;
 }
 
-/* Isolates local latency: each word holds the next one's address, so a hop is one load. */
+/* Isolates local latency. Each word holds the next one's index, so a hop is `i = array[i]`, or its
+ * address, so that a hop is the load alone. */
+template <unsigned Link>
 __global__ void __launch_bounds__(BLOCK_THREADS) local_chase_kernel(grid grid, uint32_t words)
 {
     uint32_t array[LOCAL_MAX_BYTES / 4];
     uint32_t base = local_address(array);
+    auto link_to = [&](uint32_t index) { return Link == LOCAL_INDEX ? index : base + 4 * index; };
+    auto hop = [&](uint32_t link) { return load(Link == LOCAL_INDEX ? base + 4 * link : link); };
 #pragma unroll 1
     for (uint32_t i = 0; i < words; i++)
-        array[i] = base + 4 * ((i + 1) % words);
+        array[i] = link_to((i + 1) % words);
     /* One lap first, since stores need not leave their lines in L1. */
-    uint32_t address = base;
+    uint32_t link = link_to(0);
 #pragma unroll 1
     for (uint32_t i = 0; i < words; i++)
-        address = load(address);
+        link = hop(link);
     auto round = [&] {
 #pragma unroll
         for (unsigned i = 0; i < LOCAL_ROUND_HOPS; i++)
-            address = load(address);
+            link = hop(link);
     };
-    run_timed(grid, round, [&] { return (address - base) / 4; });
+    run_timed(grid, round, [&] { return Link == LOCAL_INDEX ? link : (link - base) / 4; });
 }
 
 /* Isolates local bandwidth. The index moves in every round, so no load is hoisted, and it is not
@@ -56,9 +60,15 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     run_timed(grid, round, [&] { return sum; });
 }
 
-void launch_local_chase(grid grid, uint32_t words)
+static auto chase_kernel_for(local_link link)
 {
-    local_chase_kernel<<<grid.blocks, grid.threads>>>(grid, words);
+    return link == LOCAL_INDEX ? local_chase_kernel<LOCAL_INDEX>
+                               : local_chase_kernel<LOCAL_ADDRESS>;
+}
+
+void launch_local_chase(grid grid, local_link link, uint32_t words)
+{
+    chase_kernel_for(link)<<<grid.blocks, grid.threads>>>(grid, words);
 }
 
 void launch_local_loads(grid grid, uint32_t words, data data)
@@ -66,9 +76,9 @@ void launch_local_loads(grid grid, uint32_t words, data data)
     local_load_kernel<<<grid.blocks, grid.threads>>>(grid, words, data);
 }
 
-kernel_resources local_chase_resources(void)
+kernel_resources local_chase_resources(local_link link)
 {
-    return resources_of(local_chase_kernel);
+    return resources_of(chase_kernel_for(link));
 }
 
 kernel_resources local_loads_resources(void)

@@ -53,31 +53,41 @@ __device__ __forceinline__ void accumulate(float &x, float a, float b)
     asm volatile("fma.rn.f32 %0, %1, %2, %0;" : "+f"(x) : "f"(a), "f"(b));
 }
 
-/* Isolates register banks. A 16-byte load or store pins each component to an even or an odd
- * register, so pairing like components puts all three sources in one bank, and swapping one
- * factor's components leaves two there. A round updates each value once: given more, ptxas would
- * rename the conflict away. No operand repeats, so the reuse cache cannot help. */
-template <unsigned SameBank>
+/* Volatile, so that it stays one 16-byte load even if only some components are used. */
+__device__ __forceinline__ float4 load_pinned(const float4 *address)
+{
+    float4 v;
+    asm volatile("ld.volatile.global.v4.f32 {%0, %1, %2, %3}, [%4];"
+                 : "=f"(v.x), "=f"(v.y), "=f"(v.z), "=f"(v.w)
+                 : "l"(address));
+    return v;
+}
+
+/* Isolates register banks. A 16-byte load or store pins x and z to even registers, and y and w to
+ * odd ones. A round updates each value once: given more, ptxas would rename the conflict away. No
+ * operand repeats, so the reuse cache cannot help. */
+template <unsigned Sources>
 __global__ void __launch_bounds__(BANKS_THREADS, 1) banks_kernel(grid grid, float4 *ones)
 {
-    constexpr unsigned VECTORS = BANKS_ROUND_OPERATIONS / 4;
+    constexpr unsigned VECTORS = BANKS_ROUND_OPERATIONS / 2;
     float4 x[VECTORS];
     float4 a[VECTORS];
     float4 b[VECTORS];
     float4 *own = ones + threadIdx.y;
 #pragma unroll
     for (unsigned i = 0; i < VECTORS; i++) {
-        x[i] = own[3 * i];
-        a[i] = own[3 * i + 1];
-        b[i] = own[3 * i + 2];
+        x[i] = load_pinned(own + 3 * i);
+        a[i] = load_pinned(own + 3 * i + 1);
+        b[i] = load_pinned(own + 3 * i + 2);
     }
     auto round = [&] {
 #pragma unroll
         for (unsigned i = 0; i < VECTORS; i++) {
-            accumulate(x[i].x, a[i].x, SameBank == 3 ? b[i].x : b[i].y);
-            accumulate(x[i].y, a[i].y, SameBank == 3 ? b[i].y : b[i].x);
-            accumulate(x[i].z, a[i].z, SameBank == 3 ? b[i].z : b[i].w);
-            accumulate(x[i].w, a[i].w, SameBank == 3 ? b[i].w : b[i].z);
+            accumulate(x[i].x, a[i].x, Sources == BANKS_THREE_EVEN ? b[i].x : b[i].y);
+            if constexpr (Sources == BANKS_BALANCED)
+                accumulate(x[i].y, a[i].y, b[i].x);
+            else
+                accumulate(x[i].z, a[i].z, Sources == BANKS_THREE_EVEN ? b[i].z : b[i].w);
         }
     };
     run_timed(grid, round, [&] {
@@ -125,10 +135,11 @@ void launch_register_chains(grid grid, register_type type, uint32_t chains, cons
         });
 }
 
-void launch_register_banks(grid grid, uint32_t same_bank, float *ones)
+void launch_register_banks(grid grid, register_sources sources, float *ones)
 {
-    with_constant<2, 3>(same_bank, [&](auto count) {
-        banks_kernel<count><<<grid.blocks, grid.threads>>>(grid, reinterpret_cast<float4 *>(ones));
+    with_constant<BANKS_BALANCED, BANKS_TWO_EVEN, BANKS_THREE_EVEN>(sources, [&](auto placement) {
+        banks_kernel<placement>
+            <<<grid.blocks, grid.threads>>>(grid, reinterpret_cast<float4 *>(ones));
     });
 }
 

@@ -14,7 +14,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS) shared_atomics_kernel(grid grid
 {
     __shared__ uint32_t counters[BLOCK_THREADS];
     counters[threadIdx.x] = 0;
-    uint32_t *counter = counters + threadIdx.x / sharers;
+    uint32_t *counter = counters + threadIdx.x / sharers * sharers;
     run_timed(
         grid, [&] { add_round(counter); },
         [&] {
@@ -26,7 +26,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS) shared_atomics_kernel(grid grid
 __global__ void __launch_bounds__(BLOCK_THREADS)
     global_atomics_kernel(grid grid, uint32_t sharers, uint32_t *counters)
 {
-    uint32_t *counter = counters + (blockIdx.x * blockDim.x + threadIdx.x) / sharers;
+    uint32_t *counter = counters + (blockIdx.x * blockDim.x + threadIdx.x) / sharers * sharers;
     run_timed(
         grid, [&] { add_round(counter); },
         [] {
@@ -65,33 +65,44 @@ __device__ __forceinline__ void await_barrier(uint32_t barrier)
 }
 
 /* Isolates a hand-over through shared memory. Named barriers mark each slot full or free, so
- * nothing spins. A message counts its bytes once. */
-__global__ void pipe_kernel(grid grid, uint32_t vectors, uint32_t slots)
+ * nothing spins. A message of `Vectors` for each lane counts its bytes once. */
+template <unsigned Vectors> __global__ void pipe_kernel(grid grid, uint32_t slots)
 {
-    __shared__ uint4 ring[PIPE_MAX_SLOTS][PIPE_MAX_BYTES / sizeof(uint4)];
+    __shared__ uint4 ring[PIPE_MAX_SLOTS][Vectors][WARP_LANES];
     constexpr uint32_t FULL = 1;
     constexpr uint32_t FREE = FULL + PIPE_MAX_SLOTS;
     uint32_t lane = threadIdx.x % WARP_LANES;
     uint32_t word = 0;
     uint32_t sum = 0;
-    run_timed(grid, [&](uint32_t messages) {
+    auto produce = [&](uint32_t slot) {
+        word++;
+        await_barrier(FREE + slot);
+#pragma unroll
+        for (unsigned i = 0; i < Vectors; i++)
+            ring[slot][i][lane] = make_uint4(word, word, word, word);
+        signal_barrier(FULL + slot);
+    };
+    auto consume = [&](uint32_t slot) {
+        await_barrier(FULL + slot);
+#pragma unroll
+        for (unsigned i = 0; i < Vectors; i++)
+            sum += sum_of(ring[slot][i][lane]);
+        signal_barrier(FREE + slot);
+    };
+    auto each_slot = [&](uint32_t count, auto step) {
 #pragma unroll 1
-        for (uint32_t message = 0, slot = 0; message < messages; message++) {
-            if (threadIdx.x < WARP_LANES) {
-                word++;
-                if (message >= slots)
-                    await_barrier(FREE + slot);
-                for (uint32_t i = lane; i < vectors; i += WARP_LANES)
-                    ring[slot][i] = make_uint4(word, word, word, word);
-                signal_barrier(FULL + slot);
-            } else {
-                await_barrier(FULL + slot);
-                for (uint32_t i = lane; i < vectors; i += WARP_LANES)
-                    sum += sum_of(ring[slot][i]);
-                if (message + slots < messages)
-                    signal_barrier(FREE + slot);
-            }
-            slot = slot + 1 == slots ? 0 : slot + 1;
+        for (uint32_t i = 0; i < count; i++)
+            step(i & (slots - 1));
+    };
+    /* By a vote, so that the compiler knows that a warp does not diverge. */
+    bool producer = __all_sync(~0U, threadIdx.x < WARP_LANES);
+    run_timed(grid, [&](uint32_t messages) {
+        if (producer) {
+            each_slot(messages, produce);
+            each_slot(slots, [](uint32_t slot) { await_barrier(FREE + slot); });
+        } else {
+            each_slot(slots, [](uint32_t slot) { signal_barrier(FREE + slot); });
+            each_slot(messages, consume);
         }
         return sum;
     });
@@ -114,5 +125,7 @@ void launch_barriers(grid grid)
 
 void launch_pipe(grid grid, uint32_t bytes, uint32_t slots)
 {
-    pipe_kernel<<<grid.blocks, grid.threads>>>(grid, bytes / sizeof(uint4), slots);
+    with_constant<1, 2, 4, 8, 16>(bytes / (WARP_LANES * sizeof(uint4)), [&](auto vectors) {
+        pipe_kernel<vectors><<<grid.blocks, grid.threads>>>(grid, slots);
+    });
 }

@@ -5,9 +5,9 @@
 
 enum { ATOMIC_ROUND_ADDS = 4, BARRIER_ROUND_WAITS = 32, PIPE_MAX_SLOTS = 4, PIPE_MAX_BYTES = 8192 };
 
-/* Each run of `sharers` neighbouring threads adds to one word, each thread its lane's number plus
- * one. For shared memory, the checksum is the sum of the words; `counters` has one for each thread
- * of the grid. */
+/* Each run of `sharers` neighbouring threads adds to its first thread's word, each thread its
+ * lane's number plus one. For shared memory, the checksum is the sum of the words; `counters` has
+ * one for each thread of the grid. */
 CUDA_API void launch_shared_atomics(struct grid grid, uint32_t sharers);
 CUDA_API void launch_global_atomics(struct grid grid, uint32_t sharers, uint32_t *counters);
 
@@ -15,6 +15,7 @@ CUDA_API void launch_global_atomics(struct grid grid, uint32_t sharers, uint32_t
  * of the tokens, which start at 0. */
 CUDA_API void launch_barriers(struct grid grid);
 
-/* One block of two warps. In round r, the first sends `bytes`, a multiple of 512, whose words are
- * all r + 1, through a ring of `slots`. The checksum is the sum of all that the second receives. */
+/* One block of two warps. In round r, the first sends `bytes`, a power of two from 512, whose words
+ * are all r + 1, through a ring of 1, 2 or 4 `slots`. The checksum is the sum of all that the
+ * second receives. */
 CUDA_API void launch_pipe(struct grid grid, uint32_t bytes, uint32_t slots);

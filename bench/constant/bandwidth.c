@@ -40,7 +40,7 @@ const struct probe constant_bandwidth_probe = {
                                   .min = ROUND_BYTES)},
     .metrics = {&metric_bandwidth},
     .headlines = {{"constant.read_bandwidth", "Constant memory bandwidth, broadcast",
-                   .tolerance = TOLERANCE_BANDWIDTH, .at = "size=1K"}},
+                   .tolerance = TOLERANCE_CLOCKED, .at = "size=1K"}},
     .pace = {.sample_seconds = 300e-6},
     .prepare = prepare,
     .sample = sample,

@@ -19,7 +19,7 @@ const struct probe global_l1_probe = {
     .reading = "A few warps are enough to reach the limit, since a hit returns quickly.",
     .parameters = {WARPS_PARAMETER(.values = "1..32", .quick = "32", .max = 32)},
     .metrics = {&metric_per_clock, &metric_bandwidth},
-    .headlines = {{"l1.read_bandwidth", "L1 read bandwidth", .tolerance = TOLERANCE_BANDWIDTH,
+    .headlines = {{"l1.read_bandwidth", "L1 read bandwidth", .tolerance = TOLERANCE_CLOCKED,
                    .at = "warps=32 metric=bandwidth"},
                   {"l1.read_per_clock", "L1 read, per cycle and SM", .tolerance = TOLERANCE_ON_CHIP,
                    .at = "warps=32"}},

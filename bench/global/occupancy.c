@@ -16,24 +16,15 @@ static bool prepare(struct trial *trial)
     return circling_prepare(trial, circling, level_footprint(trial, LEVEL_DRAM));
 }
 
-/* The least, over all series, of the bytes in flight at which one reaches 90% of the best. */
 static struct reading bytes_in_flight(const struct analysis *analysis, const char *at)
 {
-    (void)at;
-    const struct probe_result *curves = analysis->curves;
-    double peak = 0;
-    for (size_t i = 0; i < curves->series_count; i++)
-        peak = fmax(peak, curve_max(curve_of_series(&curves->series[i], analysis->pool)));
-    struct reading least = reading_unknown("no series rises through 90% of the peak");
-    for (size_t i = 0; i < curves->series_count; i++) {
-        const struct series *series = &curves->series[i];
-        struct inference warps = curve_reaches(curve_of_series(series, analysis->pool), 0.9 * peak);
-        size_t warp_bytes = circuit_chunk_bytes((uint32_t)fact_number(series->params, "loads"));
-        struct estimate bytes = estimate_scaled(warps.estimate, (double)warp_bytes);
-        if (!warps.reason && (least.reason || bytes.value < least.estimate.value))
-            least = reading_of(bytes);
-    }
-    return least;
+    struct reading peak = analysis_earlier(analysis, "dram.read_bandwidth");
+    if (peak.reason)
+        return peak;
+    struct reading reading =
+        reading_inferred(curve_reaches(analysis_curve(analysis, at), 0.9 * peak.estimate.value));
+    reading.estimate = estimate_scaled(reading.estimate, (double)circuit_chunk_bytes(2));
+    return reading;
 }
 
 const struct probe global_occupancy_probe = {
@@ -44,14 +35,15 @@ const struct probe global_occupancy_probe = {
               "waits for all of them before it issues more.",
     .reading = "What counts is warps times loads: the bytes in flight. Twice the loads in a thread "
                "do the work of twice the warps.",
-    .parameters = {WARPS_PARAMETER(.values = "1,2,4..64:2", .quick = "2,4..32:2", .max = 64),
+    .parameters = {WARPS_PARAMETER(.values = "1,2,4..64:2", .quick = "2,4..64:2", .max = 64),
                    {"loads", "count", "16-byte loads in flight in a thread", .scale = SCALE_LOG,
-                    .values = "1..8", .quick = "8", .min = 1, .max = 8, .power_of_two = true}},
+                    .values = "1..8", .quick = "2", .min = 1, .max = 8, .power_of_two = true}},
     .metrics = {&metric_bandwidth},
     .headlines = {{"dram.bytes_in_flight", "Bytes in flight per SM for 90% of DRAM's peak",
                    "Each SM must keep {} of loads in flight to reach 90% of the DRAM bandwidth.",
-                   TOLERANCE_LOOSE, .derive = bytes_in_flight, .unit = "B", .better = BETTER_LOWER,
-                   .source = SOURCE_INFERRED}},
+                   TOLERANCE_LOOSE, "loads=2", .derive = bytes_in_flight, .unit = "B",
+                   .better = BETTER_LOWER, .source = SOURCE_INFERRED}},
+    .needs = &global_dram_probe,
     .pace = {.sample_seconds = 150e-6, .precision = 0.01, .point_seconds = 4e-3},
     .state_bytes = sizeof(struct circling),
     .prepare = prepare,

@@ -6,8 +6,7 @@ static bool prepare(struct trial *trial)
     enum level level = trial_u32(trial, "level");
     *circling = circling_for(trial, level);
     circling->circuit.access = trial_u32(trial, "operator");
-    /* All SMs read all of it, or each one's share of an L2-sized buffer might fit its L1. */
-    circling->blocks_share = level != LEVEL_DRAM;
+
     return circling_prepare(trial, circling, level_footprint(trial, level));
 }
 
@@ -17,7 +16,9 @@ const struct probe global_operators_probe = {
     .summary = "Cache operators",
     .method = "Every SM reads a buffer that fits one level, with 16-byte loads that carry one of "
               "PTX's cache operators.",
-    .reading = "An operator whose L1 bar is no higher than its L2 bar keeps nothing in L1.",
+    .reading =
+        "An operator whose L1 bar falls far short of the others' keeps nothing in L1. It can still "
+        "pass its L2 bar, because the chip merges loads of one line from neighbouring SMs.",
     .figure = FIGURE_BARS,
     .parameters = {{"operator", .help = "the loads' cache operator",
                     .choices = CHOICES("ca", "cg", "cs", "lu", "cv", "nc", "no_allocate"),

@@ -32,7 +32,7 @@ const struct probe local_bandwidth_probe = {
                    WARPS_PARAMETER(.values = "8,32", .quick = "32", .max = 32)},
     .metrics = {&metric_bandwidth},
     .headlines = {{"local.read_bandwidth", "Local memory read bandwidth, L1 hits",
-                   .tolerance = TOLERANCE_BANDWIDTH, .at = "size=64 warps=32"}},
+                   .tolerance = TOLERANCE_CLOCKED, .at = "size=64 warps=32"}},
     .pace = {.sample_seconds = 300e-6},
     .prepare = prepare,
     .sample = sample,

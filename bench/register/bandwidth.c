@@ -3,8 +3,6 @@
 static bool sample(struct trial *trial, struct sample *sample)
 {
     const struct ones *ones = trial->state;
-    /* Four schedulers, each of which issues one instruction of a warp in a cycle. */
-    trial_set_limit(trial, device_nominal_limit(trial->device, 4 * WARP_LANES * 3 * sizeof(float)));
     struct grid grid =
         trial_grid(trial, trial->device->sm_count, trial_u32(trial, "warps") * WARP_LANES);
     launch_register_chains(grid, REGISTER_FLOAT, trial_u32(trial, "chains"), ones->values);
@@ -17,14 +15,12 @@ const struct probe register_bandwidth_probe = {
     .summary = "Register operand bandwidth against independent chains",
     .method = "Every thread runs independent chains of multiply-adds, each with three source "
               "registers of its own. An instruction counts 12 bytes in each lane.",
-    .reading = "With few warps, bandwidth grows with the independent chains in a thread until they "
-               "cover the latency. Many warps need none.",
+    .reading = "Independent chains, or more warps, hide the latency. After that, what counts is "
+               "how evenly the compiler has spread the operands over the register banks.",
     .parameters = {{"chains", "count", "independent chains in a thread", .values = "1..8",
                     .quick = "1,4", .min = 1, .max = REGISTER_MAX_CHAINS},
                    WARPS_PARAMETER(.values = "4,8,32", .quick = "4,32", .max = 32)},
     .metrics = {&metric_bandwidth},
-    .headlines = {{"register.read_bandwidth", "Register operand bandwidth",
-                   .tolerance = TOLERANCE_BANDWIDTH, .at = "chains=4 warps=32"}},
     .pace = {.sample_seconds = 200e-6},
     .state_bytes = sizeof(struct ones),
     .prepare = ones_prepare,

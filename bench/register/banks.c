@@ -3,8 +3,8 @@
 static bool sample(struct trial *trial, struct sample *sample)
 {
     const struct ones *ones = trial->state;
-    struct grid grid = trial_grid(trial, 1, BANKS_THREADS);
-    launch_register_banks(grid, 2 + trial_u32(trial, "sources"), ones->values);
+    struct grid grid = trial_grid(trial, trial->device->sm_count, BANKS_THREADS);
+    launch_register_banks(grid, trial_u32(trial, "sources"), ones->values);
     return ones_collect(trial, grid, BANKS_ROUND_OPERATIONS, sample);
 }
 
@@ -12,19 +12,22 @@ const struct probe register_banks_probe = {
     .name = "register.banks",
     .version = 1,
     .summary = "Register bank conflicts",
-    .method = "Multiply-adds on the components of 16-byte vectors, whose loads fix each component "
-              "to an even or an odd register. The three sources lie in two banks or all in one. "
-              "The cost is an SM's cycles for one instruction of a warp.",
-    .reading = "The right bar is higher by the extra cycle that a bank needs for a third operand.",
+    .method =
+        "Multiply-adds on the components of 16-byte vectors, whose loads fix each component to an "
+        "even or an odd register. The three sources fall evenly on the two banks over time, or two "
+        "or all three are always even. An instruction counts 12 bytes in each lane.",
+    .reading = "A bank gives one operand in a cycle, so the busier bank sets the pace.",
     .figure = FIGURE_BARS,
     .parameters = {{"sources", .help = "where the three source registers lie",
-                    .choices = CHOICES("two_banks", "one_bank")}},
-    .metrics = {&metric_cost},
-    .headlines = {{"register.bank_conflict", "Register bank conflict, slowdown",
-                   "A multiply-add whose three sources share a register bank takes {} as long.",
-                   TOLERANCE_ON_CHIP, "sources=one_bank", "sources=two_banks",
+                    .choices = CHOICES("balanced", "two_even", "three_even")}},
+    .metrics = {&metric_bandwidth},
+    .headlines = {{"register.read_bandwidth", "Register operand bandwidth",
+                   .tolerance = TOLERANCE_CLOCKED, .at = "sources=balanced"},
+                  {"register.bank_conflict", "Register bank conflict, slowdown",
+                   "Multiply-adds whose sources all lie in one register bank take {} as long.",
+                   TOLERANCE_CLOCKED, "sources=balanced", "sources=three_even",
                    .better = BETTER_LOWER}},
-    .pace = {.sample_seconds = 100e-6},
+    .pace = {.sample_seconds = 400e-6},
     .state_bytes = sizeof(struct ones),
     .prepare = ones_prepare,
     .sample = sample,

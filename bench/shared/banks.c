@@ -35,7 +35,7 @@ const struct probe shared_banks_probe = {
                   {"shared.bank_width", "Shared memory bank width", .tolerance = TOLERANCE_EXACT,
                    .derive = bank_width, .unit = "B", .better = BETTER_EQUAL,
                    .source = SOURCE_INFERRED}},
-    .pace = {.precision = 0.03},
+    .pace = {.sample_seconds = 8e-6, .precision = 0.02},
     .state_bytes = sizeof(struct shared_pattern),
     .prepare = prepare,
     .sample = banking_sample_cost,

@@ -35,6 +35,10 @@ bool circling_prepare(struct trial *trial, struct circling *circling, size_t byt
         return trial_skip(trial, "the buffer needs at least %zu bytes", chunk_bytes);
     bytes = circuit->chunks * chunk_bytes;
     circuit->step = warps_of(circling, circling->blocks_share ? 1 : circling->blocks);
+    /* The chip merges loads of one line that neighbouring SMs issue at the same time, so blocks
+     * that share the ring start far apart. */
+    circuit->block_spacing =
+        circling->blocks_share ? (uint32_t)(0.382 * circuit->chunks) | 1 : warps_of(circling, 1);
     circuit->data = data_random(trial->seed);
     circuit->base = trial_memory(trial, MEMORY_DEVICE, bytes);
     if (!circuit->base)
@@ -51,10 +55,10 @@ static uint32_t expected_sum(const struct circling *circling, struct grid grid)
     uint64_t words = circuit_chunk_bytes(circuit->vectors) / 4;
     uint32_t sum = 0;
     /* Those who share a step cover one unbroken range of chunks between them. */
-    for (uint32_t warp = 0; warp < warps_of(circling, grid.blocks); warp += circuit->step)
-        sum +=
-            data_ring_sum(circuit->data, words * circuit->chunks, words * (circuit->start + warp),
-                          words * circuit->step * grid_rounds(grid));
+    for (uint32_t block = 0; block < (circling->blocks_share ? grid.blocks : 1); block++)
+        sum += data_ring_sum(circuit->data, words * circuit->chunks,
+                             words * (circuit->start + block * circuit->block_spacing),
+                             words * circuit->step * grid_rounds(grid));
     return circuit->access == CIRCUIT_STORE ? 0 : sum;
 }
 

@@ -7,6 +7,7 @@
 /* clang-format off */
 #define TOLERANCE_EXACT          {0, 0}
 #define TOLERANCE_ON_CHIP        {0.01, 0.02}  /* counted in SM cycles, within an SM */
+#define TOLERANCE_CLOCKED        {0.0125, 0.025} /* bandwidths that follow the SM clock */
 #define TOLERANCE_BANDWIDTH      {0.01, 0.025}
 #define TOLERANCE_LATENCY        {0.015, 0.035} /* of L2 and DRAM */
 #define TOLERANCE_LOOSE          {0.1, 0.15}    /* capacities, and whole algorithms */

@@ -20,7 +20,7 @@ const struct probe texture_bandwidth_probe = {
     .parameters = {IMAGE_PARAMETERS("4,16")},
     .metrics = {&metric_bandwidth},
     .headlines = {{"texture.read_bandwidth", "Texture read bandwidth, cache hits",
-                   .tolerance = TOLERANCE_BANDWIDTH, .at = "path=linear walk=row width=16"}},
+                   .tolerance = TOLERANCE_CLOCKED, .at = "path=linear walk=row width=16"}},
     .pace = {.sample_seconds = 200e-6},
     .state_bytes = sizeof(struct image),
     .prepare = prepare,

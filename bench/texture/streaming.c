@@ -2,14 +2,14 @@
 
 static bool prepare(struct trial *trial)
 {
-    return imaging_prepare(trial, device_dram_footprint(trial->device) / 2, false);
+    return imaging_prepare(trial, device_dram_footprint(trial->device), false);
 }
 
 const struct probe texture_streaming_probe = {
     .name = "texture.streaming",
     .version = 1,
     .summary = "Texture bandwidth from DRAM",
-    .method = "The reads of texture.bandwidth, on an image of at least four times L2 that the SMs "
+    .method = "The reads of texture.bandwidth, on an image of at least eight times L2 that the SMs "
               "share out between them.",
     .reading = "From DRAM, the path matters less than whether a warp's texels fill whole sectors.",
     .figure = FIGURE_BARS,

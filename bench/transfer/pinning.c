@@ -49,7 +49,8 @@ const struct probe transfer_pinning_probe = {
     .method = "Host memory is pinned and released again, on the host's clock. Pinning pays after "
               "as many copies as it takes for their savings, at the bandwidths of transfer.host, "
               "to add up to that time.",
-    .reading = "Pinning costs more than a copy, so it pays only for buffers that are used again.",
+    .reading = "Set these times against a copy of the same size. Small allocations look free "
+               "because the driver keeps pinned blocks at hand.",
     .parameters = {SIZE_PARAMETER(.help = "bytes that are pinned", .values = "64K,1M,4M,16M",
                                   .quick = "4M", .thorough = "4K..256M", .min = 1),
                    PINNING_PARAMETER(.values = "allocated,registered", .quick = "registered")},
