@@ -114,7 +114,7 @@ static enum grade grade_against_base(const struct comparing *comparing, struct c
     double noise = hypot(rule_half_width(base), rule_half_width(row->fresh));
     row->noise = noise > 0 ? noise / fabs(base->estimate.value) : 0;
     row->allowance = rule_allowance(base, tolerance);
-    return rule_grade(row->loss, row->noise, row->allowance);
+    return rule_grade(row->loss, row->noise, row->allowance, base->source);
 }
 
 static enum grade grade_row(const struct comparing *comparing, struct comparison_row *row)

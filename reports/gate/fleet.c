@@ -43,6 +43,7 @@ static struct fleet_column *find_column(struct pool *pool, struct fleet_model *m
                                        .probe = kept(pool, finding->probe),
                                        .unit = kept(pool, finding->unit),
                                        .better = finding->better,
+                                       .source = finding->source,
                                        .tolerance = finding->tolerance};
     return column;
 }

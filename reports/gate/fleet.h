@@ -28,7 +28,7 @@ struct fleet_sample {
 
 /* One finding, measured by one method, over the GPUs of one model. */
 struct fleet_column {
-    struct finding finding; /* its names, unit, direction and tolerances */
+    struct finding finding; /* its names, unit, direction, source and tolerances */
     const char *method;
     struct fleet_sample *samples; /* by rising member */
     size_t sample_count;

@@ -47,7 +47,8 @@ static void judge_sample(struct fleet *fleet, const struct fleet_column *column,
     const struct finding *finding = &column->finding;
     double change = rule_change(column->median, sample->value);
     double noise = sample->half_width > 0 ? sample->half_width / fabs(column->median) : 0;
-    enum grade grade = rule_grade(rule_loss(change, finding->better), noise, column->allowance);
+    enum grade grade =
+        rule_grade(rule_loss(change, finding->better), noise, column->allowance, finding->source);
     if (grade_outcome(grade) == OUTCOME_PASSED)
         return;
     sample->outlier = grade == GRADE_REGRESSED;

@@ -68,11 +68,12 @@ double rule_half_width(const struct finding *finding)
     return finding->run_value_count || isnan(width) ? 0 : width / 2;
 }
 
-enum grade rule_grade(double loss, double noise, double allowance)
+enum grade rule_grade(double loss, double noise, double allowance, enum source source)
 {
     if (loss > allowance + rounding)
         return noise >= loss && isfinite(loss) ? GRADE_NOISY : GRADE_REGRESSED;
-    if (loss + noise > 2 * allowance + hidden_loss_margin)
+    /* An inferred figure's interval is the step of its sweep, which is as wide in the best run. */
+    if (source != SOURCE_INFERRED && loss + noise > 2 * allowance + hidden_loss_margin)
         return GRADE_NOISY;
     return -loss > allowance + rounding && -loss > noise ? GRADE_IMPROVED : GRADE_UNCHANGED;
 }

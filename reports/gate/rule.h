@@ -35,8 +35,8 @@ double rule_allowance(const struct finding *base, double tolerance);
 /* Half the width of the finding's own interval, in its unit. A baseline has a spread instead. */
 double rule_half_width(const struct finding *finding);
 
-/* All three are fractions of the base. */
-enum grade rule_grade(double loss, double noise, double allowance);
+/* The three figures are fractions of the base. */
+enum grade rule_grade(double loss, double noise, double allowance, enum source source);
 
 /* Whether the finding has a value that can be judged, or one that failed. NULL has neither. */
 static inline bool finding_is_sound(const struct finding *finding)

@@ -67,6 +67,7 @@ def test_a_value_changed_without_its_interval_still_fails(compare):
     (READ, 0.98, 0.03, 4), (READ, 1, 0.2, 4), (READ, 0.7, 0.2, 1), (READ, 1.5, 0.1, 0),
     ("pinned.h2d_bandwidth", 0.85, 0.2, 0), ("pinned.h2d_bandwidth", 0.5, 0.2, 1),
     ("pageable.h2d_bandwidth", 0.5, 0.9, 0),
+    ("l1.capacity", 1, 0.3, 0), ("l1.capacity", 1.2, 0.3, 4), ("l1.capacity", 2, 0.3, 1),
 ])
 def test_noise_leaves_undecided_only_what_it_could_hide(compare, name, factor, half_width, code):
     new = widen(scale(healthy(), name, factor), name, half_width)
