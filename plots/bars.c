@@ -38,10 +38,10 @@ struct drawing sketch_bars(struct sketch *sketch)
         frame->y_title = ruler_of_slots(chart, 0, 1, 100, pool).title;
     frame->x_title = chart->metric->name;
     frame->left = lettering_widest(&names) + 0.7;
-    frame->right = 1.4;
+    frame->right = chart->panels.count > 1 ? 2.2 : 1.4;
     frame->above = 0.4;
     frame->below = 1.9;
-    frame->least_width = 12;
+    frame->least_width = 13;
     frame->least_height = fmax(groups * 1.2, 2.5);
     frame->wanted_height =
         fmax(fmin(groups * (bars * BAR + GROUP_GAP), MOST_HEIGHT), frame->least_height);

@@ -74,6 +74,10 @@ static bool add_probe(struct charts *charts, size_t run, const struct probe_resu
             return FAIL(failure, "%s has a number of 1e100 or more, too large to draw",
                         probe->name);
         struct chart *chart = chart_for(charts, probe, &series->metric, pool);
+        chart->point_count += series->point_count;
+        if (chart->point_count > CHART_MAX_POINTS)
+            return FAIL(failure, "%s has more than %d points, too many to draw", probe->name,
+                        CHART_MAX_POINTS);
         *POOL_APPEND(pool, chart->curves, chart->curve_count) =
             (struct curve){.run = run, .probe = probe, .series = series};
     }

@@ -5,7 +5,12 @@
 #include "reports/result.h"
 #include "reports/text.h"
 
-enum { CHART_MAX_RUNS = 32, CHART_MAX_SERIES = 256, CHART_MAX_COUNT = 1000 };
+enum {
+    CHART_MAX_RUNS = 32,
+    CHART_MAX_SERIES = 256,
+    CHART_MAX_POINTS = 100000,
+    CHART_MAX_COUNT = 1000
+};
 
 /* The results that are drawn together. */
 struct overlay {
@@ -38,7 +43,7 @@ struct chart {
     bool first_metric; /* of its probe, to which the marks belong */
     enum figure figure;
     struct curve *curves; /* panel by panel */
-    size_t curve_count;
+    size_t curve_count, point_count;
     struct text_list panels; /* their titles */
     const char *fixed;       /* the parameters that all curves share */
     bool by_slot;

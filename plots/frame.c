@@ -13,10 +13,9 @@ static const struct {
     double width_in, font_pt;
     double aspect; /* of a lone panel */
 } sizes[] = {
-    [SIZE_COLUMN] = {3.3, 8, 1.6},
-    [SIZE_WIDE] = {7, 9, 3.0},
-    [SIZE_SLIDE] = {40.0 / 3, 20, 2.6},
-    [SIZE_PAGE] = {5.25, 10.5, 1.7},
+    [SIZE_COLUMN] = {3.3, 8, 1.6},         [SIZE_WIDE] = {7, 9, 3.0},
+    [SIZE_SLIDE] = {40.0 / 3, 20, 2.6},    [SIZE_PAGE] = {5.25, 10.5, 1.7},
+    [SIZE_WHOLE_PAGE] = {10.5, 10.5, 2.6},
 };
 
 static const double PAPER_HEIGHT_IN = 8.5;
@@ -107,7 +106,7 @@ static void place_at_width(struct frame *frame, double width)
     double pleasing =
         frame->panel_width / (frame->columns > 1 ? 1.4 : sizes[frame->look.size].aspect);
     frame->panel_height =
-        frame->wanted_height > 0 ? frame->wanted_height : fmin(pleasing, rows > 1 ? 9.5 : 18);
+        frame->wanted_height > 0 ? frame->wanted_height : fmin(pleasing, rows > 1 ? 12 : 24);
     frame->height = frame->top +
                     (double)rows * (headroom(frame) + frame->panel_height + frame->below) +
                     (text_or(frame->x_title, NULL) ? LINE : 0) + EDGE;

@@ -4,7 +4,7 @@
 
 #include "plots/script.h"
 
-enum size { SIZE_COLUMN, SIZE_WIDE, SIZE_SLIDE, SIZE_PAGE };
+enum size { SIZE_COLUMN, SIZE_WIDE, SIZE_SLIDE, SIZE_PAGE, SIZE_WHOLE_PAGE };
 
 /* The sizes that users choose from; NULL ends them. */
 extern const char *const size_names[];

@@ -169,8 +169,7 @@ bool hierarchy_draw(const struct overlay *overlay, const char *name, struct look
         .least_width = INFINITY,
         .least_height = INFINITY,
         .wanted_height = (double)picture->row_count * (0.55 + 1.1 * (double)picture->bars)};
-    frame.x_title = pool_printf(pool, "Bars are logarithmic.%s%s%s",
-                                picture->bars < overlay->count ? " Ranges span all runs." : "",
+    frame.x_title = pool_printf(pool, "Logarithmic bars. GB/s: all SMs.%s%s",
                                 picture->reported ? " (Size): as reported." : "",
                                 picture->failed ? " !: failed." : "");
     text_list_add(&frame.panels, pool, "%s", "");

@@ -62,7 +62,9 @@ struct drawing sketch_lines(struct sketch *sketch)
     sketch_fill_key(sketch, scatter ? "point" : "curve");
     frame->above = 0.8;
     frame->below = 1.9;
-    frame->least_width = 9.5;
+    frame->least_width = chart->curve_count > 3 * chart->panels.count ? 18
+                         : frame_width(frame->look) < 40              ? 9.5
+                                                                      : 14;
     frame->least_height = 5.5;
     /* The labels decide the margins, and the margins how many labels fit. */
     for (int pass = 0; pass < 3; pass++) {
@@ -84,6 +86,12 @@ struct drawing sketch_lines(struct sketch *sketch)
     sketch_open(sketch);
     script_number(&sketch->script, "joined", !scatter);
     script_number(&sketch->script, "marker_size", crowding < 1.2 ? 1 : scatter ? 0.65 : 0.85);
+    struct span range = sketch->y.range;
+    script_number(&sketch->script, "y_is_log", sketch->y.log);
+    script_number(&sketch->script, "y_per_em",
+                  (sketch->y.log ? log(range.most / range.least)
+                                 : (range.most - range.least) / sketch->y.divisor) /
+                      frame->panel_height);
     ruler_write(&sketch->x, "x", &sketch->script);
     ruler_write(&sketch->y, "y", &sketch->script);
     marks_write(sketch);

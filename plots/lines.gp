@@ -1,5 +1,7 @@
 # ---- Curves, or a scatter, with their intervals and limits ----
 
+# An interval that the line itself would hide is left out, which keeps the file small.
+shows(low, high) = (y_is_log ? log(high/low) : high - low) > 0.15*y_per_em
 set grid xtics ytics back linestyle 100
 set multiplot
 do for [p = 1:panels] {
@@ -12,8 +14,8 @@ do for [p = 1:panels] {
         }
     }
     # A point that is NaN leaves a gap in its line.
-    plot for [c = first:last] data index c - 1 using 1:($4 > $3 ? $2 : NaN):3:4 with yerrorbars \
-            pointtype -1 linewidth 0.5 linecolor rgb colour(curve_colour[c]), \
+    plot for [c = first:last] data index c - 1 using 1:(shows($3, $4) ? $2 : NaN):3:4 \
+            with yerrorbars pointtype -1 linewidth 0.5 linecolor rgb colour(curve_colour[c]), \
         for [c = first:last] data index c - 1 using 1:(joined ? $2 : NaN) with lines \
             linewidth 1.15 dashtype dashes(curve_shape[c]) linecolor rgb colour(curve_colour[c]), \
         for [c = first:last] for [ring = 1:rings(curve_shape[c])] \

@@ -9,11 +9,26 @@ extern const char embedded_map_gp[];
 static const double ROW = 1.5, MOST_HEIGHT = 30, SCALE_WIDTH = 5.4;
 enum { MAX_BANDS = 3 };
 
+/* Whether writing any value with this many decimals would change it by more than 6%. */
+static bool rounding_misleads(const struct sketch *sketch, int decimals)
+{
+    for (size_t i = 0; i < sketch->chart->curve_count; i++) {
+        const struct series *series = sketch->chart->curves[i].series;
+        for (size_t k = 0; k < series->point_count; k++) {
+            double value = series->points[k].y.value / sketch->y.divisor * pow(10, decimals);
+            if (fabs(value - round(value)) > 0.06 * fabs(value))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* How wide a cell must be to hold any of the values, as map.gp writes them. */
-static double cell_width(struct span values, double divisor)
+static double cell_width(struct span values, double divisor, bool decimals)
 {
     double most = fmax(fabs(values.most), fabs(values.least)) / divisor;
-    return 0.15 + 0.56 * (most < 9.5 ? 2.5 : floor(log10(most + 0.5)) + 1);
+    double digits = fmax(decimals ? 2.5 : 1, floor(log10(most + 0.5)) + 1) + (values.least < 0);
+    return 0.15 + 0.56 * digits;
 }
 
 /* The title of each variant that any run has. */
@@ -70,9 +85,11 @@ struct drawing sketch_map(struct sketch *sketch)
     frame->wanted_height = fmin(ROW * (double)rows.count, MOST_HEIGHT);
     frame_place(frame);
 
-    double needed = cell_width(values, sketch->y.divisor) * (double)chart->slot_count;
+    bool decimals = rounding_misleads(sketch, 0);
+    double needed = cell_width(values, sketch->y.divisor, decimals) * (double)chart->slot_count;
     size_t bands = (size_t)ceil(needed / frame->panel_width);
-    bool with_values = bands <= MAX_BANDS && ROW * (double)rows.count <= MOST_HEIGHT;
+    bool with_values = bands <= MAX_BANDS && ROW * (double)rows.count <= MOST_HEIGHT &&
+                       !rounding_misleads(sketch, 1);
     bands = with_values ? bands : 1;
     frame->panels = (struct text_list){0};
     for (size_t i = 0; i < chart->panels.count * bands; i++)
@@ -89,8 +106,7 @@ struct drawing sketch_map(struct sketch *sketch)
     script_array(script, "curve_row", &curve_rows);
     write_columns(sketch, bands, (chart->slot_count + bands - 1) / bands);
     script_number(script, "with_values", with_values);
-    script_number(script, "decimals",
-                  fmax(fabs(values.least), values.most) / sketch->y.divisor < 9.5);
+    script_number(script, "decimals", decimals);
     script_text(script, "scale_title", lettering_fit(pool, sketch->y.title, frame->height));
     script_number(script, "scale_title_width", lettering_width(sketch->y.title));
     struct span range = sketch->y.range;

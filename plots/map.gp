@@ -15,7 +15,7 @@ set label scale_title center rotate by 90 textcolor rgb ink at screen screen_x(w
 # Where rows are too thin for all names, only some have one.
 row_step = ceil(1.2 * rows / panel_height)
 gap = with_values ? 0.05 : 0
-cell(v) = sprintf(decimals ? '%.1f' : '%.0f', v)
+cell(v) = sprintf(decimals && abs(v) < 9.95 ? '%.1f' : '%.0f', v)
 in_band(x) = x >= start && x < start + band_columns ? x : NaN
 set multiplot
 do for [p = 1:panels] {

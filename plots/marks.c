@@ -123,8 +123,8 @@ static void place_above(const struct sketch *sketch, const struct labels *labels
     double least_cost = INFINITY;
     for (size_t row = 0; row < labels->count; row++)
         for (size_t side = 0; side < (is_edge(label->mark) ? COUNT_OF(lefts) : 1); side++) {
-            double left =
-                fmax(-frame->left, fmin(lefts[side], frame->panel_width + frame->right - width));
+            double left = fmax(-frame->left - LINE,
+                               fmin(lefts[side], frame->panel_width + frame->right - width));
             double bottom = frame->panel_height + 0.2 + (double)row * (LINE + 0.01);
             struct box box = {left, left + width, bottom, bottom + LINE};
             struct box pole = label->pole;

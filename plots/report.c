@@ -39,7 +39,8 @@ static void write_opening(const struct page *page, const char *note,
           "<meta name=\"generator\" content=\"memstrata\">\n<link rel=\"icon\" href=\"data:,\">\n",
           page->out);
     page_element(page, "title", NULL, pool_printf(page->pool, "%s: memory hierarchy", title(page)));
-    fprintf(page->out, "<style>\n%s</style>\n</head>\n<body>\n", embedded_page_css);
+    fprintf(page->out, "<style>\n%s</style>\n</head>\n<body%s>\n", embedded_page_css,
+            ratios_have_room(page->overlay.count) ? "" : " class=\"many\"");
     page_element(page, "p", "kicker", "The memory hierarchy, measured by memstrata");
     page_element(page, "h1", NULL, title(page));
     page_element(page, "p", "notice", note);
@@ -102,10 +103,11 @@ static bool make_page(struct page *page, const char *note, struct failure *failu
     if (!charts_find(overlay, pool, &page->charts, failure))
         return false;
     size_t count = page->charts.count;
+    enum size size = ratios_have_room(overlay->count) ? SIZE_PAGE : SIZE_WHOLE_PAGE;
     struct drawing *drawings = pool_alloc(pool, count + HIERARCHY_COUNT, sizeof *drawings);
     for (size_t i = 0; i < count; i++) {
         const struct chart *chart = &page->charts.items[i];
-        drawings[i] = sketch_chart(chart, overlay, (struct look){FORMAT_SVG, SIZE_PAGE}, pool);
+        drawings[i] = sketch_chart(chart, overlay, (struct look){FORMAT_SVG, size}, pool);
     }
     struct drawing *hierarchy = &drawings[count];
     if (hierarchy_draw(overlay, "hierarchy", (struct look){FORMAT_SVG, SIZE_WIDE}, pool,

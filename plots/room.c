@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+static const double MARKER = 0.2; /* its radius */
+
 bool boxes_meet(struct box one, struct box other)
 {
     return one.left < other.right && other.left < one.right && one.bottom < other.top &&
@@ -18,17 +20,34 @@ double room_up(const struct sketch *sketch, double y)
     return ruler_fraction(&sketch->y, y) * sketch->frame.panel_height;
 }
 
+/* The index of the first point at or beyond `across`. */
+static size_t first_from(const struct sketch *sketch, const struct series *series, double across)
+{
+    size_t low = 0;
+    size_t high = series->point_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (room_across(sketch, series->points[middle].x) < across)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static bool meets_series(const struct sketch *sketch, const struct series *series, struct box box)
 {
     double limit = room_up(sketch, series->limit.value);
     if (limit > box.bottom && limit < box.top)
         return true;
-    for (size_t i = 0; i < series->point_count; i++) {
+    size_t last = first_from(sketch, series, box.right + MARKER);
+    for (size_t i = first_from(sketch, series, box.left - MARKER);
+         i <= last && i < series->point_count; i++) {
         const struct point *point = &series->points[i];
         double x = room_across(sketch, point->x);
         double y = room_up(sketch, point->y.value);
-        struct box dot = {x - 0.2, x + 0.2, fmin(y, room_up(sketch, point->y.low)) - 0.2,
-                          fmax(y, room_up(sketch, point->y.high)) + 0.2};
+        struct box dot = {x - MARKER, x + MARKER, fmin(y, room_up(sketch, point->y.low)) - MARKER,
+                          fmax(y, room_up(sketch, point->y.high)) + MARKER};
         if (boxes_meet(dot, box))
             return true;
         if (i == 0 || sketch->chart->figure == FIGURE_SCATTER)

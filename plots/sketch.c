@@ -158,8 +158,9 @@ static bool has_room_for_marker(const struct sketch *sketch, const struct point 
 {
     if (!last || sketch->chart->figure != FIGURE_LINES || sketch->chart->by_slot)
         return true;
+    double spacing = sketch->overlay->count > 3 ? 1.5 : 0.62;
     return !(hypot(room_across(sketch, point->x) - room_across(sketch, last->x),
-                   room_up(sketch, point->y.value) - room_up(sketch, last->y.value)) < 0.62);
+                   room_up(sketch, point->y.value) - room_up(sketch, last->y.value)) < spacing);
 }
 
 static void write_curve(const struct sketch *sketch, const struct curve *curve, FILE *out)

@@ -16,12 +16,13 @@ if (format eq 'png') {
     dpi = width_in > 10 ? 144 : 300
     set terminal pngcairo size floor(dpi*width_in + 0.5), floor(dpi*height_in + 0.5) noenhanced \
         background 'white' font sprintf('%s,%.2f', typeface, font_pt) fontscale dpi/96.0 \
-        linewidth line_pt*dpi/72.0 dashlength dpi/150.0
+        linewidth line_pt*dpi/72.0 dashlength line_pt*dpi/150.0
     marker_scale = font_pt * dpi / 1000.0
 }
 if (format eq 'pdf') {
     set terminal pdfcairo size width_in in, height_in in noenhanced \
-        font sprintf('%s,%.2f', typeface, font_pt) fontscale 0.75 linewidth 2*line_pt
+        font sprintf('%s,%.2f', typeface, font_pt) fontscale 0.75 \
+        linewidth 2*line_pt dashlength line_pt
     marker_scale = font_pt / 14.0
 }
 if (format eq 'tikz') {
@@ -71,4 +72,4 @@ set xtics offset 0, format eq 'svg' ? 0.35 : format eq 'tikz' ? 0 : 0.3
 set ytics offset 0.3, 0
 set errorbars 0.5
 set pointintervalbox 0
-unset key
+set key off noautotitle

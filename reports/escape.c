@@ -83,7 +83,7 @@ const char *escape_latex(struct pool *pool, const char *text)
                                  ['%'] = "\\%",
                                  ['_'] = "\\_",
                                  ['^'] = "\\textasciicircum{}",
-                                 ['~'] = "\\textasciitilde{}",
+                                 ['~'] = "$\\sim$",
                                  ['<'] = "\\textless{}",
                                  ['>'] = "\\textgreater{}",
                                  ['|'] = "\\textbar{}",

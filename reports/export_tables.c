@@ -35,7 +35,7 @@ static void print_latex(FILE *out, const struct captioned *captioned, struct poo
         *table_add_row(&part, pool) = table->rows[0];
         for (size_t row = first; row < first + LATEX_ROWS && row < table->row_count; row++)
             *table_add_row(&part, pool) = table->rows[row];
-        fprintf(out, "\\begin{table*}\n\\centering\\small\n\\caption[]{%s%s}\n",
+        fprintf(out, "\\begin{table*}\n\\centering\\small\n\\caption[]{%s%s}\\smallskip\n",
                 escape_latex(pool, captioned->caption), first > 1 ? " (continued)" : "");
         table_print_latex(out, &part, pool);
         if (captioned->notes.count && first + LATEX_ROWS >= table->row_count)

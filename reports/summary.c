@@ -107,8 +107,8 @@ static void add_table(struct summary *summary, const struct result *result, stru
     add_copy_note(summary, result, &cells);
     if (bandwidth)
         text_list_add(&summary->notes, pool,
-                      "GB/s is 10^9 requested bytes a second, over all SMs.%s",
-                      levels[count - 1].place == PLACE_HOST ? " Host read: to the device." : "");
+                      "GB/s: billions of requested bytes a second, by all SMs.%s",
+                      levels[count - 1].place == PLACE_HOST ? " Host read: to the GPU." : "");
     struct text_list signs = {0};
     if (cells.reported)
         text_list_add(&signs, pool, "(size): as the driver reports it.");

@@ -51,6 +51,39 @@ def test_the_data_holds_each_value_with_its_interval(plot):
     assert "1024 25000 24500 25500 0 1" in lines
 
 
+def test_a_map_keeps_a_decimal_where_it_matters(plot):
+    result = made_up()
+    result["probes"][0]["series"][0]["points"][1]["value"] = 1.4
+    assert {"1.4", "1.0", "32"} <= set(texts(plot(result), "shared.conflicts"))
+
+
+def test_identifiers_read_as_words_and_a_limit_names_its_level(plot):
+    curves = [series("per_clock", "B/s", (1024, 1 << 25), lambda x: 1e9, limit=2e9,
+                     params={"op": op, "warps": warps}) for op, warps in (("l2_load", 1), ("A_b", 4))]
+    curves[0]["points"][1]["facts"] = {"served_by": "dram"}
+    axis = {"name": "length", "unit": "elements", "scale": "log"}
+    out = plot({**made_up(), "probes": [probe("new", axis, curves, param_units={"warps": "count"})]})
+    assert {"L2 load, 1 warp", "A_b, 4 warps", "Per clock (GB/s)", "1 Mi",
+            "DRAM limit, 2 GB/s"} <= set(texts(out, "new"))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_label_of_a_plateau_covers_a_point(plot, seed):
+    chance = random.Random(seed)
+    levels = [chance.uniform(10, 100) for _ in range(5)]
+    marks = [{"label": f"level {i}", "x": 20 * i + 10, "y": y} for i, y in enumerate(levels)]
+    curve = series("time", "cycles", range(100), lambda x: levels[x // 20])
+    out = plot({**made_up(), "probes": [probe("new", {"name": "x", "unit": ""}, [curve], marks=marks)]})
+    svg = (out / "new.svg").read_text()
+    place = r"translate\(([\d.]+),([\d.]+)\)"
+    points = [(float(x), float(y)) for x, y in re.findall(f"#gpPt6' transform='{place}", svg)]
+    labels = re.findall(place + r"[^>]*>\s*<text>(?:<tspan[^>]*>)?level \d", svg)
+    assert len(points) > 30 and len(labels) == 5
+    for centre, baseline in labels:  # 56 by 8 pixels, and 2 more for a marker's radius
+        assert not any(abs(x - float(centre)) < 30 and -2 < float(baseline) - y < 10
+                       for x, y in points)
+
+
 def test_categories_are_matched_by_label(plot):
     def run(name, labels):
         axis = {"name": "kind", "unit": "", "scale": "category", "labels": labels}
@@ -163,6 +196,17 @@ def test_a_pattern_with_no_figure_is_refused(memstrata, tmp_path, pattern, messa
     done = memstrata("plot", save(tmp_path / "run.json", made_up()), "-o", "out", "--probe", pattern)
     assert done.returncode == 2 and message in done.stderr
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("curves, points, value, message", [
+    (257, 1, 1, "more than 256 series"), (2, 50001, 1, "more than 100000 points"),
+    (1, 1, 1e200, "too large to draw"),
+])
+def test_what_is_past_a_limit_is_refused(memstrata, tmp_path, curves, points, value, message):
+    curve = series("y", "B", range(points), lambda x: value)
+    result = {**made_up(), "probes": [probe("big", {"name": "x", "unit": ""}, [curve] * curves)]}
+    done = memstrata("plot", save(tmp_path / "run.json", result), "-o", "out")
+    assert done.returncode == 2 and message in done.stderr
 
 
 def odd_probe(name, chance):

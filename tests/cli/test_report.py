@@ -72,6 +72,18 @@ def test_runs_of_one_model_get_distinct_names_and_ratios(report):
     assert "dram.latency 600 cycles 480 cycles 0.80" in prose(page)
 
 
+@pytest.mark.parametrize("gpus, labels, names", [
+    (["NVIDIA X1 80GB HBM3", "NVIDIA X2"], [None, None], "X1 against X2"),
+    (["NVIDIA X1 80GB", "NVIDIA X1 40GB"], [None, None], "X1 80GB against X1 40GB"),
+    (["X1", "X1"], ["before", "after"], "before against after"),
+    (["X1", "X2"], ["nightly", "nightly"], "X1, nightly against X2, nightly"),
+])
+def test_a_run_gets_the_shortest_name_that_tells_it_apart(report, gpus, labels, names):
+    results = [{**made_up(gpu), "probes": [], "run": {"label": label}}
+               for gpu, label in zip(gpus, labels)]
+    assert f"<h1>{names}</h1>" in report(*results)
+
+
 def test_a_changed_method_gets_no_ratio(report):
     newer = made_up("Newer")
     newer["probes"][3]["version"] = 2
