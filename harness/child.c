@@ -19,11 +19,14 @@ bool child_start(struct child *child, void (*work)(void *context, FILE *channel)
     if (pipe2(ends, O_CLOEXEC) != 0)
         return FAIL(failure, "cannot create a pipe: %s", strerror(errno));
     fflush(NULL);
+    pid_t parent = getpid();
     *child = (struct child){.pid = fork(), .pipe = ends[0]};
     if (child->pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         close(ends[0]);
-        work(context, fdopen(ends[1], "w"));
+        /* The parent may have died before that request. */
+        if (getppid() == parent)
+            work(context, fdopen(ends[1], "w"));
         exit(0);
     }
     if (child->pid < 0) {

@@ -23,12 +23,8 @@ static bool check_value(const struct parameter *parameter, uint64_t value, struc
 {
     if (parameter->choices)
         return true;
-    if (value < parameter->min)
-        return FAIL(failure, "%" PRIu64 " is below the least value, %" PRIu64, value,
-                    parameter->min);
-    if (parameter->max && value > parameter->max)
-        return FAIL(failure, "%" PRIu64 " is above the greatest value, %" PRIu64, value,
-                    parameter->max);
+    if (!values_check_range(value, parameter->min, parameter->max, failure))
+        return false;
     if (parameter->grain && value % parameter->grain)
         return FAIL(failure, "%" PRIu64 " is not a multiple of %" PRIu64, value, parameter->grain);
     if (parameter->power_of_two && (value & (value - 1)))
@@ -125,7 +121,7 @@ bool plan_set(struct plan *plan, const char *setting, struct pool *pool, struct 
     const char *equals = strchr(setting, '=');
     if (!equals)
         return FAIL(failure, "--set takes NAME=VALUES, not '%s'", setting);
-    const char *typed = pool_printf(pool, "%.*s", (int)strcspn(setting, "= "), setting);
+    const char *typed = values_trim(pool_printf(pool, "%.*s", (int)(equals - setting), setting));
     const char *dot = strrchr(typed, '.');
     const char *name = dot ? dot + 1 : typed;
     const char *pattern = dot ? pool_printf(pool, "%.*s", (int)(dot - typed), typed) : "*";

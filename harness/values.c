@@ -3,6 +3,7 @@
 #include "reports/nearest.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +29,7 @@ static double suffix_factor(const char *suffix)
     return binary ? pow(1024, power) : 0;
 }
 
-static char *trimmed(char *text)
+char *values_trim(char *text)
 {
     text += strspn(text, spaces);
     for (size_t end = strlen(text); end && strchr(spaces, text[end - 1]); end--)
@@ -38,7 +39,7 @@ static char *trimmed(char *text)
 
 static bool parse_number(char *text, uint64_t *number, struct failure *failure)
 {
-    text = trimmed(text);
+    text = values_trim(text);
     size_t whole = strspn(text, digits);
     size_t decimals = text[whole] == '.' ? strspn(text + whole + 1, digits) : 0;
     const char *suffix = text + whole + (decimals ? decimals + 1 : 0);
@@ -66,6 +67,14 @@ bool values_parse_number(const char *text, uint64_t *number, struct failure *fai
     bool parsed = parse_number(pool_printf(&pool, "%s", text), number, failure);
     pool_free(&pool);
     return parsed;
+}
+
+bool values_check_range(uint64_t value, uint64_t min, uint64_t max, struct failure *failure)
+{
+    if (value < min)
+        return FAIL(failure, "%" PRIu64 " is below the least value, %" PRIu64, value, min);
+    return !max || value <= max ||
+           FAIL(failure, "%" PRIu64 " is above the greatest value, %" PRIu64, value, max);
 }
 
 static bool append(struct pool *pool, struct values *values, uint64_t value,
@@ -132,7 +141,7 @@ static bool parse_item(char *item, struct values_syntax syntax, struct pool *poo
     if (dots && !syntax.choices)
         return parse_range(item, dots, syntax.doubling, pool, values, failure);
     uint64_t value;
-    bool parsed = syntax.choices ? parse_choice(trimmed(item), syntax.choices, &value, failure)
+    bool parsed = syntax.choices ? parse_choice(values_trim(item), syntax.choices, &value, failure)
                                  : parse_number(item, &value, failure);
     return parsed && append(pool, values, value, failure);
 }
@@ -141,7 +150,7 @@ bool values_parse(const char *text, struct values_syntax syntax, struct pool *po
                   struct values *values, struct failure *failure)
 {
     *values = (struct values){0};
-    char *rest = trimmed(pool_printf(pool, "%s", text));
+    char *rest = values_trim(pool_printf(pool, "%s", text));
     do {
         if (!parse_item(strsep(&rest, ","), syntax, pool, values, failure))
             return false;

@@ -6,6 +6,7 @@
 #include "harness/sweep.h"
 #include "reports/result_write.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -29,26 +30,30 @@ static bool uuid_starts_with(const char *uuid, const char *typed)
            strncasecmp(uuid + strlen("GPU-"), typed, length) == 0;
 }
 
-static bool find_gpu(const char *typed, unsigned count, unsigned *index, struct failure *failure)
+/* `bad_input` tells a typing mistake from a GPU that does not answer. */
+static bool find_gpu(const char *typed, unsigned count, unsigned *index, bool *bad_input,
+                     struct failure *failure)
 {
-    struct failure ignored = {0};
-    uint64_t number;
-    if (strlen(typed) < 8 && values_parse_number(typed, &number, &ignored)) {
-        *index = (unsigned)number;
-        return number < count ||
+    *bad_input = true;
+    if (strlen(typed) < SHORTEST_UUID) {
+        *index = (unsigned)strtoul(typed, NULL, 10);
+        return *index < count ||
                FAIL(failure, "--device %s: the visible GPUs are 0 to %u", typed, count - 1);
     }
+    struct failure silent_gpu = {0};
     unsigned matches = 0;
     for (unsigned i = 0; i < count; i++) {
         struct device device;
-        if (gpu_describe(i, &device, &ignored) && uuid_starts_with(device.uuid, typed)) {
+        if (gpu_describe(i, &device, &silent_gpu) && uuid_starts_with(device.uuid, typed)) {
             *index = i;
             matches++;
         }
     }
-    return matches == 1 ||
-           FAIL(failure, "--device %s: %s", typed,
-                matches ? "several UUIDs start so" : "no visible GPU has that UUID");
+    *bad_input = matches || !failure_is_set(&silent_gpu);
+    return matches == 1 || FAIL(failure, "--device %s: %s", typed,
+                                matches      ? "several UUIDs start so"
+                                : *bad_input ? "no visible GPU has that UUID"
+                                             : silent_gpu.message);
 }
 
 static void flag_throttled(struct probe_result *probe)
@@ -68,6 +73,9 @@ static void run_jobs(struct session *session, struct monitor *monitor, const str
     struct result *all = &session->result;
     for (size_t i = 0; i < plan->job_count && !interrupt_signal() && !session->gpu_lost; i++) {
         struct probe_result probe = sweep_run(session, &plan->jobs[i]);
+        /* The supervisor would take a last probe that was cut short for a finished run. */
+        if (interrupt_signal())
+            send_error(channel, &(struct failure){"interrupted"}, false);
         if (monitor_look(monitor, i + 1 == plan->job_count || session->gpu_lost))
             flag_throttled(&probe);
         size_t known = all->finding_count;
@@ -114,8 +122,9 @@ void worker_run(const struct plan *plan, const struct run_options *options, FILE
         return;
     }
     send_message(channel, json_pack("{si}", "gpus", (int)count));
-    if (!find_gpu(options->device, count, &index, &failure)) {
-        send_error(channel, &failure, true);
+    bool bad_input;
+    if (!find_gpu(options->device, count, &index, &bad_input, &failure)) {
+        send_error(channel, &failure, bad_input);
         return;
     }
 

@@ -9,4 +9,7 @@
 
 #include <stdio.h>
 
+/* A shorter --device is an index. */
+enum { SHORTEST_UUID = 8 };
+
 void worker_run(const struct plan *plan, const struct run_options *options, FILE *channel);

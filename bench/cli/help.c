@@ -21,15 +21,25 @@ const char *help_option_value(const struct command_option *option, struct pool *
     return words;
 }
 
+const char *help_option_usage(const struct command_option *option, struct pool *pool)
+{
+    const char *value = help_option_value(option, pool);
+    return pool_printf(pool, "%s--%s%s%s",
+                       option->letter ? pool_printf(pool, "-%c, ", option->letter) : "",
+                       option->name, *value ? " " : "", value);
+}
+
+const char *help_option_text(const struct command_option *option, struct pool *pool)
+{
+    return pool_printf(pool, "%s%s", option->help, option->required ? " (required)" : "");
+}
+
 void help_print_command(FILE *out, const struct command *command, struct pool *pool)
 {
     fprintf(out, "usage: memstrata %s %s%s[options]\n\n%s\n\n", command->name, command->operands,
             *command->operands ? " " : "", command->summary);
-    for (const struct command_option *option = command->options; option->name; option++) {
-        const char *value = help_option_value(option, pool);
-        fprintf(out, "  %s--%s%s%s\n        %s%s\n",
-                option->letter ? pool_printf(pool, "-%c, ", option->letter) : "", option->name,
-                *value ? " " : "", value, option->help, option->required ? " (required)" : "");
-    }
+    for (const struct command_option *option = command->options; option->name; option++)
+        fprintf(out, "  %s\n        %s\n", help_option_usage(option, pool),
+                help_option_text(option, pool));
     fputs("  -h, --help\n        print this help\n", out);
 }

@@ -82,7 +82,7 @@ const struct command list_command = {
     .name = "list",
     .operands = "[PATTERN...]",
     .max_operands = ANY_NUMBER,
-    .summary = "List the probes, their parameters and their defaults",
+    .summary = "list the probes, their parameters and their defaults",
     .options =
         (const struct command_option[]){
             {"json", .help = "print JSON, with each probe's method, limits and findings"},

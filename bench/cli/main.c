@@ -1,6 +1,7 @@
 #include "bench/cli/command.h"
 #include "bench/cli/help.h"
 #include "bench/cli/version.h"
+#include "reports/escape.h"
 #include "reports/nearest.h"
 
 #include <errno.h>
@@ -51,13 +52,16 @@ int main(int argc, char **argv)
     struct pool pool = {0};
     struct failure failure = {0};
     int code = dispatch(argc, argv, &pool, &failure);
-    pool_free(&pool);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && code == EXIT_DONE) {
-        failure_set(&failure, "cannot write the output: %s", strerror(errno));
+    /* An earlier write may have failed, whose errno is long gone. */
+    bool flushed = fflush(stdout) == 0;
+    if ((!flushed || ferror(stdout)) && code == EXIT_DONE) {
+        failure_set(&failure, "cannot write the output%s%s", flushed ? "" : ": ",
+                    flushed ? "" : strerror(errno));
         code = EXIT_BAD_INPUT;
     }
     if (failure_is_set(&failure))
-        fprintf(stderr, "memstrata: %s\n", failure.message);
+        fprintf(stderr, "memstrata: %s\n", escape_terminal(&pool, failure.message));
+    pool_free(&pool);
     if (code > EXIT_BY_SIGNAL) {
         signal(code - EXIT_BY_SIGNAL, SIG_DFL);
         raise(code - EXIT_BY_SIGNAL);

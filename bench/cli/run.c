@@ -5,6 +5,7 @@
 #include "harness/interrupt.h"
 #include "harness/supervisor.h"
 #include "plots/report.h"
+#include "reports/escape.h"
 #include "reports/summary.h"
 
 #include <signal.h>
@@ -15,7 +16,7 @@ struct gpu_run {
     const struct run_request *request;
     struct result result;
     struct destination destination;
-    struct failure save_failure;
+    struct failure failure, save_failure;
     unsigned gpu_count;
 };
 
@@ -45,24 +46,7 @@ static bool on_progress(void *context, const struct result *result)
     return destination_save(&run->destination, result, false, &run->save_failure);
 }
 
-static void print_outcome(const struct gpu_run *run)
-{
-    const struct result *result = &run->result;
-    const char *path = run->destination.path;
-    bool json_on_stdout = path && strcmp(path, "-") == 0;
-    if (!run->request->quiet) {
-        FILE *out = json_on_stdout ? stderr : stdout;
-        summary_print(out, result, false, summary_wants_colour(out));
-        fflush(out);
-        if (run->destination.saved && !json_on_stdout)
-            fprintf(stderr, "memstrata: wrote %s\n", path);
-    }
-    for (size_t i = 0; i < result->run.warning_count; i++)
-        fprintf(stderr, "memstrata: warning: %s\n", result->run.warnings[i]);
-}
-
-static int measure_gpu(struct gpu_run *run, const char *device, struct pool *pool,
-                       struct failure *failure)
+static int measure_gpu(struct gpu_run *run, const char *device, struct pool *pool)
 {
     const struct run_request *request = run->request;
     struct run_options options = request->options;
@@ -73,24 +57,49 @@ static int measure_gpu(struct gpu_run *run, const char *device, struct pool *poo
 
     struct supervision supervision = {&request->plan, &options, pool,
                                       on_progress,    run,      .result = &run->result};
-    struct failure cause = {0};
-    enum run_end end = supervisor_run(&supervision, &cause);
+    enum run_end end = supervisor_run(&supervision, &run->failure);
     run->gpu_count = supervision.gpu_count;
     if (!request->quiet)
         progress_clear();
-    if (run->result.device) {
+    if (run->result.device)
         destination_save(&run->destination, &run->result, true, &run->save_failure);
-        print_outcome(run);
-    }
-
-    for (size_t i = 0; i < run->result.probe_count; i++)
-        if (run->result.probes[i].status == STATUS_FAILED)
-            fprintf(stderr, "memstrata: %s failed: %s\n", run->result.probes[i].name,
-                    run->result.probes[i].reason);
-    *failure = failure_is_set(&run->save_failure) ? run->save_failure : cause;
     if (end == RUN_BAD_INPUT)
         return EXIT_BAD_INPUT;
-    return run->result.run.complete && !failure_is_set(failure) ? EXIT_DONE : EXIT_NOT_MEASURED;
+    bool done = run->result.run.complete && !failure_is_set(&run->save_failure);
+    return done ? EXIT_DONE : EXIT_NOT_MEASURED;
+}
+
+static void tell(const char *subject, const char *news, struct pool *pool)
+{
+    fprintf(stderr, "memstrata: %s%s\n", subject, escape_terminal(pool, news));
+}
+
+static void print_summary(const struct gpu_run *run, struct pool *pool)
+{
+    const char *path = run->destination.path;
+    bool json_on_stdout = path && strcmp(path, "-") == 0;
+    FILE *out = json_on_stdout ? stderr : stdout;
+    summary_print(out, &run->result, false, summary_wants_colour(out));
+    fflush(out);
+    if (run->destination.saved && !json_on_stdout)
+        tell("wrote ", path, pool);
+}
+
+/* `gpu` starts each line: it names the GPU where there are several. */
+static void print_troubles(const struct gpu_run *run, const char *gpu, struct pool *pool)
+{
+    const struct result *result = &run->result;
+    for (size_t i = 0; i < result->run.warning_count; i++)
+        tell(gpu, pool_printf(pool, "warning: %s", result->run.warnings[i]), pool);
+    for (size_t i = 0; i < result->probe_count; i++) {
+        const struct probe_result *probe = &result->probes[i];
+        if (probe->status == STATUS_FAILED)
+            tell(gpu, pool_printf(pool, "%s failed: %s", probe->name, probe->reason), pool);
+    }
+    if (failure_is_set(&run->failure))
+        tell(gpu, run->failure.message, pool);
+    if (failure_is_set(&run->save_failure))
+        tell(gpu, run->save_failure.message, pool);
 }
 
 static int run(const struct arguments *arguments, struct pool *pool, struct failure *failure)
@@ -108,32 +117,32 @@ static int run(const struct arguments *arguments, struct pool *pool, struct fail
     size_t result_count = 0;
     for (unsigned gpu = 0, gpus = 1; gpu < gpus && !interrupt_signal(); gpu++) {
         struct gpu_run one = {.request = &request};
-        struct failure cause = {0};
         const char *device =
             request.all_gpus ? pool_printf(pool, "%u", gpu) : request.options.device;
-        int outcome = measure_gpu(&one, device, pool, &cause);
+        int outcome = measure_gpu(&one, device, pool);
         code = outcome == EXIT_DONE ? code : outcome;
         if (request.all_gpus && one.gpu_count)
             gpus = one.gpu_count;
-        if (failure_is_set(&cause))
-            fprintf(stderr, "memstrata: %s%s\n", gpus > 1 ? pool_printf(pool, "GPU %u: ", gpu) : "",
-                    cause.message);
+        if (one.result.device && !request.quiet)
+            print_summary(&one, pool);
+        print_troubles(&one, gpus > 1 ? pool_printf(pool, "GPU %u: ", gpu) : "", pool);
         if (one.destination.saved)
             *POOL_APPEND(pool, results, result_count) = one.result;
     }
-    if (interrupt_signal())
-        return EXIT_BY_SIGNAL + interrupt_signal();
-    if (request.report_folder && result_count &&
-        !report_write(results, result_count, request.report_folder, failure))
-        return code == EXIT_DONE ? EXIT_BAD_INPUT : code;
-    return code;
+    if (request.report_folder && result_count && !interrupt_signal()) {
+        if (!report_write(results, result_count, request.report_folder, failure))
+            code = code == EXIT_DONE ? EXIT_BAD_INPUT : code;
+        else if (!request.quiet)
+            tell("wrote ", pool_printf(pool, "%s/index.html", request.report_folder), pool);
+    }
+    return interrupt_signal() ? EXIT_BY_SIGNAL + interrupt_signal() : code;
 }
 
 const struct command run_command = {
     .name = "run",
     .operands = "[PATTERN...]",
     .max_operands = ANY_NUMBER,
-    .summary = "Measure a GPU: every probe, or those that a name, a family or a glob selects",
+    .summary = "measure a GPU: every probe, or those that a name, a family or a glob selects",
     .options = run_options_table,
     .run = run,
 };

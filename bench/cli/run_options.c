@@ -1,12 +1,16 @@
 #include "bench/cli/run_options.h"
 
 #include "bench/registry.h"
+#include "harness/worker.h"
+#include "plots/folder.h"
 #include "plots/report.h"
 #include "reports/output.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { MAX_LABEL_BYTES = 1000 };
 
@@ -36,13 +40,11 @@ static bool parse_number(const struct arguments *arguments, const char *option, 
                          uint64_t max, uint64_t *number, struct pool *pool, struct failure *failure)
 {
     const char *text = arguments_value(arguments, option);
-    if (!text)
+    if (!text || (values_parse_number(text, number, failure) &&
+                  values_check_range(*number, min, max, failure)))
         return true;
-    if (values_parse_number(text, number, failure) && (*number < min || *number > max))
-        failure_set(failure, "'%s' is too %s", text, *number < min ? "small" : "large");
-    if (failure_is_set(failure))
-        failure_prefix(failure, pool_printf(pool, "--%s", option));
-    return !failure_is_set(failure);
+    failure_prefix(failure, pool_printf(pool, "--%s", option));
+    return false;
 }
 
 static bool parse_timeout(const char *text, double *seconds, struct failure *failure)
@@ -60,7 +62,7 @@ static bool check_device(const char *text, struct failure *failure)
 {
     const char *rest =
         strncasecmp(text, "GPU-", 4) == 0 || strncasecmp(text, "MIG-", 4) == 0 ? text + 4 : text;
-    bool is_uuid = strlen(text) >= 8 && !rest[strspn(rest, "0123456789abcdefABCDEF-")];
+    bool is_uuid = strlen(text) >= SHORTEST_UUID && !rest[strspn(rest, "0123456789abcdefABCDEF-")];
     bool is_index = *text && !text[strspn(text, "0123456789")];
     return is_uuid || is_index || strcmp(text, "all") == 0 ||
            FAIL(failure, "--device: '%s' is not an index, a UUID or 'all'", text);
@@ -73,13 +75,25 @@ static bool check_label(const char *label, struct pool *pool, struct failure *fa
     return !label || pool_keep(pool, json_string(label)) || FAIL(failure, "--label is not UTF-8");
 }
 
+/* Under a name such as /dev/stdout, it must still carry the result alone, and only once. */
+static const char *output_path(const char *typed)
+{
+    struct stat named;
+    struct stat standard;
+    bool same = typed && stat(typed, &named) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
+                named.st_dev == standard.st_dev && named.st_ino == standard.st_ino;
+    return same && !S_ISCHR(named.st_mode) ? "-" : typed;
+}
+
 static bool check_outputs(const struct run_request *request, struct failure *failure)
 {
     const char *output = request->output;
     if (request->all_gpus && output && strcmp(output, "-") == 0)
         return FAIL(failure, "with --device all, --output must name a folder");
-    bool writable = request->all_gpus ? output_make_folder(output ? output : ".", failure)
-                                      : output_check(output ? output : "./result.json", failure);
+    const char *folder = output ? output : ".";
+    bool writable = output && !request->all_gpus
+                        ? output_check(output, failure)
+                        : folder_check(folder, "memstrata-*.json", failure);
     return writable && (!request->report_folder || report_check(request->report_folder, failure));
 }
 
@@ -105,21 +119,20 @@ bool run_request_parse(const struct arguments *arguments, struct pool *pool,
                     .preset = arguments_choice(arguments, "preset"),
                     .keep_samples = arguments_has(arguments, "keep-samples")},
         .all_gpus = device && strcmp(device, "all") == 0,
-        .output = arguments_value(arguments, "output"),
+        .output = output_path(arguments_value(arguments, "output")),
         .report_folder = arguments_value(arguments, "report"),
         .label = arguments_value(arguments, "label"),
         .quiet = arguments_has(arguments, "quiet"),
     };
     uint64_t seed = 1;
     uint64_t max_bytes = 0;
-    bool valid =
-        parse_plan(arguments, pool, request, failure) &&
-        parse_number(arguments, "seed", 0, UINT32_MAX, &seed, pool, failure) &&
-        parse_number(arguments, "max-memory", 1 << 20, UINT64_MAX, &max_bytes, pool, failure) &&
-        parse_timeout(arguments_value(arguments, "timeout"), &request->options.timeout_seconds,
-                      failure) &&
-        check_device(request->options.device, failure) &&
-        check_label(request->label, pool, failure) && check_outputs(request, failure);
+    bool valid = parse_plan(arguments, pool, request, failure) &&
+                 parse_number(arguments, "seed", 0, UINT32_MAX, &seed, pool, failure) &&
+                 parse_number(arguments, "max-memory", 1 << 20, 0, &max_bytes, pool, failure) &&
+                 parse_timeout(arguments_value(arguments, "timeout"),
+                               &request->options.timeout_seconds, failure) &&
+                 check_device(request->options.device, failure) &&
+                 check_label(request->label, pool, failure) && check_outputs(request, failure);
     request->options.seed = (uint32_t)seed;
     request->options.max_device_bytes = max_bytes;
     return valid;

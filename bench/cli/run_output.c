@@ -6,8 +6,8 @@
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool has_measured(const struct result *result)
@@ -37,28 +37,32 @@ static const char *default_stem(const struct result *result, struct pool *pool)
     return stem;
 }
 
-/* Exclusive creation settles a race with another run. The file holds valid JSON from the start. */
+/* Creating a hidden lock settles a race with another run. Creating the file itself
+ * would leave it empty for a moment. */
 static bool claim_new_file(struct destination *destination, const struct result *result,
                            struct failure *failure)
 {
     struct pool *pool = destination->pool;
+    const char *folder = destination->folder ? pool_printf(pool, "%s/", destination->folder) : "";
+    if (destination->folder && !output_make_folder(destination->folder, failure))
+        return false;
     const char *stem = default_stem(result, pool);
-    if (destination->folder)
-        stem = pool_printf(pool, "%s/%s", destination->folder, stem);
-    const char *text = document_text(pool, pool_keep(pool, result_to_json(result)));
-    const char *path = pool_printf(pool, "%s.json", stem);
-    FILE *file;
-    for (unsigned copy = 2; !(file = fopen(path, "wx")) && errno == EEXIST; copy++)
-        path = pool_printf(pool, "%s-%u.json", stem, copy);
-    bool written = file && fputs(text, file) >= 0;
-    if (file && fclose(file) == 0 && written) {
-        destination->path = path;
-        return true;
+    for (unsigned copy = 1;; copy++) {
+        const char *name = copy == 1 ? stem : pool_printf(pool, "%s-%u", stem, copy);
+        const char *path = pool_printf(pool, "%s%s.json", folder, name);
+        const char *lock = pool_printf(pool, "%s.%s.lock", folder, name);
+        if (mkdir(lock, 0700) != 0) {
+            if (errno == EEXIST)
+                continue;
+            return FAIL(failure, "cannot write %s: %s", path, strerror(errno));
+        }
+        bool taken = access(path, F_OK) == 0;
+        if (!taken && result_save(result, path, failure))
+            destination->path = path;
+        rmdir(lock);
+        if (!taken)
+            return destination->path != NULL;
     }
-    failure_set(failure, "cannot write %s: %s", path, strerror(errno));
-    if (file)
-        unlink(path);
-    return false;
 }
 
 bool destination_save(struct destination *destination, const struct result *result, bool end,
