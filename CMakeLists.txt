@@ -37,6 +37,7 @@ add_subdirectory(reports)
 add_subdirectory(plots)
 add_subdirectory(harness)
 add_subdirectory(bench)
+include(scripts/cmake/install.cmake)
 
 if(MEMSTRATA_TESTS)
   enable_testing()

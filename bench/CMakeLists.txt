@@ -5,13 +5,17 @@ add_custom_target(version
           -P ${PROJECT_SOURCE_DIR}/scripts/cmake/version.cmake
   BYPRODUCTS ${version_source} VERBATIM)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+# Apart, so that the manual can bring its own main, and the tests their own probes and GPU.
+file(GLOB cli_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.c)
+list(REMOVE_ITEM cli_sources cli/main.c)
 add_library(cli OBJECT ${cli_sources} ${version_source})
 add_dependencies(cli version)
 target_link_libraries(cli PUBLIC plots harness reports)
+add_library(main OBJECT cli/main.c)
+target_link_libraries(main PUBLIC reports)
 
 file(GLOB_RECURSE probe_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
-list(FILTER probe_sources EXCLUDE REGEX "^cli/")
+list(FILTER probe_sources EXCLUDE REGEX "^(cli|manual)/")
 if(NOT WITH_CUDA)
   list(FILTER probe_sources EXCLUDE REGEX "^cuda/")
 endif()
@@ -19,5 +23,13 @@ add_library(probes OBJECT ${probe_sources})
 target_link_libraries(probes PUBLIC gpu)
 
 add_executable(memstrata)
-target_link_libraries(memstrata PRIVATE cli probes gpu)
+target_link_libraries(memstrata PRIVATE main cli probes gpu)
 set_target_properties(memstrata PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_executable(write_manual manual/main.c manual/man_page.c manual/completion.c)
+target_link_libraries(write_manual PRIVATE cli probes gpu)
+set(man_page ${PROJECT_BINARY_DIR}/memstrata.1)
+set(completion ${PROJECT_BINARY_DIR}/memstrata.bash)
+add_custom_command(OUTPUT ${man_page} ${completion} COMMAND write_manual ${man_page} ${completion}
+                   DEPENDS write_manual VERBATIM)
+add_custom_target(manual ALL DEPENDS ${man_page} ${completion})
