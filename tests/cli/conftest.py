@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+pytest.register_assert_rewrite("double")
+from double import Double
+
 
 @pytest.fixture(scope="session")
 def root():
@@ -23,3 +26,9 @@ def memstrata(tmp_path):
         return subprocess.run(command, check=False, **{**defaults, **options})
 
     return run
+
+
+@pytest.fixture
+def double(tmp_path):
+    """`memstrata run` on the test double, in an empty folder."""
+    return Double(tmp_path)

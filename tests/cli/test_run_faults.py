@@ -1,0 +1,138 @@
+"""memstrata run, when the GPU, the driver or the user cuts it short."""
+
+import os
+import random
+import signal
+import time
+
+import pytest
+from double import points, statuses, wait_until
+
+
+def check_consistent(result):
+    """Whatever happened, each figure is either right or absent with a reason."""
+    assert list(result["probes"]) == ["basic.first", "basic.faulty", "basic.last"][:len(result["probes"])]
+    for probe in result["probes"].values():
+        assert probe["status"] == "ok" or probe["reason"]
+    for finding in result["findings"].values():
+        assert finding["value"] == 50e9 or (finding["value"] is None and finding["reason"])
+    if result["run"]["complete"]:
+        assert statuses(result) == ["ok"] * 3
+
+
+@pytest.mark.parametrize("fault", ["error", "sticky", "crash", "terminate"])
+def test_every_call_may_fail(double, fault):
+    double.measure("basic", "--preset", "quick")
+    calls = double.workers()[0][0]
+    assert calls > 50
+    outcomes = set()
+    for call in range(1, calls + 1):
+        double.output.unlink(missing_ok=True)
+        done = double.run("basic", "--preset", "quick", "-qo", double.output, FAULT=fault,
+                          FAULT_CALL=call)
+        assert done.returncode in (0, 3), call
+        assert (done.returncode == 3) == done.stderr.startswith("memstrata: "), call
+        if not double.files():
+            assert done.returncode == 3, call
+            continue
+        assert double.files() == ["out.json"]
+        result = double.result()
+        check_consistent(result)
+        assert len(result["probes"]) == len(result["findings"]) == 3
+        assert result["run"]["complete"] == (done.returncode == 0), call
+        if fault == "error":
+            assert statuses(result).count("ok") >= 2, call
+        outcomes.add(result["run"]["complete"])
+    assert {False, True} <= outcomes
+
+
+def test_a_failed_probe_costs_the_others_nothing(double):
+    done = double.run("basic", "-o", double.output, FAULT="error")
+    assert done.returncode == 3
+    assert "basic.faulty failed: planted error" in done.stderr
+    result = double.result()
+    assert statuses(result) == ["ok", "failed", "ok"]
+    assert [point["value"] for point in points(result, "basic.faulty")] == [50e9, None]
+
+
+@pytest.mark.parametrize("fault, cause", [
+    ("sticky", "an error left the GPU unusable"),
+    ("crash", "the measuring process died: Segmentation fault"),
+    ("hang", "the time limit of 2 s ran out"),
+])
+def test_a_lost_gpu_keeps_what_was_measured_and_skips_the_rest(double, fault, cause):
+    done = double.run("basic", "-o", double.output, "--timeout", "2", FAULT=fault)
+    assert done.returncode == 3
+    assert cause in done.stderr
+    result = double.result()
+    check_consistent(result)
+    assert statuses(result) == ["ok", "failed", "skipped"]
+    assert cause in result["probes"]["basic.last"]["reason"]
+
+
+def test_a_driver_that_hangs_at_the_start_leaves_no_file(double):
+    done = double.run("--timeout", "0.1", FAULT="hang", FAULT_CALL=1)
+    assert (done.returncode, double.files()) == (3, [])
+    assert "time limit" in done.stderr
+
+
+def test_a_slow_run_stops_at_its_time_limit(double):
+    result = double.measure("basic", "--set", "size=1K..1G:8", "--timeout", "1", code=3, WAIT_US=5000)
+    assert not result["run"]["complete"]
+    assert 0 < len(points(result, "basic.first")) < 160
+
+
+def test_ctrl_c_ends_a_hung_kernel(double):
+    process = double.start("basic", "-o", double.output, FAULT="hang")
+    wait_until(double.output.exists)
+    os.killpg(process.pid, signal.SIGINT)
+    assert double.finish(process).returncode == -signal.SIGINT
+    assert statuses(double.result())[0] == "ok"
+
+
+@pytest.mark.parametrize("named", [True, False])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
+def test_a_signal_at_any_moment_leaves_valid_json_or_nothing(double, name, named):
+    number = getattr(signal, name)
+    chance = random.Random(f"{name} {named}")
+    arguments = ["basic", "-o", double.output] if named else ["basic"]
+    for attempt in range(10):
+        process = double.start(*arguments, WAIT_US=2000)
+        if attempt % 2:
+            wait_until(lambda: any(double.folder.glob("[!.]*")))
+        time.sleep(chance.uniform(0, 0.06))
+        chance.choice([os.kill, os.killpg])(process.pid, number)
+        done = double.finish(process)
+        assert done.returncode in (0, -number)
+        for path in list(double.folder.iterdir()):
+            if path.name.startswith("."):
+                assert name == "SIGKILL"
+                path.unlink()
+                continue
+            path.rename(double.output)
+            result = double.result()
+            check_consistent(result)
+            assert result["run"]["complete"] or done.returncode == -number
+            assert len(result["probes"]) == 3 or name == "SIGKILL"
+            double.output.unlink()
+
+
+def test_a_hung_worker_dies_with_a_killed_run(double):
+    process = double.start("basic", "-o", double.output, FAULT="hang")
+    wait_until(double.output.exists)
+    process.kill()
+    double.finish(process)
+    assert not double.result()["run"]["complete"]
+
+
+def test_nohup_keeps_a_run_going(double):
+    process = double.start("basic", "-o", double.output, WAIT_US=5000,
+                           preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
+    wait_until(double.output.exists)
+    os.killpg(process.pid, signal.SIGHUP)
+    assert double.finish(process).returncode == 0
+
+
+def test_a_run_needs_no_standard_streams(double):
+    result = double.measure("basic", "-q", preexec_fn=lambda: os.closerange(0, 3))
+    assert result["run"]["complete"]

@@ -1,0 +1,107 @@
+"""memstrata run: how the harness turns samples into points and findings."""
+
+import pytest
+from double import points, statuses
+
+
+def test_a_steady_point_stops_early_and_stands_beside_its_limit(double):
+    finding = double.measure("basic.first")["findings"]["basic.first_bandwidth"]
+    assert [finding[key] for key in ["value", "low", "high", "limit"]] == [50e9, 50e9, 50e9, 100e9]
+    assert points(double.result(), "basic.first")[0]["samples"] == 6
+
+
+def test_a_figure_above_its_limit_fails_and_is_still_shown(double):
+    result = double.measure("basic.first", "--set", "rate=101", code=3)
+    finding = result["findings"]["basic.first_bandwidth"]
+    assert finding["value"] == 101e9
+    assert "above the physical limit" in finding["reason"]
+    assert statuses(result) == ["failed"]
+    assert (result["device"]["bus_bits"], result["device"]["memory_clock_hz"]) == (400, 1e9)
+
+
+def test_a_wrong_answer_gives_no_figure(double):
+    result = double.measure("special.checked", "--set", "answer=41", code=3)
+    finding = result["findings"]["special.checked"]
+    assert finding["value"] is None
+    assert finding["reason"] == "verification failed: the answer is 41, not 42"
+
+
+def test_a_noisy_point_stops_and_is_flagged(double):
+    [point] = points(double.measure("special.noisy"), "special.noisy")
+    assert point["noisy"] and 6 <= point["samples"] <= 200
+    assert (point["low"], point["high"]) == (100, 200)
+
+
+def test_samples_are_kept_only_on_request_and_in_order(double):
+    assert "raw" not in points(double.measure("special.noisy"), "special.noisy")[0]
+    [point] = points(double.measure("special.noisy", "--keep-samples"), "special.noisy")
+    assert len(point["raw"]) == point["samples"]
+    assert point["raw"][:4] == [100, 200, 100, 200]
+
+
+@pytest.mark.parametrize("arguments, shape, value", [([], 3, 10), (["--set", "shape=5,4"], 4, 11)])
+def test_tuning_picks_the_best_and_measures_it_afresh(double, arguments, shape, value):
+    [point] = points(double.measure("special.tuned", *arguments), "special.tuned")
+    assert (point["facts"]["shape"], point["value"]) == (shape, value)
+
+
+def test_iterations_grow_until_a_sample_is_long_enough(double):
+    [point] = points(double.measure("special.calibrated"), "special.calibrated")
+    assert point["facts"]["iterations"] == 1024
+
+
+def test_a_step_is_bisected(double):
+    curve = points(double.measure("special.step"), "special.step")
+    sizes = [point["x"] for point in curve]
+    assert sizes == sorted(set(sizes)) and len(sizes) < 20
+    assert all(size % 128 == 0 for size in sizes)
+    below = max(point["x"] for point in curve if point["value"] == 30)
+    above = min(point["x"] for point in curve if point["value"] == 200)
+    assert below <= 40000 < above < 1.04 * below
+
+
+def test_the_users_own_points_are_not_refined(double):
+    result = double.measure("special.step", "--set", "span=64K,32K,64K")
+    assert [point["x"] for point in points(result, "special.step")] == [32768, 65536]
+    assert result["probes"]["special.step"]["settings"] == {"span": [32768, 65536]}
+
+
+def test_a_probe_brings_the_one_that_it_needs(double):
+    result = double.measure("special.dependent", "--set", "rate=70")
+    assert list(result["probes"]) == ["basic.first", "special.dependent"]
+    assert result["findings"]["special.dependent"]["value"] == 70
+
+
+def test_a_probe_for_newer_gpus_is_skipped_with_its_reason(double):
+    result = double.measure("basic.first", "special.newer")
+    assert statuses(result) == ["ok", "skipped"]
+    assert result["findings"]["special.newer"]["reason"] == "it needs sm_90, and this GPU is sm_80"
+
+
+def test_a_point_is_the_same_alone_as_in_the_whole_run_and_follows_the_seed(double):
+    def point(*arguments):
+        return points(double.measure(*arguments), "basic.last")[0]
+
+    assert point("basic.last") == point() != point("basic.last", "--seed", "2")
+
+
+def test_refused_pinning_skips_only_the_large_point(double):
+    result = double.measure("special.pinned", MAX_PINNED_BYTES=20 << 20)
+    small, large = points(result, "special.pinned")
+    assert small["value"] and large["value"] is None
+    assert large["reason"] == "128 MiB of pinned memory is not available"
+
+
+@pytest.mark.parametrize("arguments, settings", [([], {"FREE_BYTES": 300 << 20}),
+                                                 (["--max-memory", "256M"], {})])
+def test_a_size_beyond_the_memory_is_skipped_with_its_reason(double, arguments, settings):
+    result = double.measure("basic.first", "--set", "size=64M,1G,1000T", *arguments, **settings)
+    assert [point["value"] for point in points(result, "basic.first")] == [50e9, None, None]
+    assert points(result, "basic.first")[1]["reason"] == "1 GiB of device memory is not available"
+
+
+@pytest.mark.parametrize("gib", [5, 7])
+def test_a_size_that_fits_the_free_memory_is_measured_even_past_4_gib(double, gib):
+    result = double.measure("basic.first", "--set", f"size={gib}G", FREE_BYTES=16 << 30)
+    [point] = points(result, "basic.first")
+    assert (point["x"], point["value"]) == (gib << 30, 50e9)

@@ -1,0 +1,189 @@
+#include "harness/gpu.h"
+#include "tests/double/double.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { HEADER_BYTES = 4096 };
+
+/* Like the CUDA runtime, the double keeps its state per process. */
+static struct gpu {
+    size_t index;
+    size_t calls, fault_call;
+    size_t resources, device_bytes;
+    bool lost, error_pending;
+} state;
+
+void double_meet_fault(void)
+{
+    state.fault_call = state.calls + 1;
+}
+
+size_t double_resources(void)
+{
+    return state.resources;
+}
+
+/* Counts a call, and says whether it works. */
+static bool call(void)
+{
+    bool meets = ++state.calls == double_number("DOUBLE_FAULT_CALL", state.fault_call) &&
+                 state.index == double_number("DOUBLE_FAULT_GPU", state.index);
+    if (!meets)
+        return !state.lost;
+    while (double_is("DOUBLE_FAULT", "hang"))
+        pause();
+    if (double_is("DOUBLE_FAULT", "crash")) {
+        /* A sanitizer's handler would turn the signal into an exit status. */
+        signal(SIGSEGV, SIG_DFL);
+        raise(SIGSEGV);
+    }
+    if (double_is("DOUBLE_FAULT", "terminate"))
+        raise(SIGTERM);
+    state.lost |= double_is("DOUBLE_FAULT", "sticky");
+    return !state.lost && !double_is("DOUBLE_FAULT", "error");
+}
+
+static bool checked_call(struct failure *failure)
+{
+    bool works = call() && !state.error_pending;
+    state.error_pending = false;
+    return works || FAIL(failure, "planted error");
+}
+
+static void write_log(void)
+{
+    const char *path = getenv("DOUBLE_LOG");
+    FILE *log = path ? fopen(path, "a") : NULL;
+    if (log) {
+        fprintf(log, "%zu %zu\n", state.calls, state.resources);
+        fclose(log);
+    }
+}
+
+bool gpu_count(unsigned *count, struct failure *failure)
+{
+    atexit(write_log);
+    state.index = SIZE_MAX;
+    *count = (unsigned)double_number("DOUBLE_GPUS", 1);
+    return checked_call(failure) && (*count || FAIL(failure, "the double has no GPU"));
+}
+
+static size_t free_bytes(void)
+{
+    return double_number("DOUBLE_FREE_BYTES", (size_t)8 << 30) - state.device_bytes;
+}
+
+bool gpu_describe(unsigned index, struct device *device, struct failure *failure)
+{
+    state.index = index;
+    *device = (struct device){.name = "Test Double",
+                              .architecture = 80,
+                              .sm_count = 4,
+                              .threads_per_sm = 2048,
+                              .l2_bytes = 1 << 20,
+                              .memory_bytes = (size_t)16 << 30,
+                              .sm_clock_peak_hz = 1e9,
+                              .memory_clock_hz = 1e9,
+                              .bus_bits = 400,
+                              .mig = double_number("DOUBLE_MIG", 0),
+                              .cuda_driver = 13000,
+                              .cuda_runtime = 13000};
+    snprintf(device->uuid, sizeof device->uuid, "%s-0123abcd-%04x-0000-0000-000000000000",
+             device->mig ? "MIG" : "GPU", index);
+    /* In the opposite order, as CUDA_VISIBLE_DEVICES can arrange. */
+    snprintf(device->pci_address, sizeof device->pci_address, "FFFF:%02X:00.0", 15 - index);
+    return checked_call(failure);
+}
+
+struct gpu *gpu_open(unsigned index, struct device *device, struct pool *pool,
+                     struct failure *failure)
+{
+    (void)pool;
+    state.index = index;
+    device->free_bytes = free_bytes();
+    device->code_architecture = device->architecture;
+    if (!checked_call(failure))
+        return NULL;
+    state.resources++;
+    return &state;
+}
+
+void gpu_close(struct gpu *gpu)
+{
+    call();
+    gpu->resources--;
+}
+
+void *gpu_alloc(enum memory kind, size_t bytes)
+{
+    size_t most =
+        kind == MEMORY_DEVICE ? free_bytes() : double_number("DOUBLE_MAX_PINNED_BYTES", SIZE_MAX);
+    if (!call() || bytes > most)
+        return NULL;
+    /* Pages cost nothing until they are touched, so gigabytes are cheap. */
+    char *mapping = mmap(NULL, HEADER_BYTES + bytes, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapping == MAP_FAILED)
+        return NULL;
+    memcpy(mapping, &bytes, sizeof bytes);
+    state.resources++;
+    state.device_bytes += kind == MEMORY_DEVICE ? bytes : 0;
+    return mapping + HEADER_BYTES;
+}
+
+void gpu_free(enum memory kind, void *memory)
+{
+    char *mapping = (char *)memory - HEADER_BYTES;
+    size_t bytes;
+    memcpy(&bytes, mapping, sizeof bytes);
+    munmap(mapping, HEADER_BYTES + bytes);
+    state.resources--;
+    state.device_bytes -= kind == MEMORY_DEVICE ? bytes : 0;
+    state.error_pending |= !call();
+}
+
+void gpu_copy(void *to, const void *from, size_t bytes)
+{
+    if (call())
+        memcpy(to, from, bytes);
+    else
+        state.error_pending = true;
+}
+
+bool gpu_wait(struct failure *failure)
+{
+    size_t wait_us = double_number("DOUBLE_WAIT_US", 0);
+    if (wait_us)
+        usleep((unsigned)wait_us);
+    return checked_call(failure);
+}
+
+bool gpu_is_lost(void)
+{
+    state.error_pending = false;
+    return state.lost;
+}
+
+void gpu_timer_start(struct gpu *gpu, double head_start_seconds)
+{
+    (void)head_start_seconds;
+    gpu->error_pending |= !call();
+}
+
+bool gpu_timer_stop(struct gpu *gpu, double *seconds, struct failure *failure)
+{
+    (void)gpu;
+    *seconds = 1e-3;
+    return gpu_wait(failure);
+}
+
+bool gpu_watch(struct gpu *gpu, double seconds, struct watch *watch, struct failure *failure)
+{
+    (void)gpu;
+    uint64_t ns = (uint64_t)(seconds * 1e9);
+    *watch = (struct watch){.cycles = ns, .ns = ns, .gaps = double_number("DOUBLE_GAPS", 0)};
+    return checked_call(failure);
+}

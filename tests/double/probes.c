@@ -1,0 +1,159 @@
+/* The double's probes. Their figures are plain formulas, which the tests know. */
+#include "bench/registry.h"
+#include "harness/trial.h"
+#include "tests/double/double.h"
+
+#include <math.h>
+
+struct state {
+    uint32_t *device, *pinned;
+    unsigned samples;
+};
+
+static bool prepare_buffers(struct trial *trial)
+{
+    struct state *state = trial->state;
+    size_t bytes = trial_value(trial, "size");
+    trial_set_limit(trial, device_dram_limit(trial->device));
+    trial_note(trial, "seed", trial->seed);
+    state->device = trial_memory(trial, MEMORY_DEVICE, bytes);
+    state->pinned = state->device ? trial_memory(trial, MEMORY_PINNED, sizeof(uint32_t)) : NULL;
+    return state->pinned &&
+           trial_copy(trial, state->device + bytes / 4 - 1, &trial->seed, sizeof trial->seed);
+}
+
+static bool sample_timed(struct trial *trial, struct sample *sample)
+{
+    sample->bytes = 1e6 * (double)trial_value(trial, "rate");
+    trial_timer_start(trial, 1);
+    return trial_timer_stop(trial, sample);
+}
+
+static bool verify_last_word(struct trial *trial)
+{
+    const struct state *state = trial->state;
+    const uint32_t *last = state->device + trial_value(trial, "size") / 4 - 1;
+    return trial_copy(trial, state->pinned, last, sizeof *last) &&
+           trial_expect(trial, "the last word", *state->pinned, trial->seed);
+}
+
+static bool prepare_faulty(struct trial *trial)
+{
+    if (trial_value(trial, "size") > 1024)
+        double_meet_fault();
+    return prepare_buffers(trial);
+}
+
+#define TEXTS .version = 1, .summary = "A test", .method = "A formula.", .reading = "As is."
+
+/* `rate` GB/s, under a limit of 100. */
+#define BASIC_PROBE(id, sizes, prepare_hook)                                                    \
+    {                                                                                           \
+        .name = "basic." id, TEXTS,                                                             \
+        .parameters = {{"size", "B", "bytes", .scale = SCALE_LOG, .values = (sizes),            \
+                        .quick = "1K", .min = 4, .grain = 4},                                   \
+                       {"rate", .help = "GB/s", .values = "50"}},                               \
+        .metrics = {&metric_bandwidth},                                                         \
+        .headlines = {{"basic." id "_bandwidth", "A bandwidth", .tolerance = {0.01, 0.02}}},    \
+        .state_bytes = sizeof(struct state), .prepare = (prepare_hook), .sample = sample_timed, \
+        .verify = verify_last_word                                                              \
+    }
+
+static const struct probe first = BASIC_PROBE("first", "1K", prepare_buffers);
+static const struct probe faulty = BASIC_PROBE("faulty", "1K,2K", prepare_faulty);
+static const struct probe last = BASIC_PROBE("last", "1K", prepare_buffers);
+
+static bool take_cycles(struct sample *sample, double cycles)
+{
+    *sample = (struct sample){.operations = 1, .cycles = cycles, .seconds = 1e-9 * cycles};
+    return true;
+}
+
+#define LATENCY_PROBE(id, ...)                                                  \
+    {                                                                           \
+        .name = "special." id, TEXTS, .metrics = {&metric_latency},             \
+        .headlines = {{"special." id, "A latency", .tolerance = {0.01, 0.02}}}, \
+        .state_bytes = sizeof(struct state), __VA_ARGS__                        \
+    }
+
+#define ONE_POINT .parameters = {{"x", .help = "unused", .values = "1"}}
+
+static bool sample_noisy(struct trial *trial, struct sample *sample)
+{
+    struct state *state = trial->state;
+    return take_cycles(sample, state->samples++ % 2 ? 100 : 200);
+}
+
+static const struct probe noisy = LATENCY_PROBE("noisy", ONE_POINT, .sample = sample_noisy);
+
+/* Best at shape 3. The first samples after each preparation flatter. */
+static bool sample_tuned(struct trial *trial, struct sample *sample)
+{
+    struct state *state = trial->state;
+    double distance = fabs((double)trial_value(trial, "shape") - 3);
+    return take_cycles(sample, state->samples++ ? 10 + distance : 1);
+}
+
+static const struct probe tuned =
+    LATENCY_PROBE("tuned", .sample = sample_tuned,
+                  .parameters = {{"x", .help = "unused", .values = "1"},
+                                 {"shape", .help = "any", .role = ROLE_TUNED, .values = "1..5"}});
+
+static bool sample_step(struct trial *trial, struct sample *sample)
+{
+    return take_cycles(sample, trial_value(trial, "span") <= 40000 ? 30 : 200);
+}
+
+static const struct probe step = LATENCY_PROBE(
+    "step", .sample = sample_step, .refine = true,
+    .parameters = {{"span", "B", "bytes", .scale = SCALE_LOG, .values = "1K..1M", .grain = 128}});
+
+/* A round takes 1 us. */
+static bool sample_rounds(struct trial *trial, struct sample *sample)
+{
+    trial_note(trial, "iterations", trial->iterations);
+    return take_cycles(sample, 1e3 * trial->iterations);
+}
+
+static const struct probe calibrated = LATENCY_PROBE(
+    "calibrated", ONE_POINT, .sample = sample_rounds, .pace = {.sample_seconds = 1e-3});
+
+static bool sample_dependent(struct trial *trial, struct sample *sample)
+{
+    double bandwidth;
+    return trial_finding(trial, "basic.first_bandwidth", &bandwidth) &&
+           take_cycles(sample, bandwidth / 1e9);
+}
+
+static const struct probe dependent =
+    LATENCY_PROBE("dependent", ONE_POINT, .sample = sample_dependent, .needs = &first);
+
+static const struct probe newer =
+    LATENCY_PROBE("newer", ONE_POINT, .sample = sample_noisy, .architecture = 90);
+
+static bool sample_pinned(struct trial *trial, struct sample *sample)
+{
+    return take_cycles(sample, (double)trial_value(trial, "pinned"));
+}
+
+static bool prepare_pinned(struct trial *trial)
+{
+    return trial_memory(trial, MEMORY_PINNED, trial_value(trial, "pinned"));
+}
+
+static const struct probe pinned = LATENCY_PROBE(
+    "pinned", .prepare = prepare_pinned, .sample = sample_pinned,
+    .parameters = {{"pinned", "B", "bytes", .scale = SCALE_LOG, .values = "1M,128M"}});
+
+static bool sample_checked(struct trial *trial, struct sample *sample)
+{
+    return trial_expect(trial, "the answer", trial_value(trial, "answer"), 42) &&
+           take_cycles(sample, 1);
+}
+
+static const struct probe checked =
+    LATENCY_PROBE("checked", .sample = sample_checked,
+                  .parameters = {{"answer", .help = "only 42 is right", .values = "42"}});
+
+const struct probe *const probes[] = {&first,      &faulty,    &last,  &noisy,  &tuned,   &step,
+                                      &calibrated, &dependent, &newer, &pinned, &checked, NULL};

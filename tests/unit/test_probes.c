@@ -1,0 +1,179 @@
+/* Every real probe's description is well formed. */
+#include "bench/registry.h"
+#include "harness/plan.h"
+#include "tests/unit/unit.h"
+
+#include <string.h>
+
+#define REQUIRE(condition, probe, what)                               \
+    do {                                                              \
+        if (!(condition))                                             \
+            fail_msg("%s, %s: not " #condition, (probe)->name, what); \
+    } while (0)
+
+/* Users' scripts depend on these. */
+static const char *const contract[] = {"register.latency",
+                                       "shared.latency",
+                                       "shared.read_bandwidth",
+                                       "shared.read_per_clock",
+                                       "shared.worst_conflict",
+                                       "shared.banks",
+                                       "shared.bank_width",
+                                       "shared.pattern_cycles",
+                                       "dsmem.latency",
+                                       "local.latency",
+                                       "l1.latency",
+                                       "l1.read_bandwidth",
+                                       "l1.read_per_clock",
+                                       "l1.capacity",
+                                       "l1.line",
+                                       "l1.sector",
+                                       "l2.latency",
+                                       "l2.far_latency",
+                                       "l2.read_bandwidth",
+                                       "l2.write_bandwidth",
+                                       "l2.near_capacity",
+                                       "l2.capacity",
+                                       "l2.line",
+                                       "l2.sector",
+                                       "dram.latency",
+                                       "dram.read_bandwidth",
+                                       "dram.write_bandwidth",
+                                       "dram.copy_bandwidth",
+                                       "dram.triad_bandwidth",
+                                       "constant.latency",
+                                       "constant.capacity",
+                                       "constant.line",
+                                       "texture.latency",
+                                       "texture.capacity",
+                                       "pinned.h2d_bandwidth",
+                                       "pinned.d2h_bandwidth",
+                                       "pageable.h2d_bandwidth",
+                                       "pageable.d2h_bandwidth",
+                                       "staged.h2d_bandwidth"};
+
+static unsigned findings_called(const char *id)
+{
+    unsigned count = 0;
+    for (const struct probe *const *probe = probes; *probe; probe++)
+        for (const struct headline *headline = (*probe)->headlines; headline->id; headline++)
+            count += strcmp(headline->id, id) == 0;
+    return count;
+}
+
+TEST(the_promised_findings_exist)
+{
+    for (size_t i = 0; i < COUNT_OF(contract); i++)
+        if (!findings_called(contract[i]))
+            fail_msg("no probe gives %s", contract[i]);
+}
+
+TEST(names_are_unique_and_needs_come_earlier)
+{
+    for (const struct probe *const *probe = probes; *probe; probe++) {
+        bool need_is_met = !(*probe)->needs;
+        for (const struct probe *const *earlier = probes; earlier < probe; earlier++) {
+            REQUIRE(strcmp((*earlier)->name, (*probe)->name) != 0, *probe, "name");
+            need_is_met |= *earlier == (*probe)->needs;
+        }
+        REQUIRE(need_is_met, *probe, "needs");
+    }
+}
+
+static void check_parameters(const struct probe *probe)
+{
+    const struct parameter *all = probe->parameters;
+    REQUIRE(all->name && all->role == ROLE_SWEPT && !all[PROBE_MAX_PARAMETERS].name, probe, "x");
+    for (const struct parameter *parameter = all; parameter->name; parameter++) {
+        REQUIRE(parameter->help && !strpbrk(parameter->name, ". ="), probe, parameter->name);
+        REQUIRE((parameter->role == ROLE_LIST) == (parameter->length > 0), probe, parameter->name);
+        for (const struct parameter *earlier = all; earlier < parameter; earlier++)
+            REQUIRE(strcmp(earlier->name, parameter->name) != 0, probe, parameter->name);
+    }
+}
+
+static void check_headlines(const struct probe *probe)
+{
+    REQUIRE(!probe->headlines[PROBE_MAX_HEADLINES].id, probe, "headlines");
+    for (const struct headline *headline = probe->headlines; headline->id; headline++) {
+        const char *id = headline->id;
+        REQUIRE(findings_called(id) == 1 && strchr(id, '.') && headline->title, probe, id);
+        REQUIRE(!headline->derive || headline->unit, probe, id);
+        /* NaN, for a finding that is not judged, passes. */
+        REQUIRE(!(headline->tolerance.other_card < headline->tolerance.same_card), probe, id);
+    }
+}
+
+TEST(descriptions_are_complete)
+{
+    for (const struct probe *const *each = probes; *each; each++) {
+        const struct probe *probe = *each;
+        REQUIRE(probe->version > 0 && probe->summary && probe->method && probe->reading, probe,
+                "texts");
+        REQUIRE(probe->sample && probe->metrics[0] && !probe->metrics[PROBE_MAX_METRICS], probe,
+                "hooks");
+        check_parameters(probe);
+        check_headlines(probe);
+    }
+}
+
+static bool has_value(const struct job *job, const char *name, const char *text, struct pool *pool)
+{
+    const struct probe *probe = job->probe;
+    for (size_t i = 0; strcmp(name, "metric") == 0 && probe->metrics[i]; i++)
+        if (strcmp(probe->metrics[i]->metric.name, text) == 0)
+            return true;
+    for (size_t i = 0; probe->parameters[i].name; i++) {
+        const struct parameter *parameter = &probe->parameters[i];
+        struct values wanted;
+        if (strcmp(parameter->name, name) != 0 || parameter->role != ROLE_SWEPT ||
+            !values_parse(text, (struct values_syntax){.choices = parameter->choices}, pool,
+                          &wanted, &(struct failure){0}))
+            continue;
+        for (size_t j = 0; j < job->values[i].count; j++)
+            if (job->values[i].items[j] == wanted.items[0])
+                return true;
+    }
+    return false;
+}
+
+static void check_selector(const struct job *job, const char *selector, enum preset preset,
+                           struct pool *pool)
+{
+    for (char *rest = selector ? pool_printf(pool, "%s", selector) : NULL; rest;) {
+        char *value = strsep(&rest, " ");
+        const char *name = strsep(&value, "=");
+        if (!value || !has_value(job, name, value, pool))
+            fail_msg("%s: the %s preset has no point at '%s'", job->probe->name,
+                     preset_names[preset], selector);
+    }
+}
+
+TEST(every_preset_parses_and_has_every_headlines_point)
+{
+    for (enum preset preset = 0; preset_names[preset]; preset++) {
+        struct pool pool = {0};
+        struct failure failure = {0};
+        struct plan plan;
+        if (!plan_select(&plan, probes, NULL, 0, preset, &pool, &failure))
+            fail_msg("%s: %s", preset_names[preset], failure.message);
+        for (const struct job *job = plan.jobs; job < plan.jobs + plan.job_count; job++) {
+            for (const struct headline *line = job->probe->headlines; line->id; line++) {
+                check_selector(job, line->at, preset, &pool);
+                check_selector(job, line->over, preset, &pool);
+            }
+        }
+        pool_free(&pool);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_promised_findings_exist),
+        cmocka_unit_test(names_are_unique_and_needs_come_earlier),
+        cmocka_unit_test(descriptions_are_complete),
+        cmocka_unit_test(every_preset_parses_and_has_every_headlines_point),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
