@@ -29,7 +29,7 @@ void arena_start(struct arena *arena, const struct device *device, size_t max_de
         device_bytes = smaller(device_bytes, max_device_bytes);
     size_t host_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 3;
 
-    *arena = (struct arena){0};
+    *arena = (struct arena){.separate = getenv("MEMSTRATA_SEPARATE_BUFFERS") != NULL};
     size_t ceilings[] = {device_bytes, host_bytes, host_bytes};
     /* A sixteenth stays free for what probes allocate by themselves. */
     size_t wishes[] = {smaller(6144 * MIB, device_bytes / 16 * 15), pinned_bytes, 256 * MIB};
@@ -81,6 +81,8 @@ static void *take_extra(struct arena *arena, enum memory kind, size_t bytes)
 
 void *arena_take(struct arena *arena, enum memory kind, size_t bytes)
 {
+    if (arena->separate && kind == MEMORY_DEVICE)
+        return take_extra(arena, kind, bytes ? bytes : 1);
     bytes = whole_pages(bytes ? bytes : 1);
     if (bytes > arena_room(arena, kind))
         return take_extra(arena, kind, bytes);

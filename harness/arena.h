@@ -19,6 +19,8 @@ struct arena {
         size_t bytes;
     } extras[ARENA_MAX_EXTRAS];
     size_t extra_count;
+    /* Device buffers are all extras, of their exact size, so that a sanitizer sees their bounds. */
+    bool separate;
 };
 
 /* `max_device_bytes` is the user's limit, or 0. */

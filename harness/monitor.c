@@ -138,6 +138,7 @@ void monitor_record(const struct monitor *monitor, struct result *result)
     result->device = pool_keep(monitor->pool, device_facts(monitor->device));
     double clock_hz = statistics_median(monitor->clocks_hz, monitor->clock_count);
     json_object_set_new(result->device, "sm_clock_hz", number_to_json(1e5 * round(clock_hz / 1e5)));
+    json_object_set_new(result->device, "time_slices_lost", json_integer(monitor->gaps));
     record_nvml_facts(monitor, result->device);
 
     /* Under MIG, NVML counts the processes of other slices too, which take nothing from ours. */

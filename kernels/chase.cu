@@ -100,21 +100,24 @@ __global__ void __launch_bounds__(BLOCK_THREADS) chase_kernel(grid grid, chase c
 __device__ __forceinline__ void make_traffic(const chase_load &load)
 {
     constexpr unsigned VECTORS = 8;
-    size_t mask = load.bytes / sizeof(uint4) - 1;
+
     size_t warp = (blockIdx.x - 1) * load.warps + threadIdx.x / WARP_LANES;
-    size_t first = warp * VECTORS * WARP_LANES + threadIdx.x % WARP_LANES;
+    const uint4 *own = static_cast<const uint4 *>(load.buffer) + warp * VECTORS * WARP_LANES +
+                       threadIdx.x % WARP_LANES;
     size_t step = size_t{gridDim.x - 1} * load.warps * VECTORS * WARP_LANES;
+    /* A whole number of steps, so that warps which drift apart never meet each other's lines. */
+    auto lap = static_cast<uint32_t>(load.bytes / sizeof(uint4) / step);
     uint64_t start = now_ns();
     unsigned long long rounds = 0;
     uint32_t sum = 0;
-    for (uint32_t done = 0; !done && now_ns() - start < 50000000; rounds++, first += step) {
+    for (uint32_t done = 0; !done && now_ns() - start < 50000000; rounds++) {
         /* Seldom, since every warp asks for the same line. */
         if (rounds % 8 == 7)
             done = __ldcv(&load.traffic->done);
 #pragma unroll
         for (unsigned i = 0; i < VECTORS; i++)
-            sum += sum_of(
-                __ldcg(static_cast<const uint4 *>(load.buffer) + (first & mask) + i * WARP_LANES));
+            sum +=
+                sum_of(__ldcg(own + static_cast<uint32_t>(rounds) % lap * step + i * WARP_LANES));
     }
     if (threadIdx.x % WARP_LANES == 0) {
         atomicAdd(&load.traffic->bytes, rounds * VECTORS * WARP_LANES * sizeof(uint4));

@@ -38,8 +38,8 @@ struct chase {
 CUDA_API void launch_chain_build(const struct chase *chase);
 CUDA_API void launch_chase(struct grid grid, const struct chase *chase);
 
-/* Block 0 chases while `warps` warps of each other block read `buffer`, whose size is a power of
- * two. Only block 0 reports. `traffic` is zeroed device memory. */
+/* Block 0 chases while `warps` warps of each other block read `buffer`.
+ * Only block 0 reports. `traffic` is zeroed device memory. */
 struct chase_load {
     void *buffer;
     size_t bytes;

@@ -18,6 +18,8 @@ struct stream {
     uint32_t threads;
     uint32_t vectors; /* 16-byte accesses for each thread and array: 1, 2, 4 or 8 */
     uint32_t passes;
+    /* For copy and triad, from sm_80: L2 evicts loaded lines last, and so written ones sooner. */
+    bool keep_loads;
 };
 
 CUDA_API void launch_stream(const struct stream *stream);

@@ -12,6 +12,18 @@ static cudaError_t set_window(void *buffer, size_t bytes)
     return cudaStreamSetAttribute(NULL, cudaStreamAttributeAccessPolicyWindow, &value);
 }
 
+static void clear_lines(void *unused)
+{
+    (void)unused;
+    cudaCtxResetPersistingL2Cache();
+}
+
+void persistence_clear_afterwards(struct trial *trial)
+{
+    if (trial->device->persisting_l2_bytes)
+        trial_defer(trial, clear_lines, NULL);
+}
+
 static void restore(void *earlier_limit)
 {
     set_window(NULL, 0);

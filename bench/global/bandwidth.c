@@ -11,7 +11,7 @@ static bool prepare(struct trial *trial)
     struct state *state = trial->state;
     enum stream_op op = trial_u32(trial, "op");
     size_t bytes = trial_value(trial, "size");
-    if (bytes > trial->device->l2_bytes / 8)
+    if (bytes > trial->device->shared_bytes_per_sm && bytes >= STREAM_GRAIN_BYTES)
         return streaming_prepare(trial, &state->stream, op, bytes, MEMORY_DEVICE);
 
     state->circling = circling_for(trial, op == STREAM_READ ? LEVEL_L1 : LEVEL_L2);
@@ -40,11 +40,12 @@ const struct probe global_bandwidth_probe = {
     .name = "global.bandwidth",
     .version = 1,
     .summary = "Bandwidth against working set",
-    .method = "Up to an eighth of L2, every SM reads the whole working set through its L1, or all "
-              "write it between them. Above that, each block takes one tile in launch order, past "
-              "L1, so that no block profits from another's lines.",
-    .reading = "Reads step down from L1 to L2 to DRAM. Writes always go to L2, and queue on a few "
-               "of its slices while the set is tiny.",
+    .method = "While the working set fits an SM's storage, every SM reads all of it through L1, or "
+              "all write it between them. Above that, each block takes one tile in launch order, "
+              "past L1, so that no block runs ahead of the others.",
+    .reading = "Reads step down from L1 to L2 to DRAM. Just past L1 they still beat L2, because "
+               "the chip merges loads of one line from neighbouring SMs. Writes always go to L2, "
+               "and queue on a few of its slices while the set is small.",
     .parameters = {SIZE_PARAMETER(.help = "the working set",
                                   .values = "1K..64K,64K..256M:2,512M,1G",
                                   .quick = "4K,64K,1M,16M,64M,512M", .thorough = "1K..4G:4",

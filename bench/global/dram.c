@@ -1,5 +1,8 @@
+#include "bench/cuda/persistence.h"
 #include "bench/support/streaming.h"
 #include "reports/units.h"
+
+enum { EVICT_NORMALLY, EVICT_LOADS_LAST };
 
 static bool prepare(struct trial *trial)
 {
@@ -12,8 +15,16 @@ static bool prepare(struct trial *trial)
         return trial_skip(trial, "caches would serve part of %s: DRAM needs %s",
                           units_format((double)bytes, "B").text,
                           units_format((double)least, "B").text);
+    persistence_clear_afterwards(trial);
     trial_note(trial, "footprint_bytes", (double)bytes);
     return streaming_prepare(trial, trial->state, trial_u32(trial, "op"), bytes, MEMORY_DEVICE);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    ((struct stream *)trial->state)->keep_loads =
+        trial_value(trial, "eviction") == EVICT_LOADS_LAST;
+    return streaming_sample_shaped(trial, sample);
 }
 
 static struct reading capacity(const struct analysis *analysis, const char *at)
@@ -36,7 +47,9 @@ const struct probe global_dram_probe = {
                    SIZE_PARAMETER(.help =
                                       "all arrays together; the default shrinks to the free memory",
                                   .values = "6G", .min = 1),
-                   STREAM_SHAPE_PARAMETERS("128..1024", "1,2,4")},
+                   STREAM_SHAPE_PARAMETERS("256..1024", "1,2,4"),
+                   {"eviction", .help = "the L2 policy of copy and triad", .role = ROLE_TUNED,
+                    .choices = CHOICES("normal", "loads_last")}},
     .metrics = {&metric_bandwidth},
     .headlines = {{"dram.read_bandwidth", "DRAM read bandwidth",
                    "No kernel that reads its input once from DRAM can do so faster than about {}.",
@@ -52,6 +65,6 @@ const struct probe global_dram_probe = {
     .pace = {.sample_seconds = 0.8e-3, .precision = 0.002, .point_seconds = 0.03},
     .state_bytes = sizeof(struct stream),
     .prepare = prepare,
-    .sample = streaming_sample_shaped,
+    .sample = sample,
     .verify = streaming_verify_state,
 };

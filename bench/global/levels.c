@@ -15,8 +15,8 @@ const struct probe global_levels_probe = {
     .version = 1,
     .summary = "Latency of L1, L2 and DRAM",
     .method = "One thread on every SM chases pointers through a shuffled chain with one node in "
-              "every 128 bytes. The chain fits L1, fits L2 and bypasses L1, or is eight times L2 "
-              "and not cached. A sample is the median over the SMs.",
+              "every 128 bytes. The chain fits L1, fits L2 and bypasses L1, or is four times L2 "
+              "and has been pushed out of it. A sample is the median over the SMs.",
     .reading =
         "Each bar is the wait for one load that this level serves, on an otherwise idle GPU.",
     .figure = FIGURE_BARS,

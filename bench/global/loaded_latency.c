@@ -11,10 +11,7 @@ static bool prepare(struct trial *trial)
     if (trial->device->sm_count < 2)
         return trial_skip(trial, "it needs two SMs");
     load->warps = trial_u32(trial, "warps");
-    /* So large that warps which drift apart still do not meet each other's lines. */
-    load->bytes = power_of_two_from(device_dram_footprint(trial->device));
-    if (8 * load->bytes <= trial_device_room(trial))
-        load->bytes *= 4;
+    load->bytes = device_dram_footprint(trial->device);
     load->buffer = trial_memory(trial, MEMORY_DEVICE, load->bytes);
     load->traffic = trial_memory(trial, MEMORY_DEVICE, sizeof *load->traffic);
     if (!load->buffer || !load->traffic)

@@ -6,7 +6,7 @@ static bool prepare(struct trial *trial)
     enum level level = trial_u32(trial, "level");
     *circling = circling_for(trial, level);
     circling->blocks = trial_u32(trial, "sms");
-    circling->circuit.vectors = 8;
+    circling->own_chunks = true;
     if (circling->blocks > trial->device->sm_count)
         return trial_clip(trial);
     return circling_prepare(trial, circling, level_footprint(trial, level));
@@ -29,7 +29,7 @@ const struct probe global_sm_scaling_probe = {
     .name = "global.sm_scaling",
     .version = 1,
     .summary = "Bandwidth against the number of SMs",
-    .method = "One full block on each of some SMs reads past L1, with eight 16-byte loads in "
+    .method = "One full block on each of some SMs reads past L1, with four 16-byte loads in "
               "flight in each thread. The blocks share the buffer out between them.",
     .reading = "The slope is what one SM can pull. Where a curve bends, the level itself becomes "
                "the bound.",

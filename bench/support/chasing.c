@@ -67,8 +67,9 @@ bool chasing_prepare_warm(struct trial *trial, enum chase_path path, int sm, uin
 
 bool chasing_prepare_cold(struct trial *trial, int sm)
 {
-    struct chain chain =
-        chain_over(trial, device_dram_footprint(trial->device), CHASE_STRIDE_BYTES);
+    /* Evicted, it need not be huge, and a smaller one keeps TLB misses out of the figure. */
+    size_t bytes = device_dram_footprint(trial->device) / 2;
+    struct chain chain = chain_over(trial, bytes, CHASE_STRIDE_BYTES);
     return chasing_build(trial, CHASE_PAST_L1, sm, chain, MEMORY_DEVICE) && chasing_evict(trial);
 }
 

@@ -33,8 +33,12 @@ bool circling_prepare(struct trial *trial, struct circling *circling, size_t byt
     circuit->chunks = (uint32_t)(bytes / chunk_bytes);
     if (circuit->chunks == 0)
         return trial_skip(trial, "the buffer needs at least %zu bytes", chunk_bytes);
-    bytes = circuit->chunks * chunk_bytes;
     circuit->step = warps_of(circling, circling->blocks_share ? 1 : circling->blocks);
+    if (bytes >= device_dram_footprint(trial->device))
+        circuit->chunks = (uint32_t)round_down(circuit->chunks + circuit->step - 1, circuit->step);
+    else if (circling->own_chunks && circuit->chunks > circuit->step)
+        circuit->chunks = (uint32_t)round_down(circuit->chunks, circuit->step);
+    bytes = circuit->chunks * chunk_bytes;
     /* The chip merges loads of one line that neighbouring SMs issue at the same time, so blocks
      * that share the ring start far apart. */
     circuit->block_spacing =

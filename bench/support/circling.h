@@ -19,6 +19,9 @@ struct circling {
     struct circuit circuit;
     uint32_t blocks, threads;
     bool blocks_share; /* each block goes round the whole ring, rather than all once between them */
+    /* Makes the ring a whole number of steps, so that each warp keeps to its own chunks, and warps
+     * that drift apart never meet. Always so in DRAM; in L2, an SM's share might fit its L1. */
+    bool own_chunks;
 };
 
 /* Set all but the circuit's buffer and data first. `bytes` is rounded down to whole chunks. */

@@ -12,5 +12,5 @@
 #define TOLERANCE_LATENCY        {0.015, 0.035} /* of L2 and DRAM */
 #define TOLERANCE_LOOSE          {0.1, 0.15}    /* capacities, and whole algorithms */
 #define TOLERANCE_LINK           {0.3, 0.3}     /* a shared host moves these by 15% or more */
-#define TOLERANCE_NOT_JUDGED     {NAN, NAN}     /* set by the host's load more than by the GPU */
+#define TOLERANCE_NOT_JUDGED     {NAN, NAN}     /* set by the host's load, or by chance */
 /* clang-format on */

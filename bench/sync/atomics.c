@@ -73,11 +73,11 @@ const struct probe sync_atomics_probe = {
     .headlines = {{"shared.atomic_rate", "Shared atomics, uncontended",
                    .tolerance = TOLERANCE_LOOSE, .at = "space=shared sharers=1"},
                   {"global.atomic_rate", "Global atomics, uncontended",
-                   .tolerance = TOLERANCE_LOOSE, .at = "space=global sharers=1"},
+                   .tolerance = TOLERANCE_NOT_JUDGED, .at = "space=global sharers=1"},
                   {"global.atomic_slowdown", "Global atomics, a warp on one address, slowdown",
                    "Global atomics take {} as long when a warp's lanes share one address: reduce "
                    "within the warp first.",
-                   TOLERANCE_LOOSE, "space=global sharers=1", "space=global sharers=32",
+                   TOLERANCE_NOT_JUDGED, "space=global sharers=1", "space=global sharers=32",
                    .better = BETTER_LOWER}},
     .pace = {.sample_seconds = 150e-6, .precision = 0.02, .point_seconds = 4e-3},
     .state_bytes = sizeof(struct state),

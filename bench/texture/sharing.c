@@ -16,6 +16,8 @@ static bool prepare(struct trial *trial)
         return false;
     launch_fill(other, other_bytes, data_random(trial->seed));
     chasing->iterations = ITERATIONS;
+    /* One lap: a line that has had a hit is shielded from eviction by lines that have not. */
+    chasing->chase.warming.count = chasing->chase.chain.nodes;
     chasing->chase.warming.other = other;
     chasing->chase.warming.other_bytes = other_bytes;
     return true;

@@ -1,0 +1,121 @@
+"""What a sound run shows: on any card, and on the models whose figures are known.
+
+Each check takes a list of results, from recorded files or from live runs.
+"""
+
+from statistics import median
+
+import pytest
+
+KIB, MIB = 1 << 10, 1 << 20
+
+HOPPER_LATENCIES = {
+    "register.latency": 4, "shared.latency": 23, "l1.latency": 32, "local.latency": 34,
+    "constant.latency": 28, "constant.next_latency": 98, "texture.latency": 88,
+    "dsmem.latency": 190, "l2.latency": 280,
+}
+HOPPER_GEOMETRY = {
+    "l1.line": (128, 128), "l1.sector": (32, 32), "l2.line": (128, 128), "l2.sector": (32, 32),
+    "constant.line": (64, 64), "shared.banks": (32, 32), "shared.bank_width": (4, 4),
+    "l1.capacity": (205 * KIB, 256 * KIB), "texture.capacity": (205 * KIB, 256 * KIB),
+    "constant.capacity": (2 * KIB, 2.25 * KIB), "texture.shares_l1": (1, 1),
+}
+HOPPER_CONFLICT_STRIDES = (0, 1, 2, 3, 4, 6, 8, 16, 24, 32, 33)
+HOPPER_CONFLICTS = {
+    4: (1, 1, 2, 1, 4, 2, 8, 16, 8, 32, 1),
+    8: (1, 2, 4, 2, 8, 4, 16, 32, 16, 32, 2),
+    16: (2, 4, 8, 4, 16, 8, 32, 32, 32, 32, 4),
+}
+MODELS = {
+    "NVIDIA H100 80GB HBM3": {
+        "gbps": {"dram.read": 3200, "dram.write": 3280, "dram.copy": 3030, "dram.triad": 3035,
+                 "l2.read": 8100, "l2.write": 4100},
+        "latencies": {**HOPPER_LATENCIES, "l2.far_latency": 525, "dram.latency": 683},
+        "geometry": {**HOPPER_GEOMETRY, "l2.near_capacity": (22 * MIB, 30 * MIB),
+                     "l2.capacity": (45 * MIB, 58 * MIB)},
+    },
+    "NVIDIA H200": {
+        "gbps": {"dram.read": 4600, "dram.write": 4680, "dram.copy": 4290, "dram.triad": 4365,
+                 "l2.read": 9400, "l2.write": 4800},
+        "latencies": {**HOPPER_LATENCIES, "l2.far_latency": 512, "dram.latency": 660},
+        "geometry": {**HOPPER_GEOMETRY, "l2.near_capacity": (27 * MIB, 36 * MIB),
+                     "l2.capacity": (55 * MIB, 68 * MIB)},
+    },
+}
+
+
+def value(result, finding_id):
+    return next(finding["value"] for finding in result["findings"] if finding["id"] == finding_id)
+
+
+def probe(result, name):
+    return next(entry for entry in result["probes"] if entry["name"] == name)
+
+
+def curve(result, name, **params):
+    series = next(s for s in probe(result, name)["series"] if params.items() <= s["params"].items())
+    return {point["x"]: point["value"] for point in series["points"]}
+
+
+def model_of(results):
+    name = results[0]["device"]["name"]
+    if name not in MODELS:
+        pytest.skip(f"no figures are known for {name}")
+    return MODELS[name]
+
+
+def check_complete(results):
+    for result in results:
+        assert result["run"]["complete"] and not result["run"]["shared_gpu"]
+        for finding in result["findings"]:
+            if finding["value"] is None:
+                assert finding["reason"], finding["id"]
+            else:
+                assert finding["low"] <= finding["value"] <= finding["high"], finding["id"]
+
+
+def check_levels_are_in_order(results):
+    for result in results:
+        latencies = [value(result, f"{level}.latency") for level in ("register", "shared", "l2", "dram")]
+        rates = [value(result, f"{level}.read_bandwidth") for level in ("dram", "l2", "l1", "register")]
+        assert latencies == sorted(latencies) and rates == sorted(rates)
+
+
+def check_bandwidths(results):
+    for name, target in model_of(results)["gbps"].items():
+        assert median(value(r, f"{name}_bandwidth") for r in results[:3]) >= 0.99 * target * 1e9, name
+    for level in ("l1", "shared"):
+        assert 127 <= median(value(r, f"{level}.read_per_clock") for r in results[:3]) <= 128
+
+
+def check_latencies(results):
+    for name, cycles in model_of(results)["latencies"].items():
+        assert median(value(r, name) for r in results) == pytest.approx(cycles, rel=0.05, abs=2), name
+    ways = (1, 2, 4, 8, 16, 32)
+    shared = curve(results[0], "shared.latency", width=4)
+    constant = curve(results[0], "constant.divergence")
+    assert [shared[n] for n in ways] == pytest.approx([23, 25, 29, 37, 53, 85], abs=2)
+    assert [constant[n] for n in ways] == pytest.approx([28, 39, 61, 105, 193, 369], abs=2)
+
+
+def check_bank_conflicts(results):
+    model_of(results)
+    for result in results:
+        for width, cycles in HOPPER_CONFLICTS.items():
+            costs = curve(result, "shared.conflicts", width=width)
+            assert [costs[s] for s in HOPPER_CONFLICT_STRIDES] == pytest.approx(cycles, rel=0.02)
+
+
+def check_geometry(results):
+    for result in results:
+        for name, (least, most) in model_of(results)["geometry"].items():
+            assert least <= value(result, name) <= most, name
+
+
+def check_spills_are_real(results):
+    points = {p["x"]: p["facts"] for p in probe(results[0], "local.spill")["series"][0]["points"]}
+    assert points[48]["local_bytes"] == 0 < points[96]["local_bytes"]
+    assert points[96]["registers"] <= 64
+
+
+CHECKS = [check for name, check in list(globals().items()) if name.startswith("check_")]

@@ -1,0 +1,58 @@
+"""The figures of live runs."""
+
+import pytest
+from bands import CHECKS, curve, value
+
+
+@pytest.mark.parametrize("check", CHECKS)
+def test_default_runs(check, default_runs):
+    check(default_runs)
+
+
+@pytest.mark.parametrize("check", CHECKS)
+def test_quick_run(check, quick_run):
+    check([quick_run])
+
+
+@pytest.fixture(scope="module")
+def quick_run(measure):
+    return measure("--preset", "quick")
+
+
+def test_quick_gives_the_same_findings(quick_run, default_runs):
+    for finding in quick_run["findings"]:
+        if finding["tolerance"] is not None:
+            expected = value(default_runs[0], finding["id"])
+            assert finding["value"] == pytest.approx(expected, rel=finding["tolerance"]), finding["id"]
+
+
+@pytest.mark.parametrize("name", ["global.levels", "global.l2", "global.latency", "pattern.reduce"])
+def test_a_probe_alone_gives_what_it_gives_in_the_whole_run(name, measure, default_runs):
+    for finding in measure(name)["findings"]:
+        expected = value(default_runs[0], finding["id"])
+        assert finding["value"] == pytest.approx(expected, rel=finding["tolerance"]), finding["id"]
+
+
+def test_staging_comes_close_to_pinned(default_runs):
+    shares = sorted(value(r, "staged.h2d_bandwidth") / value(r, "pinned.h2d_bandwidth") for r in default_runs)
+    if default_runs[0]["host"]["cpus"] < 8:
+        pytest.skip("staging needs eight cores")
+    assert shares[len(shares) // 2] >= 0.75
+
+
+@pytest.mark.parametrize("lanes, cycles", [
+    ([32 * lane for lane in range(32)], 32),
+    ([7] * 32, 1),
+    ([64, 0, 32] + [1] * 29, 3),
+])
+def test_a_users_pattern(lanes, cycles, measure):
+    result = measure("shared.pattern", "--set", "width=4", "--set", "lanes=" + ",".join(map(str, lanes)))
+    assert value(result, "shared.pattern_cycles") == pytest.approx(cycles, rel=0.02)
+
+
+def test_patterns_are_right_at_any_length(measure):
+    lengths = [1, 2, 3, 255, 256, 257, 4095, 4097, 65537, 16777217]
+    result = measure("pattern", "--set", "length=" + ",".join(map(str, lengths)), "--set", "side=1,31,33,1000")
+    for method in ("simple", "efficient", "cub"):
+        scans = curve(result, "pattern.scan", method=method, kind="exclusive")
+        assert list(scans) == lengths and all(scans.values())

@@ -1,0 +1,43 @@
+"""compute-sanitizer finds nothing in any kernel, at small sizes."""
+
+import shutil
+
+import pytest
+from bands import value
+
+# Between them, these launch every kernel. Each is (patterns, settings).
+RUNS = {
+    "on chip": (
+        "register shared.latency shared.bandwidth shared.banks shared.conflicts shared.remote_* local "
+        "constant.latency constant.bandwidth instruction sync",
+        "chains=1..8 register.bandwidth.warps=4 shared.*.stride=1 width=4,8,16 distance=128 "
+        "local.*.size=64 local.*.warps=2 link=index,address live=16,32,48,56,64,72,80,96,128,192 "
+        "constant.*.size=1K code=4K,512K sharers=2 message=512..8K"),
+    "global": (
+        "global.latency global.sector global.sm_latency global.bandwidth global.l2 global.operators "
+        "shared.staging texture.latency texture.bandwidth",
+        "*.latency.size=4K global.bandwidth.size=1K,1536,4K span=32 sm=1 target=many_lines,one_home "
+        "threads=256 vectors=1..8 operator=ca,cg,cs,lu,cv,nc,no_allocate global.operators.level=l1 "
+        "shared.staging.level=l2 walk=row,column,tile width=4,16"),
+    "dram": (
+        "global.loaded_latency global.gather global.width pattern",
+        "warps=1 run=4,8,16 width=1..16 loads=4 length=1,4099,70001 side=33 "
+        "global.dram.size=1G threads=1024 vectors=4 kind=inclusive,exclusive"),
+}
+
+
+@pytest.mark.parametrize("tool", ["memcheck", "racecheck"])
+@pytest.mark.parametrize("name", RUNS)
+def test_clean(tool, name, measure, tmp_path):
+    if not shutil.which("compute-sanitizer"):
+        pytest.skip("compute-sanitizer is not installed")
+    patterns, settings = RUNS[name]
+    log = tmp_path / "log"
+    # The sanitizer knows only whole allocations. With no arena, each buffer is one of its own.
+    result = measure(*patterns.split(), "--preset", "quick", *(f"--set={s}" for s in settings.split()),
+                     under=["env", "MEMSTRATA_SEPARATE_BUFFERS=1", "compute-sanitizer", "--tool", tool,
+                            "--target-processes", "all", "--log-file", log])
+    # Instrumented loads are slow, which shows that the sanitizer did watch the worker process.
+    assert name != "on chip" or value(result, "shared.latency") > 100
+    assert all(probe["status"] == "ok" for probe in result["probes"])
+    assert "ERROR SUMMARY: 0 errors" in log.read_text() or "0 hazards displayed (0 errors, 0 warnings)" in log.read_text(), log.read_text()[:4000]
