@@ -40,7 +40,7 @@ struct drawing sketch_bars(struct sketch *sketch)
     frame->left = lettering_widest(&names) + 0.7;
     frame->right = chart->panels.count > 1 ? 2.2 : 1.4;
     frame->above = 0.4;
-    frame->below = 1.9;
+    frame->below = chart->panels.count > 1 ? 2.3 : 1.9;
     frame->least_width = 13;
     frame->least_height = fmax(groups * 1.2, 2.5);
     frame->wanted_height =

@@ -120,6 +120,8 @@ bool chart_arrange(struct chart *chart, const struct overlay *overlay, struct po
         if (chart->figure == FIGURE_MAP) {
             panel = several ? run : "";
             curve->title = count > 1 ? variant->name : chart->fixed;
+        } else if (chart->figure == FIGURE_SCATTER && several && count > 1) {
+            panel = run;
         } else if (by_head) {
             panel = variant->head;
             curve->title = variant->tail;

@@ -62,9 +62,8 @@ struct drawing sketch_lines(struct sketch *sketch)
     sketch_fill_key(sketch, scatter ? "point" : "curve");
     frame->above = 0.8;
     frame->below = 1.9;
-    frame->least_width = chart->curve_count > 3 * chart->panels.count ? 18
-                         : frame_width(frame->look) < 40              ? 9.5
-                                                                      : 14;
+    bool crowded = scatter || chart->curve_count > 3 * chart->panels.count;
+    frame->least_width = crowded ? 18 : frame_width(frame->look) < 40 ? 8.5 : 14;
     frame->least_height = 5.5;
     /* The labels decide the margins, and the margins how many labels fit. */
     for (int pass = 0; pass < 3; pass++) {

@@ -50,11 +50,16 @@ static const struct mark *mark_in_run(const struct sketch *sketch, size_t run,
     return mark && is_on_axis(sketch, mark) ? mark : NULL;
 }
 
+static const char *short_text(const struct sketch *sketch, const struct mark *mark)
+{
+    return lettering_fit(sketch->pool, mark->label, 14);
+}
+
 /* With its value in each run, in the order of the key, while those are few. */
 static const char *label_text(const struct sketch *sketch, const struct mark *mark)
 {
     struct pool *pool = sketch->pool;
-    const char *name = lettering_fit(pool, mark->label, 14);
+    const char *name = short_text(sketch, mark);
     if (sketch->overlay->count > MAX_VALUED_RUNS)
         return name;
     struct text_list values = {0};
@@ -167,9 +172,16 @@ static void place_labels(const struct sketch *sketch, struct labels *labels)
             labels->items[labels->count++] = (struct label){
                 .mark = mark, .text = label_text(sketch, mark), .pole = pole_of(sketch, mark)};
     }
-    for (struct label *label = labels->items; label < labels->items + labels->count; label++)
-        if (is_edge(label->mark) || !place_plateau(sketch, labels, label))
+    for (struct label *label = labels->items; label < labels->items + labels->count; label++) {
+        if (is_edge(label->mark)) {
             place_above(sketch, labels, label);
+        } else if (!place_plateau(sketch, labels, label)) {
+            /* The name alone, beside its plateau, says more than name and value far from it. */
+            label->text = short_text(sketch, label->mark);
+            if (!place_plateau(sketch, labels, label))
+                place_above(sketch, labels, label);
+        }
+    }
 }
 
 double marks_headroom(const struct sketch *sketch)

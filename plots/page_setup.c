@@ -26,15 +26,14 @@ static void add_facts(json_t *rows, const char *prefix, json_t *facts, struct po
     json_t *value;
     json_object_foreach(facts, name, value)
     {
-        char *row = pool_printf(pool, "%s%s", prefix, name);
+        char *row = pool_printf(pool, "%s", name);
         for (size_t i = 0; i < COUNT_OF(units); i++)
             if (name_matches(pool_printf(pool, "*%s", units[i]), row))
                 *strrchr(row, '_') = '\0';
-        for (char *blank; (blank = strchr(row, '_'));)
-            *blank = ' ';
         const char *text = fact_value(name, value, pool);
         if (*text)
-            json_object_set_new(rows, row, json_string(text));
+            json_object_set_new(rows, pool_printf(pool, "%s%s", prefix, name_in_words(row, pool)),
+                                json_string(text));
     }
 }
 

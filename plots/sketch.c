@@ -163,6 +163,17 @@ static bool has_room_for_marker(const struct sketch *sketch, const struct point 
                    room_up(sketch, point->y.value) - room_up(sketch, last->y.value)) < spacing);
 }
 
+/* A line to a far outlier among close points would claim values that nobody measured. */
+static bool follows_a_gap(const struct sketch *sketch, const struct series *series, size_t index)
+{
+    if (index < 3 || sketch->chart->by_slot || sketch->x.log)
+        return false;
+    const struct point *point = &series->points[index];
+    double gap = point->x - point[-1].x;
+    return gap > 10 * (point[-1].x - point[-3].x) &&
+           gap > (sketch->x.range.most - sketch->x.range.least) / 3;
+}
+
 static void write_curve(const struct sketch *sketch, const struct curve *curve, FILE *out)
 {
     const struct chart *chart = sketch->chart;
@@ -178,6 +189,7 @@ static void write_curve(const struct sketch *sketch, const struct curve *curve, 
         const struct point *point = &curve->series->points[i];
         struct estimate y = estimate_scaled(point->y, 1 / sketch->y.divisor);
         double position = chart_position(chart, curve, point->x);
+        fputs(follows_a_gap(sketch, curve->series, i) ? "\n" : "", out);
         write_number(out, chart->by_slot ? position : position / sketch->x.divisor);
         write_number(out, y.value);
         write_number(out, isnan(y.low) ? y.value : y.low);

@@ -82,8 +82,9 @@ const char *name_of_value(const json_t *value, struct pool *pool)
 
 const char *name_in_words(const char *name, struct pool *pool)
 {
-    static const char *const capitalised[] = {"L1",  "L2",  "DRAM", "SM", "SMs", "TLB", "CUB",
-                                              "H2D", "D2H", "D2D",  "1D", "2D",  "3D"};
+    static const char *const capitalised[] = {"L1",   "L2",  "DRAM", "SM",   "SMs",  "TLB", "CUB",
+                                              "H2D",  "D2H", "D2D",  "CPUs", "CUDA", "ECC", "MIG",
+                                              "NUMA", "PCI", "UUID", "GPU",  "1D",   "2D",  "3D"};
     if (name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")])
         return name;
     struct text_list words = {0};

@@ -124,7 +124,10 @@ static void add_warnings(struct text_list *warnings, const struct result *result
 {
     if (!result->run.complete)
         text_list_add(warnings, pool, "The run is incomplete: it stopped before its last probe.");
-    if (result->run.shared_gpu)
+    bool explained = false;
+    for (size_t i = 0; i < result->run.warning_count; i++)
+        explained |= strcasestr(result->run.warnings[i], "another process") != NULL;
+    if (result->run.shared_gpu && !explained)
         text_list_add(warnings, pool, "Another process used the GPU, so figures may be too slow.");
     for (size_t i = 0; i < result->run.warning_count; i++)
         text_list_add(warnings, pool, "%s", result->run.warnings[i]);

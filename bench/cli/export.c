@@ -37,7 +37,7 @@ const struct command export_command = {
     .summary = "write results as CSV, Markdown, LaTeX or Google Benchmark's JSON",
     .options =
         (const struct command_option[]){
-            {.name = "format", .choices = formats, .help = "what to write (default csv)"},
+            {.name = "format", .choices = formats, .required = true, .help = "what to write"},
             {.name = "findings", .help = "every finding, in place of the points or the summary"},
             {.name = "output",
              .letter = 'o',

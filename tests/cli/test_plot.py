@@ -51,6 +51,13 @@ def test_the_data_holds_each_value_with_its_interval(plot):
     assert "1024 25000 24500 25500 0 1" in lines
 
 
+def test_no_line_crosses_a_wide_gap_between_points(plot):
+    result = made_up()
+    result["probes"][0]["figure"] = "lines"
+    data = (plot(result) / "shared.conflicts.dat").read_text()
+    assert data.count("\n\n64 ") == 3 and "\n\n33 " not in data
+
+
 def test_a_map_keeps_a_decimal_where_it_matters(plot):
     result = made_up()
     result["probes"][0]["series"][0]["points"][1]["value"] = 1.4

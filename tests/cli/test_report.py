@@ -44,7 +44,7 @@ def test_the_page_has_its_parts_in_order(report):
     assert len(others) == 7
     parts = ["A <recorded> run", "Summary", "Padding a tile makes its column read 32.0× faster.",
              "Reading of shared.tile.", "Method of shared.tile.", "Skipped: needs a newer card",
-             "preset default", "seed 77", "version 0.0.1", "sm clock 2000 MHz", "driver 500.1"]
+             "preset default", "seed 77", "version 0.0.1", "SM clock 2000 MHz", "driver 500.1"]
     places = [prose(page).index(part) for part in parts]
     assert places == sorted(places)
 

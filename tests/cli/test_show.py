@@ -70,6 +70,13 @@ def test_everything_that_went_wrong_is_stated(show):
         assert words in text
 
 
+@pytest.mark.parametrize("warnings", [[], ["another process used the GPU: run again"]])
+def test_a_shared_gpu_is_stated_once(show, warnings):
+    result = made_up()
+    result["run"].update(shared_gpu=True, warnings=warnings)
+    assert show(result).lower().count("another process used the gpu") == 1
+
+
 def test_without_a_clock_there_are_no_nanoseconds(show):
     result = made_up()
     del result["device"]["sm_clock_hz"]
