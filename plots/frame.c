@@ -69,6 +69,9 @@ static size_t key_columns(const struct frame *frame)
 {
     for (size_t rows = 1; rows < frame->key.count; rows++) {
         size_t columns = rows_of(frame->key.count, rows);
+        size_t period = frame->key.period;
+        if (rows > 1 && period > 0 && columns > period)
+            columns -= columns % period;
         if (key_width(&frame->key, columns) <= frame->width - 2 * EDGE)
             return columns;
     }

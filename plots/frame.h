@@ -23,6 +23,7 @@ struct key_entry {
 struct key {
     struct key_entry *entries;
     size_t count;
+    size_t period; /* entries this far apart belong together, and stand in one column if they can */
 };
 
 /* Does nothing for an entry with no text, or one that the key has already. */

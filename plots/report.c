@@ -109,6 +109,7 @@ static bool make_page(struct page *page, const char *note, struct failure *failu
         const struct chart *chart = &page->charts.items[i];
         drawings[i] = sketch_chart(chart, overlay, (struct look){FORMAT_SVG, size}, pool);
     }
+    /* No chart has either name. */
     struct drawing *hierarchy = &drawings[count];
     if (hierarchy_draw(overlay, "hierarchy", (struct look){FORMAT_SVG, SIZE_WIDE}, pool,
                        &hierarchy[HIERARCHY_WIDE]) &&

@@ -95,6 +95,7 @@ void sketch_fill_key(struct sketch *sketch, const char *sample)
     struct pool *pool = sketch->pool;
     struct key *key = &sketch->frame.key;
     struct key limits = {0};
+    key->period = sketch->overlay->count;
     bool failed = false;
     for (const struct curve *curve = chart->curves; curve < chart->curves + chart->curve_count;
          curve++) {
