@@ -16,7 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(_GNU_SOURCE)
 set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla
-             -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings
+             -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-missing-field-initializers
              $<$<BOOL:${MEMSTRATA_WERROR}>:-Werror>)
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
 

@@ -1,0 +1,69 @@
+"""What each kernel's timed code must hold. Every kernel needs a row."""
+
+import re
+from pathlib import Path
+from types import SimpleNamespace
+
+KERNELS = Path(__file__).parents[2] / "kernels"
+# The headers' own counts, since the probes compute their figures from these.
+N = SimpleNamespace(**{name: int(value) for header in KERNELS.glob("*.h")
+                       for name, value in re.findall(r"(\w+) = (\d+)\b", header.read_text())})
+
+ANY = None
+# By a width in bytes or a type. Then the cache operators, in the order of enum circuit_access.
+WIDE = {1: ".U8", 2: ".U16", 4: "", 8: ".64", 16: ".128", "float": "", "float4": ".128"}
+CIRCUIT = ["LDG.128.STRONG.SM", "LDG.128.STRONG.GPU", "LDG.EF.128", "LDG.LU.128",
+           "LDG.128.STRONG.SYS", "LDG.128.CONSTANT", "LDG.NA.128", "STG.128"]
+PAST_L1 = CIRCUIT[1]
+MISMATCH = {"RED.ADD.STRONG.GPU": 1}
+
+# From a kernel's template arguments to the opcodes of its timed loop, or of its whole body if the
+# host times it. A list stands for several loops. No other memory instruction may appear.
+INTENDED = {
+    "chains_kernel": lambda kind, chains: {
+        {"float": "FFMA", "double": "DFMA", "unsigned int": "IMAD"}[kind]: N.REGISTER_ROUND_OPERATIONS},
+    "banks_kernel": lambda sources: {"FFMA": N.BANKS_ROUND_OPERATIONS},
+    "spill_kernel": lambda live: {"FFMA": live, **({"LDL.LU": ANY, "LDL": ANY, "STL": ANY} if live > 48 else {})},
+    "code_loop_kernel": lambda: {"FFMA": N.CODE_SEGMENT_ADDS * N.CODE_MAX_SEGMENTS},
+    "shared_load_kernel": lambda width: {"LDS" + WIDE[width]: N.SHARED_ROUND_ACCESSES},
+    "shared_store_kernel": lambda width: {"STS" + WIDE[width]: N.SHARED_ROUND_ACCESSES},
+    "shared_chase_kernel": lambda width: {"LDS" + WIDE[width]: N.SHARED_ROUND_ACCESSES},
+    "remote_load_kernel": lambda: {"LD.128.STRONG.SYS": N.REMOTE_ROUND_LOADS},
+    "remote_chase_kernel": lambda: {"LD.64.STRONG.SYS": N.SHARED_ROUND_ACCESSES},
+    "local_chase_kernel": lambda link: {"LDL": N.LOCAL_ROUND_HOPS},
+    "local_load_kernel": lambda: {"LDL": N.LOCAL_ROUND_LOADS},
+    "constant_chase_kernel": lambda: {"LDC": N.CONSTANT_ROUND_HOPS},
+    "constant_load_kernel": lambda: {"LDC.64": N.CONSTANT_ROUND_LOADS},
+    "chase_kernel": lambda path: {
+        ["LDG.64.STRONG.SM", "LDG.64.STRONG.GPU", "ATOMG.MAX.64.STRONG.GPU", "TLD"][path]: N.CHASE_ROUND_HOPS},
+    "loaded_chase_kernel": lambda: {"LDG.64.STRONG.GPU": N.CHASE_ROUND_HOPS},
+    "circuit_kernel": lambda access, vectors: {CIRCUIT[access]: vectors},
+    "image_kernel": lambda texel, path, walk: {
+        [f"LDG{WIDE[texel]}.STRONG.SM", f"LDG{WIDE[texel]}.CONSTANT", "TLD", "TEX", "TEX"][path]: N.IMAGE_ROUND_TEXELS},
+    "shared_atomics_kernel": lambda: {"ATOMS.ADD": N.ATOMIC_ROUND_ADDS},
+    "global_atomics_kernel": lambda: {"RED.ADD.STRONG.GPU": N.ATOMIC_ROUND_ADDS},
+    "barrier_kernel": lambda: {"BAR.SYNC": N.BARRIER_ROUND_WAITS, "LDS": 1, "STS": 1},
+    "pipe_kernel": lambda vectors: [
+        {"BAR.SYNC": 1, "STS.128": vectors, "BAR.ARV": 1}, {"BAR.SYNC": 1},
+        {"BAR.SYNC": 1, "LDS.128": vectors, "BAR.ARV": 1}, {"BAR.ARV": 1}],
+    "access_kernel": lambda width, loads, shuffled: {f"LDG{WIDE[width]}.STRONG.SM": loads, **MISMATCH},
+    "stream_kernel": lambda op, vectors: [
+        {PAST_L1: vectors, **MISMATCH}, {"STG.128": vectors}, {PAST_L1: vectors, "STG.128": vectors},
+        {PAST_L1: 2 * vectors, "STG.128": vectors}][op],
+    "staging_kernel": lambda way: {
+        **[{PAST_L1: 4, "STS.128": 4}, {"LDGSTS.BYPASS.128": 4}, {"UBLKCP.S.G": 1}][way],
+        "BAR.SYNC": 1, "LDS.128": 4, **MISMATCH},
+    "saxpy_kernel": lambda step: {"LDG.128": 2 if step else 0, "STG.128": 1},
+    "transpose_kernel": lambda tiled: {
+        "LDG.CONSTANT": 8, "STG": 8, **({"STS": 8, "BAR.SYNC": 1, "LDS": 8} if tiled else {})},
+}
+
+# Empty before these architectures, where their probes skip them.
+FIRST_ARCHITECTURE = {"remote_load_kernel": 90, "remote_chase_kernel": 90,
+                      "staging_kernel<1>": 80, "staging_kernel<2>": 90}
+
+# Set-up, and whole algorithms whose instructions are not the point. They must only not spill.
+FREE_FORM = r"(\w*fill|build|watch|delay|\w+_reduce|\w+_scan)_kernel"
+
+# For each multiply-add, how many of its three sources are even, by enum register_sources.
+BANKS_EVEN_SOURCES = [{2: 0.5, 1: 0.5}, {2: 1}, {3: 1}]
