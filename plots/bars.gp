@@ -22,9 +22,9 @@ do for [p = 1:panels] {
     }
     plot for [c = first:last] data index c - 1 \
             using ($2/2):(level($1, c)):(abs($2)/2):(0.42*thickness) with boxxyerror \
-            linecolor rgb colour(curve_shape[c]) fillstyle solid noborder, \
+            linecolor rgb colour(curve_colour[c]) fillstyle solid noborder, \
         for [c = first:last] data index c - 1 using (markers_at):(level($1, c)) with points \
-            pointtype marker(curve_shape[c]) linewidth 0.7 linecolor rgb colour(curve_shape[c]), \
+            pointtype marker(curve_shape[c]) linewidth 0.7 linecolor rgb colour(curve_colour[c]), \
         for [c = first:last] data index c - 1 using ($4 > $3 ? $2 : NaN):(level($1, c)):3:4 \
             with xerrorbars pointtype -1 linewidth 0.6 linecolor rgb 0x888888, \
         for [c = first:last] data index c - 1 using ($5 > 0 ? $2 : NaN):(level($1, c)) \

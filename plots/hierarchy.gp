@@ -34,7 +34,8 @@ do for [r = 1:levels] {
         set label place_name[level_place[r]] at 0.5, r left front textcolor rgb faint
     }
 }
-plot data using ($5 > $4 ? columns_left : NaN):(level($1, $3)):(column_left(int($2))):(bar_end(int($2), $5)): \
+plot data using ($5 > $4 ? columns_left : NaN):(level($1, $3)): \
+        (column_left(int($2))):(bar_end(int($2), $5)): \
         (level($1, $3) - 0.36*thickness):(level($1, $3) + 0.36*thickness):(colours[6]) \
         with boxxyerror linecolor rgb variable fillstyle solid noborder, \
     data using (columns_left):(level($1, $3)):(column_left(int($2))):(bar_end(int($2), $4)): \

@@ -35,8 +35,8 @@ do for [p = 1:panels] {
         }
     }
     plot for [c = first:last] data index c - 1 \
-            using ($2 == $2 ? in_band($1) : NaN):(curve_row[c]):(0.5 - gap*band_columns/panel_width): \
-            (0.5 - gap*rows/panel_height):2 \
+            using ($2 == $2 ? in_band($1) : NaN):(curve_row[c]): \
+            (0.5 - gap*band_columns/panel_width):(0.5 - gap*rows/panel_height):2 \
             with boxxyerror linecolor palette fillstyle solid noborder, \
         for [c = first:last] data index c - 1 \
             using (with_values && $2 == $2 ? in_band($1) : NaN):(curve_row[c]):(cell($2)): \

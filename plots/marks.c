@@ -55,27 +55,35 @@ static const char *short_text(const struct sketch *sketch, const struct mark *ma
     return lettering_fit(sketch->pool, mark->label, 14);
 }
 
-/* With its value in each run, in the order of the key, while those are few. */
+static const char *value_in_run(const struct sketch *sketch, size_t run, const struct mark *like)
+{
+    const struct mark *mark = mark_in_run(sketch, run, like);
+    if (!mark)
+        return "-";
+    return is_edge(mark) ? lettering_quantity(sketch->pool, mark->x, sketch->chart->probe->x.unit)
+                         : lettering_quantity(sketch->pool, mark->y / sketch->y.divisor, "");
+}
+
+/* Such as "25 / 28 MiB": what the first run and the last have in common is said once. */
+static const char *values_text(const struct sketch *sketch, const struct mark *mark)
+{
+    const char *first = value_in_run(sketch, 0, mark);
+    const char *last = value_in_run(sketch, sketch->overlay->count - 1, mark);
+    if (strcmp(first, last) == 0)
+        return first;
+    const char *unit = strchr(first, ' ');
+    if (unit && strcmp(unit, text_or(strchr(last, ' '), "")) == 0)
+        first = text_replace(sketch->pool, first, unit, "");
+    return pool_printf(sketch->pool, "%s / %s", first, last);
+}
+
 static const char *label_text(const struct sketch *sketch, const struct mark *mark)
 {
     struct pool *pool = sketch->pool;
     const char *name = short_text(sketch, mark);
     if (sketch->overlay->count > MAX_VALUED_RUNS)
         return name;
-    struct text_list values = {0};
-    for (size_t run = 0; run < sketch->overlay->count; run++) {
-        const struct mark *own = mark_in_run(sketch, run, mark);
-        const char *value = !own ? "-"
-                            : is_edge(own)
-                                ? lettering_quantity(pool, own->x, sketch->chart->probe->x.unit)
-                                : lettering_quantity(pool, own->y / sketch->y.divisor, "");
-        if (!values.count || strcmp(values.items[0], value) != 0)
-            text_list_add(&values, pool, "%s", value);
-    }
-    const char *unit = strchr(values.items[0], ' ');
-    if (values.count == 2 && unit && strcmp(unit, text_or(strchr(values.items[1], ' '), "")) == 0)
-        values.items[0] = text_replace(pool, values.items[0], unit, "");
-    const char *value = text_list_join(&values, pool, " / ");
+    const char *value = values_text(sketch, mark);
     /* The edge of a plateau that has its own label needs no name. */
     if (is_edge(mark) && find_mark(sketch->chart->probe, mark->label, false))
         return value;

@@ -51,8 +51,6 @@ static bool same_limit(struct limit one, struct limit other)
 /* A limit takes the colour of its curve, or grey if curves of several colours share it. */
 static size_t limit_colour(const struct chart *chart, const struct curve *curve)
 {
-    if (chart->figure == FIGURE_BARS && chart->curve_count == 1)
-        return 0;
     for (size_t i = 0; i < chart->curve_count; i++)
         if (chart->curves[i].colour != curve->colour &&
             same_limit(curve->series->limit, chart->curves[i].series->limit))
@@ -99,8 +97,7 @@ void sketch_fill_key(struct sketch *sketch, const char *sample)
     bool failed = false;
     for (const struct curve *curve = chart->curves; curve < chart->curves + chart->curve_count;
          curve++) {
-        size_t colour = chart->figure == FIGURE_BARS ? curve->shape : curve->colour;
-        key_add(key, (struct key_entry){curve->title, sample, colour, curve->shape}, pool);
+        key_add(key, (struct key_entry){curve->title, sample, curve->colour, curve->shape}, pool);
         failed |= has_failed_point(curve->series);
         struct limit limit = curve->series->limit;
         if (limits.count > MAX_NAMED_LIMITS || !limit_is_new(chart, curve, false))

@@ -27,8 +27,8 @@ if (format eq 'pdf') {
 }
 if (format eq 'tikz') {
     # Text takes the sans-serif typeface of the document.
-    eval sprintf('set terminal tikz size %fin,%fin font "\\sffamily,%.1f" linewidth %f dashlength 0.5 clip', \
-                 width_in, height_in, font_pt, line_pt/0.4)
+    eval sprintf('set terminal tikz size %fin,%fin clip font "\\sffamily,%.1f" ', \
+                 width_in, height_in, font_pt).sprintf('linewidth %f dashlength 0.5', line_pt/0.4)
     marker_scale = font_pt / 7.0
 }
 set output picture
@@ -61,7 +61,7 @@ set dashtype 6 (12, 6)
 set palette defined (0 '#F4F8FB', 1 '#A6CBE8', 2 '#3F88C5', 3 '#08306B') maxcolors 64
 
 # A value as it is written in a bar's row: three digits or more.
-digits(v) = v != v ? 'none' : abs(v) >= 1e6 || (v != 0 && abs(v) < 0.1) ? sprintf('%.2g', v) : \
+digits(v) = !(v == v) ? 'none' : abs(v) >= 1e6 || (v != 0 && abs(v) < 0.1) ? sprintf('%.2g', v) : \
     sprintf(abs(v) >= 99.95 ? '%.0f' : abs(v) >= 9.995 ? '%.1f' : '%.2f', v)
 
 set pointsize marker_scale

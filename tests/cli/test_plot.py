@@ -58,6 +58,12 @@ def test_no_line_crosses_a_wide_gap_between_points(plot):
     assert data.count("\n\n64 ") == 3 and "\n\n33 " not in data
 
 
+def test_a_bar_with_no_value_says_so(plot):
+    result = made_up()
+    result["probes"][1]["series"][0]["points"][1]["value"] = None
+    assert "none" in texts(plot(result), "shared.tile")
+
+
 def test_a_map_keeps_a_decimal_where_it_matters(plot):
     result = made_up()
     result["probes"][0]["series"][0]["points"][1]["value"] = 1.4
