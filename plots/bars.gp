@@ -30,7 +30,8 @@ do for [p = 1:panels] {
         for [c = first:last] data index c - 1 using ($5 > 0 ? $2 : NaN):(level($1, c)) \
             with points pointtype 2 pointsize 2*marker_scale linecolor rgb alarm, \
         for [c = first:last] data index c - 1 \
-            using (with_values ? 0 : NaN):(level($1, c)):(digits($2)) with labels right \
+            using (with_values ? 0 : NaN):(level($1, c)): \
+            (strcol(2) eq 'NaN' ? 'none' : digits($2)) with labels right \
             offset graph zero_to_right + 1.0/panel_width, 0 textcolor rgb ink
     eval leave_panel
 }

@@ -61,7 +61,7 @@ set dashtype 6 (12, 6)
 set palette defined (0 '#F4F8FB', 1 '#A6CBE8', 2 '#3F88C5', 3 '#08306B') maxcolors 64
 
 # A value as it is written in a bar's row: three digits or more.
-digits(v) = !(v == v) ? 'none' : abs(v) >= 1e6 || (v != 0 && abs(v) < 0.1) ? sprintf('%.2g', v) : \
+digits(v) = abs(v) >= 1e6 || (v != 0 && abs(v) < 0.1) ? sprintf('%.2g', v) : \
     sprintf(abs(v) >= 99.95 ? '%.0f' : abs(v) >= 9.995 ? '%.1f' : '%.2f', v)
 
 set pointsize marker_scale
@@ -71,5 +71,5 @@ set style line 100 linecolor rgb '#E2E2E2' linewidth 0.5 dashtype solid
 set xtics offset 0, format eq 'svg' ? 0.35 : format eq 'tikz' ? 0 : 0.3
 set ytics offset 0.3, 0
 set errorbars 0.5
-set pointintervalbox 0
+set pointintervalbox 0.001  # no blank disc inside a whisker; 5.4 takes 0 for the default
 set key off noautotitle
