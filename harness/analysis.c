@@ -85,7 +85,7 @@ static struct metric metric_of(const struct probe *probe, const struct headline 
         return (struct metric){.unit = headline->unit ? headline->unit : "ratio",
                                .better = headline->better};
     const char *name = selector_value(headline->at, "metric", pool);
-    for (size_t i = 0; name && probe->metrics[i]; i++)
+    for (size_t i = 1; name && probe->metrics[i]; i++)
         if (strcmp(name, probe->metrics[i]->metric.name) == 0)
             return probe->metrics[i]->metric;
     return probe->metrics[0]->metric;

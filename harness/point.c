@@ -19,9 +19,9 @@ struct samples {
 
 static bool take_sample(struct trial *trial, struct sample *sample)
 {
+    *sample = (struct sample){0};
     if (interrupt_signal())
         return trial_skip(trial, "the run was stopped");
-    *sample = (struct sample){0};
     return trial->job->probe->sample(trial, sample);
 }
 
@@ -57,6 +57,10 @@ static void release(struct trial *trial)
     if (trial->outcome != OUTCOME_MEASURED && gpu_is_lost()) {
         trial->session->gpu_lost = true;
         trial->outcome = OUTCOME_FAILED;
+        /* The cause is the GPU's error, whichever refusal it first showed as. */
+        struct failure cause = {0};
+        if (!gpu_wait(&cause))
+            trial->reason = cause;
     }
     while (trial->cleanup_count) {
         struct cleanup cleanup = trial->cleanups[--trial->cleanup_count];

@@ -5,8 +5,9 @@
 
 /* What makes a plateau, and a step. All are ratios, so no size or latency is assumed. */
 static const double flat_band = 0.04; /* of ln y, on top of the noise */
-static const double max_slope = 0.2;  /* of ln y against ln x */
-static const double min_width = 1.2;  /* last x over first x */
+static const double max_slope = 0.1;  /* of ln y against ln x */
+static const double min_width = 1.15; /* last x over first x */
+static const double step_width = 1.4; /* a step that takes no longer than this is steep */
 static const double min_step = 1.15;  /* from one level to the next */
 static const double edge_share = 0.2;
 
@@ -21,15 +22,21 @@ struct search {
     double *scratch;
 };
 
-static struct curve without_spikes(struct curve curve, struct pool *pool)
+/* The curve should only rise, so a point well above or below both its neighbours is a fluke. */
+static struct curve without_spikes(struct curve curve, double band, struct pool *pool)
 {
+    double *x = pool_alloc(pool, curve.count, sizeof *x);
     double *y = pool_alloc(pool, curve.count, sizeof *y);
+    size_t count = 0;
     for (size_t i = 0; i < curve.count; i++) {
-        double three[] = {curve.y[i ? i - 1 : i], curve.y[i],
-                          curve.y[i + 1 < curve.count ? i + 1 : i]};
-        y[i] = statistics_median(three, 3);
+        double before = count ? y[count - 1] : curve.y[i];
+        double after = i + 1 < curve.count ? curve.y[i + 1] : curve.y[i];
+        if (curve.y[i] > band * fmax(before, after) || band * curve.y[i] < fmin(before, after))
+            continue;
+        x[count] = curve.x[i];
+        y[count++] = curve.y[i];
     }
-    return (struct curve){curve.x, y, curve.count};
+    return (struct curve){x, y, count};
 }
 
 /* Falls are noise, on a curve that should only rise. */
@@ -78,18 +85,40 @@ static double slope_of(const struct search *search, struct stretch stretch)
     return statistics_median(search->scratch, count);
 }
 
-/* Keeps the stairs in order, and only those that lie a whole step from their neighbours. */
+/* The tail of a slow ramp can look flat too, but it is never followed by a steep step. So a stretch
+ * that no such step ends must stay flat for a whole doubling. */
+static bool is_plateau(const struct search *search, struct stretch stretch)
+{
+    const struct curve *curve = &search->curve;
+    size_t after = stretch.last;
+    while (after + 1 < curve->count && curve->x[after + 1] <= step_width * curve->x[stretch.last])
+        after++;
+    double slope = slope_of(search, stretch);
+    if (curve->y[after] >= min_step * curve->y[stretch.last])
+        return slope <= 3 * max_slope;
+    return slope <= max_slope && width_of(search, stretch) >= 2;
+}
+
+/* Their levels differ, and not merely because one slow ramp runs through both. */
+static bool is_step(const struct stair *lower, const struct stair *upper)
+{
+    return upper->level.value >= min_step * lower->level.value &&
+           upper->first_y >= sqrt(min_step) * lower->last_y;
+}
+
+/* Keeps the stairs in order. One that lies no step from its neighbour widens that neighbour. */
 static void offer_stair(struct staircase *staircase, struct stair stair)
 {
     struct stair *stairs = staircase->stairs;
     size_t place = 0;
     while (place < staircase->count && stairs[place].first_x < stair.first_x)
         place++;
-    double level = stair.level.value;
-    if (place > 0 && level < min_step * stairs[place - 1].level.value) {
+    if (place > 0 && !is_step(&stairs[place - 1], &stair)) {
         stairs[place - 1].last_x = stair.last_x;
-    } else if (place < staircase->count && level * min_step > stairs[place].level.value) {
+        stairs[place - 1].last_y = stair.last_y;
+    } else if (place < staircase->count && !is_step(&stair, &stairs[place])) {
         stairs[place].first_x = stair.first_x;
+        stairs[place].first_y = stair.first_y;
     } else if (staircase->count < STAIRCASE_MAX_STAIRS) {
         memmove(stairs + place + 1, stairs + place, (staircase->count++ - place) * sizeof *stairs);
         stairs[place] = stair;
@@ -114,19 +143,20 @@ struct staircase staircase_find(struct curve curve)
     if (curve.count == 0)
         return staircase;
     struct pool pool = {0};
-    struct search search = {without_spikes(curve, &pool),
-                            .taken = pool_alloc(&pool, curve.count, sizeof(bool)),
+    struct search search = {.taken = pool_alloc(&pool, curve.count, sizeof(bool)),
                             .scratch = pool_alloc(&pool, curve.count, sizeof(double))};
     search.band = exp(flat_band + 3 * noise_of(curve, search.scratch));
+    curve = search.curve = without_spikes(curve, search.band, &pool);
 
     for (struct stretch stretch;
          width_of(&search, stretch = widest_free_stretch(&search)) >= min_width;) {
         size_t count = stretch.last - stretch.first + 1;
         memset(search.taken + stretch.first, true, count);
         struct curve plateau = {curve.x + stretch.first, curve.y + stretch.first, count};
-        if (slope_of(&search, stretch) <= max_slope)
-            offer_stair(&staircase, (struct stair){curve_median(plateau), curve.x[stretch.first],
-                                                   curve.x[stretch.last], estimate_unknown()});
+        if (is_plateau(&search, stretch))
+            offer_stair(&staircase,
+                        (struct stair){curve_median(plateau), plateau.x[0], plateau.x[count - 1],
+                                       plateau.y[0], plateau.y[count - 1], estimate_unknown()});
     }
     for (struct stair *stair = staircase.stairs; stair + 1 < staircase.stairs + staircase.count;
          stair++) {

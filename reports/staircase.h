@@ -8,6 +8,7 @@ enum { STAIRCASE_MAX_STAIRS = 8 };
 struct stair {
     struct estimate level;
     double first_x, last_x;
+    double first_y, last_y;
     /* Where the curve has climbed a fifth of the way to the next stair. The interval runs from the
      * plateau's end to half way up. Unknown for the last stair. */
     struct estimate edge;

@@ -43,7 +43,7 @@ const struct probe transfer_host_probe = {
     .reading = "Small copies cost a fixed time. Large ones reach the link's rate only from pinned "
                "memory, since the driver must stage pageable data.",
     .parameters = {SIZE_PARAMETER(.help = "bytes in the copy", .values = "4..256M",
-                                  .quick = "4,1K,16K..1M,4M,64M", .thorough = "4..1G:2",
+                                  .quick = "4,1K,16K..1M,4M,64M", .thorough = "4..256M:2",
                                   .min = MARK_BYTES),
                    {"memory", .help = "the kind of host memory",
                     .choices = CHOICES("pageable", "pinned")},

@@ -20,14 +20,15 @@ def executable():
 
 
 @pytest.fixture(scope="session")
-def measure(executable):
+def measure(executable, tmp_path_factory):
     """Runs `memstrata run`, which must succeed, and returns its result."""
 
     def run(*arguments, under=()):
-        command = [*under, executable, "run", "-q", "-o", "-", "--timeout", "300", *map(str, arguments)]
+        output = tmp_path_factory.mktemp("run") / "result.json"
+        command = [*under, executable, "run", "-q", "-o", output, "--timeout", "300", *map(str, arguments)]
         process = subprocess.run(command, capture_output=True, text=True, check=False)
-        assert process.returncode == 0, process.stderr + process.stdout[-2000:]
-        return json.loads(process.stdout)
+        assert process.returncode == 0, process.stderr
+        return json.loads(output.read_text())
 
     return run
 

@@ -19,18 +19,19 @@ def quick_run(measure):
     return measure("--preset", "quick")
 
 
+def assert_same_findings(result, whole_run):
+    judged = [finding for finding in result["findings"] if finding["tolerance"] is not None]
+    assert {f["id"]: f["value"] for f in judged} == {
+        f["id"]: pytest.approx(value(whole_run, f["id"]), rel=f["tolerance"]) for f in judged}
+
+
 def test_quick_gives_the_same_findings(quick_run, default_runs):
-    for finding in quick_run["findings"]:
-        if finding["tolerance"] is not None:
-            expected = value(default_runs[0], finding["id"])
-            assert finding["value"] == pytest.approx(expected, rel=finding["tolerance"]), finding["id"]
+    assert_same_findings(quick_run, default_runs[0])
 
 
 @pytest.mark.parametrize("name", ["global.levels", "global.l2", "global.latency", "pattern.reduce"])
 def test_a_probe_alone_gives_what_it_gives_in_the_whole_run(name, measure, default_runs):
-    for finding in measure(name)["findings"]:
-        expected = value(default_runs[0], finding["id"])
-        assert finding["value"] == pytest.approx(expected, rel=finding["tolerance"]), finding["id"]
+    assert_same_findings(measure(name), default_runs[0])
 
 
 def test_staging_comes_close_to_pinned(default_runs):

@@ -1,5 +1,6 @@
 """compute-sanitizer finds nothing in any kernel, at small sizes."""
 
+import re
 import shutil
 
 import pytest
@@ -25,8 +26,13 @@ RUNS = {
         "global.dram.size=1G threads=1024 vectors=4 kind=inclusive,exclusive"),
 }
 
+# racecheck looks only at shared memory, and takes minutes over huge grids that have none.
+WITHOUT_SHARED_MEMORY = ("stream_kernel", "access_kernel", "fill_kernel", "build_kernel")
+OPTIONS = {"memcheck": [],
+           "racecheck": [f"--kernel-name-exclude=kns={name}" for name in WITHOUT_SHARED_MEMORY]}
 
-@pytest.mark.parametrize("tool", ["memcheck", "racecheck"])
+
+@pytest.mark.parametrize("tool", OPTIONS)
 @pytest.mark.parametrize("name", RUNS)
 def test_clean(tool, name, measure, tmp_path):
     if not shutil.which("compute-sanitizer"):
@@ -36,8 +42,8 @@ def test_clean(tool, name, measure, tmp_path):
     # The sanitizer knows only whole allocations. With no arena, each buffer is one of its own.
     result = measure(*patterns.split(), "--preset", "quick", *(f"--set={s}" for s in settings.split()),
                      under=["env", "MEMSTRATA_SEPARATE_BUFFERS=1", "compute-sanitizer", "--tool", tool,
-                            "--target-processes", "all", "--log-file", log])
+                            "--target-processes", "all", "--log-file", log, *OPTIONS[tool]])
     # Instrumented loads are slow, which shows that the sanitizer did watch the worker process.
     assert name != "on chip" or value(result, "shared.latency") > 100
     assert all(probe["status"] == "ok" for probe in result["probes"])
-    assert "ERROR SUMMARY: 0 errors" in log.read_text() or "0 hazards displayed (0 errors, 0 warnings)" in log.read_text(), log.read_text()[:4000]
+    assert re.search(r"SUMMARY: 0 (errors|hazards)", log.read_text()), log.read_text()[:4000]
