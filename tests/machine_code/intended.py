@@ -47,7 +47,7 @@ INTENDED = {
         {"BAR.SYNC": 1, "STS.128": vectors, "BAR.ARV": 1}, {"BAR.SYNC": 1},
         {"BAR.SYNC": 1, "LDS.128": vectors, "BAR.ARV": 1}, {"BAR.ARV": 1}],
     "access_kernel": lambda width, loads, shuffled: {f"LDG{WIDE[width]}.STRONG.SM": loads, **MISMATCH},
-    "stream_kernel": lambda op, vectors: [
+    "stream_kernel": lambda op, vectors, keep: [
         {PAST_L1: vectors, **MISMATCH}, {"STG.128": vectors}, {PAST_L1: vectors, "STG.128": vectors},
         {PAST_L1: 2 * vectors, "STG.128": vectors}][op],
     "staging_kernel": lambda way: {
