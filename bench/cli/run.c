@@ -57,6 +57,8 @@ static int measure_gpu(struct gpu_run *run, const char *device, struct pool *poo
 
     struct supervision supervision = {&request->plan, &options, pool,
                                       on_progress,    run,      .result = &run->result};
+    if (!request->quiet)
+        progress_show(0, request->plan.job_count, "opening the GPU");
     enum run_end end = supervisor_run(&supervision, &run->failure);
     run->gpu_count = supervision.gpu_count;
     if (!request->quiet)

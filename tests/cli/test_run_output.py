@@ -141,7 +141,8 @@ def on_terminal(double, **env):
 
 
 def test_a_terminal_gets_a_progress_bar_that_is_wiped(double):
-    assert re.search(r"\r\[#*\.+\] +\d/3 +basic\.\w+ *\r +\rmemstrata: wrote", on_terminal(double))
+    bars = r"\r\[\.+\] +0/3 +opening the GPU *(\r\[#*\.+\] +\d/3 +basic\.\w+ *)*"
+    assert re.match(bars + r"\r +\rmemstrata: wrote", on_terminal(double))
 
 
 @pytest.mark.parametrize("env", [{"NO_COLOR": "1"}, {"TERM": "dumb"}])

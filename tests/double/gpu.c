@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 enum { HEADER_BYTES = 4096 };
@@ -36,7 +37,8 @@ static bool call(void)
     while (double_is("DOUBLE_FAULT", "hang"))
         pause();
     if (double_is("DOUBLE_FAULT", "crash")) {
-        /* A sanitizer's handler would turn the signal into an exit status. */
+        /* No core file, and no sanitizer's handler to turn the signal into an exit status. */
+        prctl(PR_SET_DUMPABLE, 0);
         signal(SIGSEGV, SIG_DFL);
         raise(SIGSEGV);
     }
