@@ -6,7 +6,7 @@
 
 #define MIB ((size_t)1 << 20)
 
-enum { PAGE_BYTES = 4096 };
+enum { PAGE_BYTES = 4096, WIPED_BYTES_PER_US = 50000 };
 
 static size_t smaller(size_t a, size_t b)
 {
@@ -93,8 +93,13 @@ void *arena_take(struct arena *arena, enum memory kind, size_t bytes)
 
 void arena_reset(struct arena *arena)
 {
-    for (size_t i = 0; i < arena->extra_count; i++)
-        release(arena->extras[i].kind, arena->extras[i].memory);
+    for (size_t i = 0; i < arena->extra_count; i++) {
+        const struct extra *extra = &arena->extras[i];
+        release(extra->kind, extra->memory);
+        /* The driver wipes freed memory in the background, and would slow the next point. */
+        if (extra->kind == MEMORY_DEVICE)
+            usleep((useconds_t)(extra->bytes / WIPED_BYTES_PER_US));
+    }
     arena->extra_count = 0;
     for (size_t kind = 0; kind < MEMORY_KINDS; kind++)
         arena->regions[kind].used = 0;

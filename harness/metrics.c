@@ -27,10 +27,15 @@ static double operations_per_second(const struct sample *sample)
 
 const struct sample_metric metric_latency = {{"latency", "cycles", BETTER_LOWER},
                                              cycles_per_operation};
-const struct sample_metric metric_cost = {{"cost", "cycles", BETTER_LOWER}, cycles_per_operation};
+const struct sample_metric metric_request_cost = {{"cost_per_request", "cycles", BETTER_LOWER},
+                                                  cycles_per_operation};
+const struct sample_metric metric_instruction_cost = {
+    {"cost_per_instruction", "cycles", BETTER_LOWER}, cycles_per_operation};
+const struct sample_metric metric_message_cost = {{"cost_per_message", "cycles", BETTER_LOWER},
+                                                  cycles_per_operation};
 const struct sample_metric metric_bandwidth = {{"bandwidth", "B/s", BETTER_HIGHER},
                                                bytes_per_second};
-const struct sample_metric metric_per_clock = {{"per_clock", "B/cycle/SM", BETTER_HIGHER},
+const struct sample_metric metric_per_clock = {{"throughput", "B/cycle/SM", BETTER_HIGHER},
                                                bytes_per_cycle};
 const struct sample_metric metric_time = {{"time", "s", BETTER_LOWER}, seconds_per_operation};
 const struct sample_metric metric_rate = {{"rate", "op/s", BETTER_HIGHER}, operations_per_second};

@@ -18,7 +18,8 @@ struct sample_metric {
 };
 
 extern const struct sample_metric metric_latency; /* cycles per dependent operation */
-extern const struct sample_metric metric_cost;    /* cycles per operation, at saturation */
+/* An SM's cycles per operation at saturation, under the name of what is counted. */
+extern const struct sample_metric metric_request_cost, metric_instruction_cost, metric_message_cost;
 extern const struct sample_metric metric_bandwidth;
 extern const struct sample_metric metric_per_clock; /* bytes per cycle and SM */
 extern const struct sample_metric metric_time;      /* seconds per operation */

@@ -20,6 +20,7 @@ const char *parameter_default(const struct parameter *parameter, enum preset pre
 static struct axis describe_axis(const struct parameter *x, struct pool *pool)
 {
     struct axis axis = {.name = x->name,
+                        .title = x->title,
                         .unit = x->unit ? x->unit : "",
                         .scale = x->choices ? SCALE_CATEGORY : x->scale};
     for (const char *const *word = x->choices; word && *word; word++)

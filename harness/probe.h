@@ -20,6 +20,7 @@ enum role {
 
 struct parameter {
     const char *name, *unit, *help;
+    const char *title; /* of the x axis in figures, if the name says too little */
     enum role role;
     enum scale scale;
     const char *const *choices;   /* words instead of numbers; NULL ends them */

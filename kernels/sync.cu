@@ -54,58 +54,34 @@ __global__ void __launch_bounds__(BLOCK_THREADS) barrier_kernel(grid grid)
     run_timed(grid, round, [&] { return token; });
 }
 
-__device__ __forceinline__ void signal_barrier(uint32_t barrier)
-{
-    asm volatile("bar.arrive %0, 64;" ::"r"(barrier) : "memory");
-}
-
-__device__ __forceinline__ void await_barrier(uint32_t barrier)
-{
-    asm volatile("bar.sync %0, 64;" ::"r"(barrier) : "memory");
-}
-
-/* Isolates a hand-over through shared memory. Named barriers mark each slot full or free, so
- * nothing spins. A message of `Vectors` for each lane counts its bytes once. */
+/* Isolates a hand-over through shared memory. With one slot, the producer must wait until its
+ * message has been read. With two, it fills one while the other is read. A message of `Vectors`
+ * for each lane counts its bytes once. */
 template <unsigned Vectors> __global__ void pipe_kernel(grid grid, uint32_t slots)
 {
     __shared__ uint4 ring[PIPE_MAX_SLOTS][Vectors][WARP_LANES];
-    constexpr uint32_t FULL = 1;
-    constexpr uint32_t FREE = FULL + PIPE_MAX_SLOTS;
     uint32_t lane = threadIdx.x % WARP_LANES;
-    uint32_t word = 0;
-    uint32_t sum = 0;
-    auto produce = [&](uint32_t slot) {
-        word++;
-        await_barrier(FREE + slot);
-#pragma unroll
-        for (unsigned i = 0; i < Vectors; i++)
-            ring[slot][i][lane] = make_uint4(word, word, word, word);
-        signal_barrier(FULL + slot);
-    };
-    auto consume = [&](uint32_t slot) {
-        await_barrier(FULL + slot);
-#pragma unroll
-        for (unsigned i = 0; i < Vectors; i++)
-            sum += sum_of(ring[slot][i][lane]);
-        signal_barrier(FREE + slot);
-    };
-    auto each_slot = [&](uint32_t count, auto step) {
-#pragma unroll 1
-        for (uint32_t i = 0; i < count; i++)
-            step(i & (slots - 1));
-    };
     /* By a vote, so that the compiler knows that a warp does not diverge. */
     bool producer = __all_sync(~0U, threadIdx.x < WARP_LANES);
-    run_timed(grid, [&](uint32_t messages) {
+    uint32_t word = 0;
+    uint32_t sum = 0;
+    auto round = [&] {
+        uint32_t slot = ++word & (slots - 1);
         if (producer) {
-            each_slot(messages, produce);
-            each_slot(slots, [](uint32_t slot) { await_barrier(FREE + slot); });
-        } else {
-            each_slot(slots, [](uint32_t slot) { signal_barrier(FREE + slot); });
-            each_slot(messages, consume);
+#pragma unroll
+            for (unsigned i = 0; i < Vectors; i++)
+                ring[slot][i][lane] = make_uint4(word, word, word, word);
         }
-        return sum;
-    });
+        __syncthreads();
+        if (!producer) {
+#pragma unroll
+            for (unsigned i = 0; i < Vectors; i++)
+                sum += sum_of(ring[slot][i][lane]);
+        }
+        if (slots == 1)
+            __syncthreads();
+    };
+    run_timed(grid, round, [&] { return sum; });
 }
 
 void launch_shared_atomics(grid grid, uint32_t sharers)

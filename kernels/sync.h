@@ -3,7 +3,7 @@
 
 #include "kernels/api.h"
 
-enum { ATOMIC_ROUND_ADDS = 4, BARRIER_ROUND_WAITS = 32, PIPE_MAX_SLOTS = 4, PIPE_MAX_BYTES = 8192 };
+enum { ATOMIC_ROUND_ADDS = 4, BARRIER_ROUND_WAITS = 32, PIPE_MAX_SLOTS = 2, PIPE_MAX_BYTES = 8192 };
 
 /* Each run of `sharers` neighbouring threads adds to its first thread's word, each thread its
  * lane's number plus one. For shared memory, the checksum is the sum of the words; `counters` has
@@ -16,6 +16,6 @@ CUDA_API void launch_global_atomics(struct grid grid, uint32_t sharers, uint32_t
 CUDA_API void launch_barriers(struct grid grid);
 
 /* One block of two warps. In round r, the first sends `bytes`, a power of two from 512, whose words
- * are all r + 1, through a ring of 1, 2 or 4 `slots`. The checksum is the sum of all that the
+ * are all r + 1, through a ring of 1 or 2 `slots`. The checksum is the sum of all that the
  * second receives. */
 CUDA_API void launch_pipe(struct grid grid, uint32_t bytes, uint32_t slots);

@@ -27,9 +27,8 @@ static void make_rulers(struct sketch *sketch)
 {
     const struct chart *chart = sketch->chart;
     const struct axis *axis = &chart->probe->x;
-    struct ruler_request x = {axis->name,   axis->unit,
-                              span_empty(), axis->scale == SCALE_LOG,
-                              false,        sketch->frame.panel_width};
+    struct ruler_request x = {axis_title(axis),         axis->unit, span_empty(),
+                              axis->scale == SCALE_LOG, false,      sketch->frame.panel_width};
     for (size_t i = 0; i < chart->curve_count; i++)
         for (size_t k = 0; k < chart->curves[i].series->point_count; k++)
             span_add(&x.values, chart->curves[i].series->points[k].x);

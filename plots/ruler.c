@@ -182,7 +182,7 @@ struct ruler ruler_of_slots(const struct chart *chart, size_t first, size_t coun
     const char *symbol =
         units_has_multiples(axis->unit) ? "" : units_multiple(1, axis->unit).symbol;
     struct ruler ruler = {.divisor = 1,
-                          .title = lettering_title(pool, axis->name, symbol),
+                          .title = lettering_title(pool, axis_title(axis), symbol),
                           .range = {(double)first - 0.5, (double)(first + count) - 0.5}};
     double widest = 0;
     for (size_t i = 0; i < chart->slot_count; i++)

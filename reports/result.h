@@ -53,6 +53,7 @@ struct series {
 
 struct axis {
     const char *name, *unit;
+    const char *title; /* for figures, where the name says too little */
     enum scale scale;
     const char **labels; /* on a category axis, x indexes these */
     size_t label_count;
@@ -129,6 +130,11 @@ struct result {
 const struct probe_result *result_probe(const struct result *result, const char *name);
 const struct finding *result_finding(const struct result *result, const char *id);
 const struct point *series_point(const struct series *series, double x);
+
+static inline const char *axis_title(const struct axis *axis)
+{
+    return axis->title ? axis->title : axis->name;
+}
 
 const char *fact_text(const json_t *facts, const char *name);
 double fact_number(const json_t *facts, const char *name);

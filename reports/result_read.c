@@ -175,6 +175,7 @@ static void read_mark(struct reader *reader, const json_t *json, void *item)
 static void read_axis(struct reader *reader, const json_t *json, struct axis *axis)
 {
     axis->name = get_text(reader, json, "name", REQUIRED);
+    axis->title = get_text(reader, json, "title", OPTIONAL);
     axis->unit = get_text(reader, json, "unit", REQUIRED);
     axis->scale = get_word(reader, json, "scale", scale_names, OPTIONAL);
     axis->labels =

@@ -87,8 +87,8 @@ static json_t *series_to_json(const struct series *series)
 
 static json_t *axis_to_json(const struct axis *axis)
 {
-    return json_pack("{ss ss ss so*}", "name", axis->name, "unit", axis->unit, "scale",
-                     scale_names[axis->scale], "labels",
+    return json_pack("{ss ss* ss ss so*}", "name", axis->name, "title", axis->title, "unit",
+                     axis->unit, "scale", scale_names[axis->scale], "labels",
                      axis->label_count ? texts_to_json(axis->labels, axis->label_count) : NULL);
 }
 

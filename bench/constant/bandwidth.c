@@ -36,8 +36,8 @@ const struct probe constant_bandwidth_probe = {
     .method = "All threads read a __constant__ array round and round with indexed 8-byte loads. "
               "The lanes of a warp share each address, and each counts the bytes that it receives.",
     .reading = "This is a broadcast: a thirty-second of these bytes leaves the cache.",
-    .parameters = {SIZE_PARAMETER(.help = "the footprint", .values = "256..64K", .quick = "1K,64K",
-                                  .min = ROUND_BYTES)},
+    .parameters = {SIZE_PARAMETER(.help = "the footprint", .title = "Footprint",
+                                  .values = "256..64K", .quick = "1K,64K", .min = ROUND_BYTES)},
     .metrics = {&metric_bandwidth},
     .headlines = {{"constant.read_bandwidth", "Constant memory bandwidth, broadcast",
                    .tolerance = TOLERANCE_CLOCKED, .at = "size=1K"}},

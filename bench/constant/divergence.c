@@ -15,7 +15,8 @@ const struct probe constant_divergence_probe = {
               "spread over some distinct addresses.",
     .reading =
         "The constant cache serves one address at a time, so latency grows in a straight line.",
-    .parameters = {{"addresses", "count", "distinct addresses in the warp", .values = "1..32",
+    .parameters = {{"addresses", "count", "distinct addresses in the warp",
+                    .title = "Distinct addresses in the warp", .values = "1..32",
                     .quick = "1,2,4,8,16,32", .min = 1, .max = WARP_LANES}},
     .metrics = {&metric_latency},
     .headlines = {{"constant.divergence_slowdown", "32 distinct constant addresses, slowdown",

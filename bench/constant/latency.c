@@ -17,8 +17,9 @@ const struct probe constant_latency_probe = {
               "after one lap to warm it.",
     .reading =
         "The first plateau is the SM's small constant cache, and the second the level behind it.",
-    .parameters = {SIZE_PARAMETER(.help = "the footprint", .values = "256..64K:2",
-                                  .quick = "256..8K,64K", .thorough = "256..64K:8", .min = 8),
+    .parameters = {SIZE_PARAMETER(.help = "the footprint", .title = "Footprint",
+                                  .values = "256..64K:2", .quick = "256..8K,64K",
+                                  .thorough = "256..64K:8", .min = 8),
                    BYTES_PARAMETER("stride", .help = "bytes for each node", .values = "64",
                                    .min = 4, .power_of_two = true)},
     .metrics = {&metric_latency},

@@ -46,7 +46,7 @@ const struct probe global_bandwidth_probe = {
     .reading = "Reads step down from L1 to L2 to DRAM. Just past L1 they still beat L2, because "
                "the chip merges loads of one line from neighbouring SMs. Writes always go to L2, "
                "and queue on a few of its slices while the set is small.",
-    .parameters = {SIZE_PARAMETER(.help = "the working set",
+    .parameters = {SIZE_PARAMETER(.help = "the working set", .title = "Working set",
                                   .values = "1K..64K,64K..256M:2,512M,1G",
                                   .quick = "4K,64K,1M,16M,64M,512M", .thorough = "1K..4G:4",
                                   .min = 512),

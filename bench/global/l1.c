@@ -17,7 +17,8 @@ const struct probe global_l1_probe = {
     .method = "Every SM reads the same 16 KiB round and round with 16-byte loads, eight in flight "
               "in each thread.",
     .reading = "A few warps are enough to reach the limit, since a hit returns quickly.",
-    .parameters = {WARPS_PARAMETER(.values = "1..32", .quick = "32", .max = 32)},
+    .parameters = {WARPS_PARAMETER(.title = "Warps per SM", .values = "1..32", .quick = "32",
+                                   .max = 32)},
     .metrics = {&metric_per_clock, &metric_bandwidth},
     .headlines = {{"l1.read_bandwidth", "L1 read bandwidth", .tolerance = TOLERANCE_CLOCKED,
                    .at = "warps=32 metric=bandwidth"},

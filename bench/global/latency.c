@@ -56,9 +56,9 @@ const struct probe global_latency_probe = {
               "size. Steps are bisected to about 3%.",
     .reading = "Each plateau is a level of the hierarchy, and each edge its capacity. A second L2 "
                "plateau is the far partition, not a third cache.",
-    .parameters = {SIZE_PARAMETER(.help = "the working set", .values = "1K..512M:2,1G",
-                                  .quick = "1K,4K,16K..128M,512M", .thorough = "1K..4G:8",
-                                  .min = 256)},
+    .parameters = {SIZE_PARAMETER(.help = "the working set", .title = "Working set",
+                                  .values = "1K..512M:2,1G", .quick = "1K,4K,16K..128M,512M",
+                                  .thorough = "1K..4G:8", .min = 256)},
     .metrics = {&metric_latency},
     .headlines =
         {{"l1.capacity", "L1 capacity",

@@ -45,7 +45,8 @@ const struct probe global_loaded_latency_probe = {
     .reading = "Latency stays near its idle value until the bandwidth saturates. More warps after "
                "that only lengthen the queues.",
     .parameters = {{"warps", "count", "loading warps on each other SM",
-                    .values = "0..4,6,8,12,16,24,32", .quick = "0,32", .max = 32}},
+                    .title = "Loading warps per SM", .values = "0..4,6,8,12,16,24,32",
+                    .quick = "0,32", .max = 32}},
     .metrics = {&metric_latency, &metric_bandwidth},
     .headlines = {{"dram.loaded_latency", "DRAM latency at full load",
                    "While DRAM is saturated, a load takes {}.", TOLERANCE_NOT_JUDGED,

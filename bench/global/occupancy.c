@@ -35,7 +35,8 @@ const struct probe global_occupancy_probe = {
               "waits for all of them before it issues more.",
     .reading = "What counts is warps times loads: the bytes in flight. Twice the loads in a thread "
                "do the work of twice the warps.",
-    .parameters = {WARPS_PARAMETER(.values = "1,2,4..64:2", .quick = "2,4..64:2", .max = 64),
+    .parameters = {WARPS_PARAMETER(.title = "Warps per SM", .values = "1,2,4..64:2",
+                                   .quick = "2,4..64:2", .max = 64),
                    {"loads", "count", "16-byte loads in flight in a thread", .scale = SCALE_LOG,
                     .values = "1..8", .quick = "2", .min = 1, .max = 8, .power_of_two = true}},
     .metrics = {&metric_bandwidth},

@@ -44,8 +44,8 @@ const struct probe global_persistence_probe = {
     .reading =
         "Streaming pushes a normal buffer out to DRAM. A persisting one keeps the latency of L2.",
     .parameters = {BYTES_PARAMETER("traffic", .help = "bytes streamed between the two reads",
-                                   .values = "4M..512M", .quick = "512M",
-                                   .min = STREAM_GRAIN_BYTES),
+                                   .title = "Other data streamed", .values = "4M..512M",
+                                   .quick = "512M", .min = STREAM_GRAIN_BYTES),
                    {"policy", .help = "the hot buffer's policy",
                     .choices = CHOICES("normal", "persisting")}},
     .metrics = {&metric_latency},

@@ -37,7 +37,8 @@ const struct probe global_sm_latency_probe = {
     .reading = "The atomics fall into two bands on a split L2: the SMs on the line's side of the "
                "chip, and those across. The loads show each SM's distance from L2.",
     .figure = FIGURE_SCATTER,
-    .parameters = {{"sm", "", "the SM's number", .values = "0..511", .max = MAX_TIMED_BLOCKS - 1},
+    .parameters = {{"sm", "", "the SM's number", .title = "SM number", .values = "0..511",
+                    .max = MAX_TIMED_BLOCKS - 1},
                    {"target", .help = "what is accessed",
                     .choices = CHOICES("many_lines", "one_home"), .quick = "many_lines"}},
     .metrics = {&metric_latency},

@@ -33,7 +33,7 @@ const struct probe global_sm_scaling_probe = {
               "flight in each thread. The blocks share the buffer out between them.",
     .reading = "The slope is what one SM can pull. Where a curve bends, the level itself becomes "
                "the bound.",
-    .parameters = {{"sms", "SMs", "SMs at work", .values = "1,2,4,8..512:8",
+    .parameters = {{"sms", "SMs", "SMs at work", .title = "SMs at work", .values = "1,2,4,8..512:8",
                     .quick = "1,8,16..512:16", .thorough = "1..512", .min = 1,
                     .max = MAX_TIMED_BLOCKS},
                    LEVEL_PARAMETER(.values = "l2,dram", .quick = "dram")},

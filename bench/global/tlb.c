@@ -20,7 +20,8 @@ const struct probe global_tlb_probe = {
               "addresses, past L1.",
     .reading = "The lines stay the same in number, so a step can only be address translation. A "
                "flat curve means that the TLBs reach at least as far as the sweep.",
-    .parameters = {BYTES_PARAMETER("span", .help = "the range of addresses", .values = "1M..4G",
+    .parameters = {BYTES_PARAMETER("span", .help = "the range of addresses",
+                                   .title = "Address span", .values = "1M..4G",
                                    .quick = "1M,16M,256M,1G,2G,4G", .thorough = "1M..64G:2",
                                    .min = NODES * CHASE_STRIDE_BYTES)},
     .metrics = {&metric_latency},

@@ -17,7 +17,8 @@ const struct probe global_width_probe = {
         "Neighbouring threads read neighbouring elements of a buffer in DRAM, one or four each.",
     .reading = "Narrow loads keep too few bytes in flight. Wider loads, or more of them in a "
                "thread, close the gap.",
-    .parameters = {WIDTH_PARAMETER(.values = "1..16", .quick = "4,16", .min = 1),
+    .parameters = {WIDTH_PARAMETER(.title = "Access width", .values = "1..16", .quick = "4,16",
+                                   .min = 1),
                    {"loads", "count", "loads in a thread", .values = "1,4", .quick = "1", .min = 1,
                     .max = 4}},
     .headlines = {{"global.vector_gain", "16-byte against 4-byte loads, speed-up",

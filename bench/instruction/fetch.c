@@ -20,10 +20,11 @@ const struct probe instruction_fetch_probe = {
               "cost is its cycles for one instruction.",
     .reading = "Each step is an instruction cache that the loop has outgrown.",
     .parameters = {BYTES_PARAMETER(
-        "code", .help = "bytes of code in the loop", .values = "2K,4K..512K:2", .quick = "2K..512K",
-        .thorough = "2K..8K:1,8K..512K:4", .min = CODE_SEGMENT_BYTES,
-        .max = CODE_MAX_SEGMENTS * CODE_SEGMENT_BYTES, .grain = CODE_SEGMENT_BYTES)},
-    .metrics = {&metric_cost},
+        "code", .help = "bytes of code in the loop", .title = "Code in the loop",
+        .values = "2K,4K..512K:2", .quick = "2K..512K", .thorough = "2K..8K:1,8K..512K:4",
+        .min = CODE_SEGMENT_BYTES, .max = CODE_MAX_SEGMENTS * CODE_SEGMENT_BYTES,
+        .grain = CODE_SEGMENT_BYTES)},
+    .metrics = {&metric_instruction_cost},
     .headlines = {CAPACITY_HEADLINE(
                       "instruction.capacity", "Instruction cache capacity",
                       "A loop runs at full speed up to {} of code, so unroll no further than that.",

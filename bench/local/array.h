@@ -4,9 +4,10 @@
 #include "bench/support/probes.h"
 #include "kernels/local.h"
 
-#define LOCAL_SIZE_PARAMETER                                                        \
-    SIZE_PARAMETER(.help = "bytes in each thread's array", .values = "32,64..1K:2", \
-                   .quick = "64,1K", .thorough = "32..256,256..1K:8", .min = 32)
+#define LOCAL_SIZE_PARAMETER                                                                   \
+    SIZE_PARAMETER(.help = "bytes in each thread's array", .title = "Array size per thread",   \
+                   .values = "32,64..1K:2", .quick = "64,1K", .thorough = "32..256,256..1K:8", \
+                   .min = 32)
 
 static inline void note_resources(struct trial *trial, struct kernel_resources resources)
 {

@@ -31,9 +31,9 @@ const struct probe local_spill_probe = {
               "one update of a warp. Each point records its kernel's registers and local bytes.",
     .reading = "The curve is flat while the values fit in registers. Beyond the cap, each spilled "
                "value costs a load and a store in every round.",
-    .parameters = {{"live", "values", "live values in a thread", .values = LIVE_VALUES,
-                    .quick = "48,64,96", .min = 1, .max = 1024}},
-    .metrics = {&metric_cost},
+    .parameters = {{"live", "values", "live values in a thread", .title = "Live values per thread",
+                    .values = LIVE_VALUES, .quick = "48,64,96", .min = 1, .max = 1024}},
+    .metrics = {&metric_instruction_cost},
     .headlines =
         {{"local.spill_slowdown", "Spilling, slowdown at 96 live values",
           "With 96 live values and 64 registers, each update takes {} as long as with no spills.",

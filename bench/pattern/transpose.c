@@ -52,7 +52,7 @@ const struct probe pattern_transpose_probe = {
               "shared memory, or through a padded one. Each word counts one read and one write.",
     .reading = "Tiling makes the writes coalesce, and padding then removes the bank conflict.",
     .parameters = {{"side", "elements", "elements along each side", .scale = SCALE_LOG,
-                    .values = "100,1001,2048,4096,8192", .quick = "8192",
+                    .title = "Matrix side", .values = "100,1001,2048,4096,8192", .quick = "8192",
                     .thorough = "100,1001,128..16384", .min = 1, .max = 1 << 20},
                    {"method", .help = "how it is done",
                     .choices = CHOICES("naive", "tiled", "padded")}},

@@ -17,8 +17,9 @@ const struct probe register_bandwidth_probe = {
               "registers of its own. An instruction counts 12 bytes in each lane.",
     .reading = "Independent chains, or more warps, hide the latency. After that, what counts is "
                "how evenly the compiler has spread the operands over the register banks.",
-    .parameters = {{"chains", "count", "independent chains in a thread", .values = "1..8",
-                    .quick = "1,4", .min = 1, .max = REGISTER_MAX_CHAINS},
+    .parameters = {{"chains", "count", "independent chains in a thread",
+                    .title = "Independent chains", .values = "1..8", .quick = "1,4", .min = 1,
+                    .max = REGISTER_MAX_CHAINS},
                    WARPS_PARAMETER(.values = "4,8,32", .quick = "4,32", .max = 32)},
     .metrics = {&metric_bandwidth},
     .pace = {.sample_seconds = 200e-6},

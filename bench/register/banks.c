@@ -8,6 +8,12 @@ static bool sample(struct trial *trial, struct sample *sample)
     return ones_collect(trial, grid, BANKS_ROUND_OPERATIONS, sample);
 }
 
+static struct reading capacity(const struct analysis *analysis, const char *at)
+{
+    (void)at;
+    return reading_of(estimate_exact(4.0 * analysis->device->registers_per_sm, 1));
+}
+
 const struct probe register_banks_probe = {
     .name = "register.banks",
     .version = 1,
@@ -19,6 +25,7 @@ const struct probe register_banks_probe = {
     .reading = "A bank gives one operand in a cycle, so the busier bank sets the pace.",
     .figure = FIGURE_BARS,
     .parameters = {{"sources", .help = "where the three source registers lie",
+                    .title = "Source registers",
                     .choices = CHOICES("balanced", "two_even", "three_even")}},
     .metrics = {&metric_bandwidth},
     .headlines = {{"register.read_bandwidth", "Register operand bandwidth",
@@ -26,7 +33,9 @@ const struct probe register_banks_probe = {
                   {"register.bank_conflict", "Register bank conflict, slowdown",
                    "Multiply-adds whose sources all lie in one register bank take {} as long.",
                    TOLERANCE_CLOCKED, "sources=balanced", "sources=three_even",
-                   .better = BETTER_LOWER}},
+                   .better = BETTER_LOWER},
+                  {"register.capacity", "Registers of an SM", .tolerance = TOLERANCE_EXACT,
+                   .derive = capacity, .unit = "B", .source = SOURCE_REPORTED}},
     .pace = {.sample_seconds = 400e-6},
     .state_bytes = sizeof(struct ones),
     .prepare = ones_prepare,

@@ -26,9 +26,10 @@ const struct probe shared_banks_probe = {
     .method = "Even lanes read byte 0 and odd lanes the byte at a distance. The two collide only "
               "in different rows of one bank.",
     .reading = "The first spike starts at the length of a row of banks, and is one bank wide.",
-    .parameters = {{"distance", "B", "bytes between the two addresses", .values = "1..272",
+    .parameters = {{"distance", "B", "bytes between the two addresses",
+                    .title = "Distance between the addresses", .values = "1..272",
                     .quick = "1..144", .thorough = "1..544", .max = 65536}},
-    .metrics = {&metric_cost},
+    .metrics = {&metric_request_cost},
     .headlines = {{"shared.banks", "Shared memory banks", .tolerance = TOLERANCE_EXACT,
                    .derive = bank_count, .unit = "count", .better = BETTER_EQUAL,
                    .source = SOURCE_INFERRED},

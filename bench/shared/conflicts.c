@@ -28,7 +28,7 @@ const struct probe shared_conflicts_probe = {
     .parameters = {{"stride", "elements", "elements from one lane to the next",
                     .values = "0..33,64", .quick = "0..4,6,8,16,24,32,33,64", .max = 1024},
                    WIDTH_PARAMETER(.values = "4,8,16", .min = 4)},
-    .metrics = {&metric_cost},
+    .metrics = {&metric_request_cost},
     .headlines = {{"shared.worst_conflict", "Worst bank conflict, slowdown",
                    "The worst stride makes a 4-byte shared load {} as slow as stride 1.",
                    TOLERANCE_ON_CHIP, "width=4 stride=1", .derive = worst_conflict, .unit = "ratio",

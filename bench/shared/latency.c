@@ -13,6 +13,7 @@ const struct probe shared_latency_probe = {
               "stride. Each element holds the next address, so a hop is one load.",
     .reading = "Stride 1 is the plain latency. Each further way of a conflict adds only a little, "
                "so latency alone understates what conflicts cost.",
+    .figure = FIGURE_MAP,
     .parameters = {{"stride", "elements", "elements from one lane to the next",
                     .values = "0..33,64", .quick = "0,1,2,4,8,16,32,33", .max = 1024},
                    WIDTH_PARAMETER(.values = "4,8,16", .quick = "4", .min = 4)},

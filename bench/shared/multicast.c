@@ -22,11 +22,12 @@ const struct probe shared_multicast_probe = {
     .reading = "Lanes on one address are served together, so only distinct addresses in one bank "
                "cost cycles. One address is a broadcast.",
     .parameters = {{"addresses", "count", "distinct addresses in a warp", .scale = SCALE_LOG,
-                    .values = "1..32", .quick = "1,4,32", .min = 1, .max = WARP_LANES},
+                    .title = "Distinct addresses", .values = "1..32", .quick = "1,4,32", .min = 1,
+                    .max = WARP_LANES},
                    {"placement", .help = "where the addresses lie",
                     .choices = CHOICES("neighbouring", "one_bank")},
                    WIDTH_PARAMETER(.values = "4,16", .quick = "4", .thorough = "4,8,16", .min = 4)},
-    .metrics = {&metric_cost},
+    .metrics = {&metric_request_cost},
     .headlines =
         {{"shared.broadcast_cycles", "Shared memory broadcast, per request",
           "When all lanes read one word, the request costs {}: a broadcast is no conflict.",

@@ -20,7 +20,8 @@ const struct probe shared_remote_bandwidth_probe = {
     .method = "All SMs form clusters of two blocks, and each block reads the other's shared memory "
               "with 16-byte loads.",
     .reading = "The plateau is what the network between SMs carries, for the whole GPU.",
-    .parameters = {WARPS_PARAMETER(.values = "1..32", .quick = "32", .max = 32)},
+    .parameters = {WARPS_PARAMETER(.title = "Warps per SM", .values = "1..32", .quick = "32",
+                                   .max = 32)},
     .metrics = {&metric_bandwidth},
     .headlines = {{"dsmem.read_bandwidth", "Another block's shared memory, read bandwidth",
                    .tolerance = TOLERANCE_LOOSE, .at = "warps=32"}},

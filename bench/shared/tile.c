@@ -26,7 +26,7 @@ const struct probe shared_tile_probe = {
     .parameters = {{"layout", .help = "how the tile is stored",
                     .choices = CHOICES("plain", "padded", "swizzled")},
                    WIDTH_PARAMETER(.values = "4,8,16", .quick = "4", .min = 4)},
-    .metrics = {&metric_cost},
+    .metrics = {&metric_request_cost},
     .headlines =
         {{"shared.padding_gain", "Padding a tile, speed-up",
           "Padding a 32 by 32 tile of floats by one element makes its column reads {} as fast.",

@@ -65,8 +65,8 @@ const struct probe sync_atomics_probe = {
     .reading = "Throughput falls as more threads share an address. Shared memory keeps the "
                "contention within each SM.",
     .parameters = {{"sharers", "threads", "threads on one address", .scale = SCALE_LOG,
-                    .values = "1..32,128,1024,8192", .quick = "1,32", .thorough = "1..128K",
-                    .min = 1, .max = 1 << 24},
+                    .title = "Threads per address", .values = "1..32,128,1024,8192",
+                    .quick = "1,32", .thorough = "1..128K", .min = 1, .max = 1 << 24},
                    {"space", .help = "where the counters lie",
                     .choices = CHOICES("shared", "global")}},
     .metrics = {&metric_rate},

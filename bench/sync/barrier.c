@@ -17,7 +17,8 @@ const struct probe sync_barrier_probe = {
               "shows that the barriers hold.",
     .reading =
         "The cost grows with the warps that must arrive, so smaller blocks synchronise faster.",
-    .parameters = {WARPS_PARAMETER(.values = "1,2,4..32:2", .quick = "8,32", .max = 32)},
+    .parameters = {WARPS_PARAMETER(.title = "Warps in the block", .values = "1,2,4..32:2",
+                                   .quick = "8,32", .max = 32)},
     .metrics = {&metric_latency},
     .headlines = {{"sync.barrier_latency", "__syncthreads, 256 threads",
                    "A barrier costs a block of 256 threads {}, even when no warp is late.",

@@ -16,22 +16,22 @@ const struct probe sync_pipe_probe = {
     .name = "sync.pipe",
     .version = 1,
     .summary = "A pipe from one warp to another",
-    .method = "A producer warp writes messages into a ring in shared memory, and a consumer warp "
-              "reads them. Named barriers mark each slot full or free. With one slot, the cost of "
-              "a message is a whole round trip.",
-    .reading = "One slot gives the latency of a hand-over. More slots let both warps work at once, "
-               "which gives the throughput.",
-    .parameters = {BYTES_PARAMETER("message", .help = "bytes in a message", .values = "512..8K",
-                                   .quick = "512,8K", .min = 512, .max = PIPE_MAX_BYTES,
-                                   .power_of_two = true),
-                   {"slots", "count", "messages that the ring holds", .values = "1,4", .min = 1,
-                    .max = PIPE_MAX_SLOTS, .power_of_two = true}},
-    .metrics = {&metric_cost, &metric_per_clock},
+    .method = "A producer warp writes messages into one or two slots in shared memory, and a "
+              "consumer warp reads them, with a barrier at each hand-over. With one slot, a "
+              "message costs a whole round trip.",
+    .reading = "One slot gives the latency of a hand-over. Two let both warps work at once, which "
+               "gives the throughput.",
+    .parameters = {BYTES_PARAMETER("message", .help = "bytes in a message", .title = "Message size",
+                                   .values = "512..8K", .quick = "512,8K", .min = 512,
+                                   .max = PIPE_MAX_BYTES, .power_of_two = true),
+                   {"slots", "count", "messages that the ring holds", .values = "1,2", .min = 1,
+                    .max = PIPE_MAX_SLOTS}},
+    .metrics = {&metric_message_cost, &metric_per_clock},
     .headlines = {{"sync.pipe_latency", "Pipe between warps, round trip",
                    "Handing 512 bytes to another warp and getting the slot back takes {}.",
                    TOLERANCE_ON_CHIP, .at = "message=512 slots=1"},
                   {"sync.pipe_throughput", "Pipe between warps, throughput",
-                   .tolerance = TOLERANCE_ON_CHIP, .at = "message=8K slots=4 metric=per_clock"}},
+                   .tolerance = TOLERANCE_ON_CHIP, .at = "message=8K slots=2 metric=throughput"}},
     .pace = {.sample_seconds = 100e-6},
     .sample = sample,
 };

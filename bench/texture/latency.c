@@ -14,8 +14,9 @@ const struct probe texture_latency_probe = {
               "memory, with one node in every 128 bytes.",
     .reading = "The first plateau is a hit in the texture cache, and the second is L2 seen through "
                "the texture unit.",
-    .parameters = {SIZE_PARAMETER(.help = "the footprint", .values = "1K..4M:2",
-                                  .quick = "1K,4K,16K..2M", .thorough = "1K..256M:4", .min = 256)},
+    .parameters = {SIZE_PARAMETER(.help = "the footprint", .title = "Footprint",
+                                  .values = "1K..4M:2", .quick = "1K,4K,16K..2M",
+                                  .thorough = "1K..256M:4", .min = 256)},
     .metrics = {&metric_latency},
     .headlines = {{"texture.latency", "Texture latency",
                    "A texture fetch takes {} even when it hits.", TOLERANCE_ON_CHIP,

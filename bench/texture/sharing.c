@@ -43,8 +43,8 @@ const struct probe texture_sharing_probe = {
     .reading = "If ordinary loads can push the texture out, so that the curve rises, both use the "
                "same storage.",
     .parameters = {BYTES_PARAMETER("traffic", .help = "bytes of ordinary loads in between",
-                                   .values = "4K..2M", .quick = "4K,2M", .min = 4 * BLOCK_THREADS,
-                                   .max = 1024 * MIB)},
+                                   .title = "Ordinary loads in between", .values = "4K..2M",
+                                   .quick = "4K,2M", .min = 4 * BLOCK_THREADS, .max = 1024 * MIB)},
     .metrics = {&metric_latency},
     .headlines = {{"texture.shares_l1", "Texture cache is L1 (1 yes, 0 no)",
                    .tolerance = TOLERANCE_EXACT, .derive = shares_l1, .unit = "count",

@@ -19,8 +19,8 @@ const struct probe transfer_device_probe = {
     .method = "cudaMemcpyAsync within the device, back to back on the GPU's clock. Bytes read and "
               "bytes written both count.",
     .reading = "Copies that fit in L2 can pass the limit of DRAM.",
-    .parameters = {SIZE_PARAMETER(.help = "bytes in the copy", .values = "4..1G",
-                                  .quick = "4,1M,256M", .min = MARK_BYTES)},
+    .parameters = {SIZE_PARAMETER(.help = "bytes in the copy", .title = "Copy size",
+                                  .values = "4..1G", .quick = "4,1M,256M", .min = MARK_BYTES)},
     .metrics = {&metric_bandwidth, &metric_time},
     .headlines = {{"transfer.d2d_bandwidth", "cudaMemcpy within the device",
                    .tolerance = TOLERANCE_LOOSE, .at = "size=256M"}},

@@ -18,7 +18,7 @@ static bool prepare(struct trial *trial)
               queue_create(trial, &state->streams[direction])))
             return false;
     struct limit limit = device_link_limit(trial->device);
-    limit.value *= 2;
+    limit.value *= chosen == BOTH ? 2 : 1;
     trial_set_limit(trial, limit);
     return true;
 }
@@ -53,16 +53,16 @@ const struct probe transfer_duplex_probe = {
     .summary = "Both directions at once",
     .method = "Pinned copies to and from the device, each in a stream of its own, on the host's "
               "clock. Bytes in both directions add up.",
-    .reading = "The limit is the link's rate in both directions together.",
-    .figure = FIGURE_BARS,
-    .parameters = {{"directions", .help = "the copies that run",
-                    .choices = CHOICES("h2d", "d2h", "both"), .quick = "both"},
-                   SIZE_PARAMETER(.help = "bytes in each copy", .values = "32M",
-                                  .min = MARK_BYTES)},
+    .reading = "The link has lanes for each direction, so both together can reach twice the rate "
+               "of one. The host's memory often cannot.",
+    .parameters = {SIZE_PARAMETER(.help = "bytes in each copy", .title = "Copy size",
+                                  .values = "1M..32M", .quick = "32M", .min = MARK_BYTES),
+                   {"directions", .help = "the copies that run",
+                    .choices = CHOICES("h2d", "d2h", "both"), .quick = "both"}},
     .metrics = {&metric_bandwidth},
     .headlines = {{"pinned.duplex_bandwidth", "Pinned, both directions together",
                    "Copies in both directions at once move {} between them.", TOLERANCE_NOT_JUDGED,
-                   .at = "directions=both"}},
+                   .at = "directions=both size=32M"}},
     .pace = {.precision = 0.01},
     .state_bytes = sizeof(struct state),
     .prepare = prepare,

@@ -22,9 +22,9 @@ static struct reading half_peak_size(const struct analysis *analysis, const char
 
 static void annotate(const struct analysis *analysis)
 {
-    analysis_mark(analysis, "pageable h2d: half of peak",
+    analysis_mark(analysis, "pageable: half peak",
                   half_peak_size(analysis, "memory=pageable direction=h2d").estimate.value, NAN);
-    analysis_mark(analysis, "pinned h2d: half of peak",
+    analysis_mark(analysis, "pinned: half peak",
                   half_peak_size(analysis, "memory=pinned direction=h2d").estimate.value, NAN);
 }
 
@@ -41,10 +41,11 @@ const struct probe transfer_host_probe = {
     .method =
         "One copy and the wait for it, on the host's clock, with the host's pages already touched.",
     .reading = "Small copies cost a fixed time. Large ones reach the link's rate only from pinned "
-               "memory, since the driver must stage pageable data.",
-    .parameters = {SIZE_PARAMETER(.help = "bytes in the copy", .values = "4..256M",
-                                  .quick = "4,1K,16K..1M,4M,64M", .thorough = "4..256M:2",
-                                  .min = MARK_BYTES),
+               "memory, since the driver must stage pageable data. The half-peak sizes are those "
+               "of copies to the device.",
+    .parameters = {SIZE_PARAMETER(.help = "bytes in the copy", .title = "Copy size",
+                                  .values = "4..256M", .quick = "4,1K,16K..1M,4M,64M",
+                                  .thorough = "4..256M:2", .min = MARK_BYTES),
                    {"memory", .help = "the kind of host memory",
                     .choices = CHOICES("pageable", "pinned")},
                    DIRECTION_PARAMETER("h2d", "d2h")},

@@ -51,8 +51,9 @@ const struct probe transfer_pinning_probe = {
               "to add up to that time.",
     .reading = "Set these times against a copy of the same size. Small allocations look free "
                "because the driver keeps pinned blocks at hand.",
-    .parameters = {SIZE_PARAMETER(.help = "bytes that are pinned", .values = "64K,1M,4M,16M",
-                                  .quick = "4M", .thorough = "4K..64M", .min = 1),
+    .parameters = {SIZE_PARAMETER(.help = "bytes that are pinned", .title = "Buffer size",
+                                  .values = "64K,1M,4M,16M", .quick = "4M", .thorough = "4K..64M",
+                                  .min = 1),
                    PINNING_PARAMETER(.values = "allocated,registered", .quick = "registered")},
     .metrics = {&metric_time},
     .headlines = {{"pinned.payback_copies", "Copies after which registering pays",

@@ -46,9 +46,9 @@ const struct probe transfer_pitched_probe = {
     .method = "cudaMemcpy2DAsync of up to 16384 rows and 16 MiB, between padded rows in pinned or "
               "device memory, on the GPU's clock. Only the rows' own bytes count, once.",
     .reading = "Narrow rows waste the link, since each is a transfer of its own.",
-    .parameters = {BYTES_PARAMETER("row", .help = "bytes in a row", .values = "16..16K",
-                                   .quick = "64,4K", .thorough = "4..256K", .min = MARK_BYTES,
-                                   .max = MAX_BYTES / MAX_MARKS),
+    .parameters = {BYTES_PARAMETER("row", .help = "bytes in a row", .title = "Row width",
+                                   .values = "16..16K", .quick = "64,4K", .thorough = "4..256K",
+                                   .min = MARK_BYTES, .max = MAX_BYTES / MAX_MARKS),
                    {"direction", .help = "host to device (h2d), back, or within the device",
                     .choices = CHOICES("h2d", "d2h", "d2d"), .values = "h2d,d2h", .quick = "h2d",
                     .thorough = "h2d,d2h,d2d"}},

@@ -103,8 +103,9 @@ const struct probe transfer_staged_probe = {
     .reading = "One thread is bound by its own copying, as the driver is. Several approach the "
                "pinned bandwidth with no need to pin the data, as far as the host's memory can "
                "carry each byte three times.",
-    .parameters = {{"threads", "count", "host threads", .scale = SCALE_LOG, .values = "1,2,4,8",
-                    .quick = "8", .thorough = "1..32", .min = 1, .max = MAX_THREADS},
+    .parameters = {{"threads", "count", "host threads", .scale = SCALE_LOG, .title = "Host threads",
+                    .values = "1,2,4,8", .quick = "8", .thorough = "1..32", .min = 1,
+                    .max = MAX_THREADS},
                    SIZE_PARAMETER(.help = "bytes in the whole copy", .values = "256M",
                                   .min = MARK_BYTES),
                    BYTES_PARAMETER("chunk", .help = "bytes in a slot", .values = "2M", .min = 4096,

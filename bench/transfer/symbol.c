@@ -29,8 +29,9 @@ const struct probe transfer_symbol_probe = {
     .method = "One copy between pinned memory and a __constant__ or __device__ array, and the wait "
               "for it, on the host's clock.",
     .reading = "These copies are so small that the fixed cost of the call is nearly all there is.",
-    .parameters = {SIZE_PARAMETER(.help = "bytes in the copy", .values = "4,64,1K,4K,16K,64K",
-                                  .quick = "4K", .thorough = "4..64K", .min = MARK_BYTES),
+    .parameters = {SIZE_PARAMETER(.help = "bytes in the copy", .title = "Copy size",
+                                  .values = "4,64,1K,4K,16K,64K", .quick = "4K",
+                                  .thorough = "4..64K", .min = MARK_BYTES),
                    {"symbol", .help = "the symbol's space",
                     .choices = CHOICES("constant", "device")},
                    DIRECTION_PARAMETER("h2d", "d2h")},

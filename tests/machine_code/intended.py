@@ -43,9 +43,7 @@ INTENDED = {
     "shared_atomics_kernel": lambda: {"ATOMS.ADD": N.ATOMIC_ROUND_ADDS},
     "global_atomics_kernel": lambda: {"RED.ADD.STRONG.GPU": N.ATOMIC_ROUND_ADDS},
     "barrier_kernel": lambda: {"BAR.SYNC": N.BARRIER_ROUND_WAITS, "LDS": 1, "STS": 1},
-    "pipe_kernel": lambda vectors: [
-        {"BAR.SYNC": 1, "STS.128": vectors, "BAR.ARV": 1}, {"BAR.SYNC": 1},
-        {"BAR.SYNC": 1, "LDS.128": vectors, "BAR.ARV": 1}, {"BAR.ARV": 1}],
+    "pipe_kernel": lambda vectors: {"BAR.SYNC": 2, "STS.128": vectors, "LDS.128": vectors},
     "access_kernel": lambda width, loads, shuffled: {f"LDG{WIDE[width]}.STRONG.SM": loads, **MISMATCH},
     "stream_kernel": lambda op, vectors, keep: [
         {PAST_L1: vectors, **MISMATCH}, {"STG.128": vectors}, {PAST_L1: vectors, "STG.128": vectors},

@@ -135,6 +135,8 @@ TEST(a_partial_sweep_gives_no_wrong_level)
     assert_absent(geometry_hierarchy(drawn.curve, &pool).l1_capacity, "starts too high");
     draw(&drawn, &split_l2_card, RAMP_CLIFF, KIB, 36 * MIB, 1);
     assert_near(geometry_hierarchy(drawn.curve, &pool).l1_capacity, 192 * KIB, 0.85, 1.15);
+    assert_absent(geometry_hierarchy(drawn.curve, &pool).l2_capacity, "ends on a slope");
+    draw(&drawn, &single_l2_cards[0], RAMP_CLIFF, KIB, 10 * MIB, 1);
     assert_absent(geometry_hierarchy(drawn.curve, &pool).l2_capacity, "ends too soon");
     drawn.curve.count = 1;
     assert_absent(geometry_hierarchy(drawn.curve, &pool).l1_capacity, "no plateau");
