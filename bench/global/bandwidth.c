@@ -11,7 +11,7 @@ static bool prepare(struct trial *trial)
     struct state *state = trial->state;
     enum stream_op op = trial_u32(trial, "op");
     size_t bytes = trial_value(trial, "size");
-    if (bytes > trial->device->shared_bytes_per_sm && bytes >= STREAM_GRAIN_BYTES)
+    if (bytes > trial->device->shared_bytes_per_sm)
         return streaming_prepare(trial, &state->stream, op, bytes, MEMORY_DEVICE);
 
     state->circling = circling_for(trial, op == STREAM_READ ? LEVEL_L1 : LEVEL_L2);
@@ -48,7 +48,7 @@ const struct probe global_bandwidth_probe = {
                "and queue on a few of its slices while the set is small.",
     .parameters = {SIZE_PARAMETER(.help = "the working set", .title = "Working set",
                                   .values = "1K..64K,64K..256M:2,512M,1G",
-                                  .quick = "4K,64K,1M,16M,64M,512M", .thorough = "1K..4G:4",
+                                  .quick = "4K,64K,1M,16M,64M,512M", .thorough = "1K,2K..4G:4",
                                   .min = 512),
                    STREAM_OP_PARAMETER("read", "write")},
     .metrics = {&metric_bandwidth},

@@ -10,7 +10,9 @@ static bool prepare(struct trial *trial)
     size_t room = round_down(trial_device_room(trial) - (trial_device_room(trial) ? 1 : 0), MIB);
     if (!trial_is_set(trial, "size") && bytes > room)
         bytes = room;
-    size_t least = device_dram_footprint(trial->device) + 3 * STREAM_GRAIN_BYTES;
+    /* Whole tiles of any shape, in one, two or three arrays. */
+    bytes = round_down(bytes, 6 * STREAM_GRAIN_BYTES);
+    size_t least = device_dram_footprint(trial->device);
     if (bytes < least)
         return trial_skip(trial, "caches would serve part of %s: DRAM needs %s",
                           units_format((double)bytes, "B").text,

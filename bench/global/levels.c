@@ -25,7 +25,7 @@ const struct probe global_levels_probe = {
     .headlines = {{"l1.latency", "L1 latency", .tolerance = TOLERANCE_ON_CHIP, .at = "level=l1"},
                   {"l2.latency", "L2 latency", .tolerance = TOLERANCE_LATENCY, .at = "level=l2"},
                   {"dram.latency", "DRAM latency", "A load that misses every cache takes {}.",
-                   TOLERANCE_LATENCY, .at = "level=dram"}},
+                   TOLERANCE_DRAM_LATENCY, .at = "level=dram"}},
     .pace = {.sample_seconds = 300e-6, .precision = 0.002},
     .state_bytes = sizeof(struct chasing),
     .prepare = prepare,

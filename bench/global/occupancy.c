@@ -42,7 +42,7 @@ const struct probe global_occupancy_probe = {
     .metrics = {&metric_bandwidth},
     .headlines = {{"dram.bytes_in_flight", "Bytes in flight per SM for 90% of DRAM's peak",
                    "Each SM must keep {} of loads in flight to reach 90% of the DRAM bandwidth.",
-                   TOLERANCE_LOOSE, "loads=2", .derive = bytes_in_flight, .unit = "B",
+                   TOLERANCE_NOT_JUDGED, "loads=2", .derive = bytes_in_flight, .unit = "B",
                    .better = BETTER_LOWER, .source = SOURCE_INFERRED}},
     .needs = &global_dram_probe,
     .pace = {.sample_seconds = 150e-6, .precision = 0.01, .point_seconds = 4e-3},

@@ -45,7 +45,7 @@ const struct probe global_persistence_probe = {
         "Streaming pushes a normal buffer out to DRAM. A persisting one keeps the latency of L2.",
     .parameters = {BYTES_PARAMETER("traffic", .help = "bytes streamed between the two reads",
                                    .title = "Other data streamed", .values = "4M..512M",
-                                   .quick = "512M", .min = STREAM_GRAIN_BYTES),
+                                   .quick = "512M", .min = STREAM_TILE_BYTES),
                    {"policy", .help = "the hot buffer's policy",
                     .choices = CHOICES("normal", "persisting")}},
     .metrics = {&metric_latency},

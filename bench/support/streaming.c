@@ -51,8 +51,12 @@ static void *filled(struct trial *trial, enum memory memory, size_t bytes, struc
 
 static struct stream stream_of(enum stream_op op, size_t bytes, struct data data)
 {
-    return (struct stream){
-        .op = op, .bytes = bytes, .data = data, .threads = 256, .vectors = 4, .passes = 1};
+    return (struct stream){.op = op,
+                           .bytes = bytes,
+                           .data = data,
+                           .threads = STREAM_TILE_BYTES / (4 * 16),
+                           .vectors = 4,
+                           .passes = 1};
 }
 
 bool streaming_prepare(struct trial *trial, struct stream *stream, enum stream_op op,
@@ -60,9 +64,9 @@ bool streaming_prepare(struct trial *trial, struct stream *stream, enum stream_o
 {
     struct data b = data_random(trial->seed);
     struct data c = data_random(trial->seed + 1);
-    *stream = stream_of(op, round_down(footprint_bytes / array_counts[op], STREAM_GRAIN_BYTES), b);
+    *stream = stream_of(op, round_down(footprint_bytes / array_counts[op], STREAM_TILE_BYTES), b);
     if (stream->bytes == 0)
-        return trial_skip(trial, "each array needs at least %zu KiB", STREAM_GRAIN_BYTES / KIB);
+        return trial_skip(trial, "each array needs at least %zu KiB", STREAM_TILE_BYTES / KIB);
     if (op == STREAM_TRIAD) {
         stream->data.first += STREAM_TRIAD_SCALE * c.first;
         stream->data.step += STREAM_TRIAD_SCALE * c.step;

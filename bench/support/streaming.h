@@ -4,7 +4,8 @@
 #include "bench/support/probes.h"
 #include "kernels/stream.h"
 
-/* Every tile divides this. */
+/* A stream's tile, unless its shape is tuned; and what a tile of any shape divides. */
+#define STREAM_TILE_BYTES (16 * KIB)
 #define STREAM_GRAIN_BYTES (128 * KIB)
 
 /* In the order of enum stream_op. */
@@ -31,7 +32,8 @@
 /* Records which level serves a footprint of this size, and DRAM's limit if it is DRAM. */
 void note_serving_level(struct trial *trial, size_t footprint_bytes);
 
-/* `footprint_bytes` covers all the arrays, and is rounded down to whole tiles. */
+/* `footprint_bytes` covers all the arrays, and is rounded down to whole tiles. For a tuned
+ * shape, each array's share must be a multiple of STREAM_GRAIN_BYTES. */
 bool streaming_prepare(struct trial *trial, struct stream *stream, enum stream_op op,
                        size_t footprint_bytes, enum memory memory);
 bool streaming_sample(struct trial *trial, struct stream *stream, struct sample *sample);

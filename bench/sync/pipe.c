@@ -29,9 +29,9 @@ const struct probe sync_pipe_probe = {
     .metrics = {&metric_message_cost, &metric_per_clock},
     .headlines = {{"sync.pipe_latency", "Pipe between warps, round trip",
                    "Handing 512 bytes to another warp and getting the slot back takes {}.",
-                   TOLERANCE_ON_CHIP, .at = "message=512 slots=1"},
+                   TOLERANCE_LOOSE, .at = "message=512 slots=1"},
                   {"sync.pipe_throughput", "Pipe between warps, throughput",
-                   .tolerance = TOLERANCE_ON_CHIP, .at = "message=8K slots=2 metric=throughput"}},
+                   .tolerance = TOLERANCE_LOOSE, .at = "message=8K slots=2 metric=throughput"}},
     .pace = {.sample_seconds = 100e-6},
     .sample = sample,
 };

@@ -22,7 +22,7 @@ const struct probe transfer_mapped_bandwidth_probe = {
     .figure = FIGURE_BARS,
     .parameters = {STREAM_OP_PARAMETER("read", "write"),
                    SIZE_PARAMETER(.help = "bytes in the buffer", .values = "32M",
-                                  .min = STREAM_GRAIN_BYTES)},
+                                  .min = STREAM_TILE_BYTES)},
     .metrics = {&metric_bandwidth},
     .headlines = {{"mapped.read_bandwidth", "Kernel reading host memory",
                    "A kernel reads mapped host memory at {}.", TOLERANCE_NOT_JUDGED,

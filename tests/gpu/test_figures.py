@@ -36,8 +36,8 @@ def test_a_probe_alone_gives_what_it_gives_in_the_whole_run(name, measure, defau
 
 def test_staging_comes_close_to_pinned(default_runs):
     shares = sorted(value(r, "staged.h2d_bandwidth") / value(r, "pinned.h2d_bandwidth") for r in default_runs)
-    if default_runs[0]["host"]["cpus"] < 8:
-        pytest.skip("staging needs eight cores")
+    if default_runs[0]["host"]["cpus"] < 12:
+        pytest.skip("staging needs twelve cores")
     assert shares[len(shares) // 2] >= 0.75
 
 

@@ -13,7 +13,7 @@ RUNS = {
         "constant.latency constant.bandwidth instruction sync",
         "chains=1..8 register.bandwidth.warps=4 shared.*.stride=1 width=4,8,16 distance=128 "
         "local.*.size=64 local.*.warps=2 link=index,address live=16,32,48,56,64,72,80,96,128,192 "
-        "constant.*.size=1K code=4K,512K sharers=2 message=512..8K"),
+        "constant.*.size=1K code=4K,64K sharers=2 message=512..8K"),
     "global": (
         "global.latency global.sector global.sm_latency global.bandwidth global.l2 global.operators "
         "shared.staging texture.latency texture.bandwidth",

@@ -23,6 +23,7 @@ INTENDED = {
     "chains_kernel": lambda kind, chains: {
         {"float": "FFMA", "double": "DFMA", "unsigned int": "IMAD"}[kind]: N.REGISTER_ROUND_OPERATIONS},
     "banks_kernel": lambda sources: {"FFMA": N.BANKS_ROUND_OPERATIONS},
+    "shuffle_kernel": lambda: {"SHFL.IDX": N.SHUFFLE_ROUND_HOPS},
     "spill_kernel": lambda live: {"FFMA": live, **({"LDL.LU": ANY, "LDL": ANY, "STL": ANY} if live > 48 else {})},
     "code_loop_kernel": lambda: {"FFMA": N.CODE_SEGMENT_ADDS * N.CODE_MAX_SEGMENTS},
     "shared_load_kernel": lambda width: {"LDS" + WIDE[width]: N.SHARED_ROUND_ACCESSES},
