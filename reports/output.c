@@ -12,9 +12,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_standard_output(const char *path)
+static bool is_same_file(const struct stat *one, const struct stat *other)
 {
-    return strcmp(path, "-") == 0;
+    return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
+
+bool output_is_standard(const char *path)
+{
+    struct stat named;
+    struct stat standard;
+    return strcmp(path, "-") == 0 ||
+           (stat(path, &named) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
+            !S_ISCHR(named.st_mode) && is_same_file(&named, &standard));
 }
 
 static bool is_folder(const char *path)
@@ -25,19 +34,19 @@ static bool is_folder(const char *path)
 
 static bool cannot_write(const char *path, struct failure *failure)
 {
-    return FAIL(failure, "cannot write %s: %s", is_standard_output(path) ? "the output" : path,
+    return FAIL(failure, "cannot write %s: %s", output_is_standard(path) ? "the output" : path,
                 strerror(errno));
 }
 
 bool output_is_stream(const char *path)
 {
     struct stat status;
-    return is_standard_output(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+    return output_is_standard(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
 bool output_check(const char *path, struct failure *failure)
 {
-    if (is_standard_output(path))
+    if (output_is_standard(path))
         return true;
     size_t length = strlen(path);
     if (length == 0)
@@ -48,6 +57,10 @@ bool output_check(const char *path, struct failure *failure)
         return cannot_write(path, failure);
     if (output_is_stream(path))
         return true;
+
+    struct stat link;
+    if (access(path, F_OK) != 0 && lstat(path, &link) == 0)
+        return FAIL(failure, "cannot write %s: it is a link that leads nowhere", path);
 
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", path);
@@ -61,12 +74,11 @@ bool output_spares_inputs(const char *path, const char *const *inputs, size_t in
                           struct failure *failure)
 {
     struct stat output;
-    if (is_standard_output(path) || stat(path, &output) != 0)
+    if (strcmp(path, "-") == 0 || stat(path, &output) != 0)
         return true;
     for (size_t i = 0; i < input_count; i++) {
         struct stat input;
-        if (stat(inputs[i], &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
+        if (stat(inputs[i], &input) == 0 && is_same_file(&input, &output))
             return FAIL(failure, "the output %s would overwrite the input %s", path, inputs[i]);
     }
     return true;
@@ -110,7 +122,7 @@ bool output_write(const char *path, const void *data, size_t bytes, struct failu
         return false;
     if (!output_is_stream(path))
         return replace_file(path, data, bytes, failure);
-    bool written = is_standard_output(path)
+    bool written = output_is_standard(path)
                        ? fwrite(data, 1, bytes, stdout) == bytes && fflush(stdout) == 0
                        : write_and_close(fopen(path, "wb"), data, bytes);
     return written || cannot_write(path, failure);

@@ -12,6 +12,9 @@ bool output_check(const char *path, struct failure *failure);
 bool output_spares_inputs(const char *path, const char *const *inputs, size_t input_count,
                           struct failure *failure);
 
+/* Whether `path` is "-", or another name for standard output, such as /dev/stdout. */
+bool output_is_standard(const char *path);
+
 /* Whether `path` can be written only once, as a pipe, a device or standard output can. */
 bool output_is_stream(const char *path);
 

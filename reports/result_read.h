@@ -6,6 +6,7 @@
 
 enum {
     RESULT_MAX_BYTES = 64 << 20,
+    RESULT_MAX_VALUES = 2000000,
     RESULT_MAX_NAMES = 4096, /* of probes, and of findings */
 };
 

@@ -83,6 +83,15 @@ static void explain(const json_error_t *error, const char *text, size_t bytes,
         failure_set(failure, "invalid JSON at line %d: %s", error->line, error->text);
 }
 
+/* Each parsed value costs far more memory than its text. Counting commas needs no parser. */
+static bool has_too_many_values(const char *text, size_t bytes)
+{
+    size_t values = 0;
+    for (size_t i = 0; bytes > RESULT_MAX_VALUES && i < bytes; i++)
+        values += text[i] == ',' || text[i] == '[' || text[i] == '{';
+    return values > RESULT_MAX_VALUES;
+}
+
 json_t *result_parse_text(struct pool *pool, char *text, size_t bytes, enum result_parts parts,
                           struct failure *failure)
 {
@@ -93,6 +102,10 @@ json_t *result_parse_text(struct pool *pool, char *text, size_t bytes, enum resu
     }
     if (parts == RESULT_WITHOUT_CURVES)
         bytes = drop_curves(text, bytes);
+    if (has_too_many_values(text, bytes)) {
+        failure_set(failure, "more than the limit of %d values", RESULT_MAX_VALUES);
+        return NULL;
+    }
     json_error_t error;
     json_t *document = json_loadb(text, bytes, JSON_REJECT_DUPLICATES, &error);
     if (!document)

@@ -6,6 +6,7 @@
 #include "harness/supervisor.h"
 #include "plots/report.h"
 #include "reports/escape.h"
+#include "reports/output.h"
 #include "reports/summary.h"
 
 #include <signal.h>
@@ -79,7 +80,7 @@ static void tell(const char *subject, const char *news, struct pool *pool)
 static void print_summary(const struct gpu_run *run, struct pool *pool)
 {
     const char *path = run->destination.path;
-    bool json_on_stdout = path && strcmp(path, "-") == 0;
+    bool json_on_stdout = path && output_is_standard(path);
     FILE *out = json_on_stdout ? stderr : stdout;
     summary_print(out, &run->result, false, summary_wants_colour(out));
     fflush(out);

@@ -9,8 +9,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { MAX_LABEL_BYTES = 1000 };
 
@@ -75,20 +73,10 @@ static bool check_label(const char *label, struct pool *pool, struct failure *fa
     return !label || pool_keep(pool, json_string(label)) || FAIL(failure, "--label is not UTF-8");
 }
 
-/* Under a name such as /dev/stdout, it must still carry the result alone, and only once. */
-static const char *output_path(const char *typed)
-{
-    struct stat named;
-    struct stat standard;
-    bool same = typed && stat(typed, &named) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
-                named.st_dev == standard.st_dev && named.st_ino == standard.st_ino;
-    return same && !S_ISCHR(named.st_mode) ? "-" : typed;
-}
-
 static bool check_outputs(const struct run_request *request, struct failure *failure)
 {
     const char *output = request->output;
-    if (request->all_gpus && output && strcmp(output, "-") == 0)
+    if (request->all_gpus && output && output_is_standard(output))
         return FAIL(failure, "with --device all, --output must name a folder");
     const char *folder = output ? output : ".";
     bool writable = output && !request->all_gpus
@@ -119,7 +107,7 @@ bool run_request_parse(const struct arguments *arguments, struct pool *pool,
                     .preset = arguments_choice(arguments, "preset"),
                     .keep_samples = arguments_has(arguments, "keep-samples")},
         .all_gpus = device && strcmp(device, "all") == 0,
-        .output = output_path(arguments_value(arguments, "output")),
+        .output = arguments_value(arguments, "output"),
         .report_folder = arguments_value(arguments, "report"),
         .label = arguments_value(arguments, "label"),
         .quiet = arguments_has(arguments, "quiet"),

@@ -12,6 +12,6 @@
 #define TOLERANCE_LATENCY      {0.015, 0.035}  /* across the chip */
 #define TOLERANCE_DRAM_LATENCY {0.015, 0.048}  /* cards of one model can have different DRAM */
 #define TOLERANCE_LOOSE        {0.1, 0.2}      /* capacities, ratios and whole algorithms */
-#define TOLERANCE_LINK         {0.38, 0.45}    /* a busy host can take a third of the link */
+#define TOLERANCE_LINK         {0.3, 0.4}      /* half way, as a ratio, from a busy host to a halved link */
 #define TOLERANCE_NOT_JUDGED   {NAN, NAN}      /* set by the host's load, or by chance */
 /* clang-format on */

@@ -127,3 +127,9 @@ def test_a_decimal_comma_locale_changes_nothing(memstrata, tmp_path):
     for command in (["compare", "--tolerance", "1.8"], ["baseline", "-o", "-"]):
         done = memstrata(*command, *paths, env=german)
         assert (done.returncode, done.stdout) == (0, memstrata(*command, *paths).stdout)
+
+
+def test_millions_of_values_are_refused_before_they_are_parsed(memstrata, tmp_path):
+    (tmp_path / "huge.json").write_text('{"items": [' + "{}," * 3_000_000 + "{}]}")
+    done = memstrata("show", "huge.json")
+    assert done.returncode == 2 and "huge.json" in done.stderr and "2000000 values" in done.stderr
