@@ -121,7 +121,7 @@ __device__ __forceinline__ void make_traffic(const chase_load &load)
     }
     if (threadIdx.x % WARP_LANES == 0) {
         atomicAdd(&load.traffic->bytes, rounds * VECTORS * WARP_LANES * sizeof(uint4));
-        atomicAdd(&load.traffic->ns, now_ns() - start);
+        atomicMax(&load.traffic->ns, now_ns() - start);
     }
     if (sum == 1)
         atomicOr(&load.traffic->done, 0);

@@ -45,7 +45,7 @@ struct chase_load {
     size_t bytes;
     uint32_t warps;
     struct chase_traffic {
-        unsigned long long bytes, ns; /* summed over the loading warps */
+        unsigned long long bytes, ns; /* of all the loading warps, and of the last to stop */
         uint32_t done;
     } * traffic;
 };

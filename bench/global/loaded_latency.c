@@ -31,7 +31,7 @@ static bool sample(struct trial *trial, struct sample *sample)
         !trial_copy(trial, &traffic, state->load.traffic, sizeof traffic))
         return false;
     /* The loading warps ran a little longer than the chase was timed. */
-    double loader_seconds = 1e-9 * (double)traffic.ns / (state->load.warps * (grid.blocks - 1));
+    double loader_seconds = 1e-9 * (double)traffic.ns;
     sample->bytes = traffic.bytes ? (double)traffic.bytes * sample->seconds / loader_seconds : 0;
     return true;
 }

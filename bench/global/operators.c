@@ -16,14 +16,14 @@ const struct probe global_operators_probe = {
     .summary = "Cache operators",
     .method = "Every SM reads a buffer that fits one level, with 16-byte loads that carry one of "
               "PTX's cache operators.",
-    .reading =
-        "An operator whose L1 bar falls far short of the others' keeps nothing in L1. It can still "
-        "pass its L2 bar, because the chip merges loads of one line from neighbouring SMs.",
+    .reading = "An operator whose L1 bar falls far short of the others' keeps nothing in L1. It "
+               "still passes the bandwidth of L2, because the chip merges loads of one line from "
+               "neighbouring SMs.",
     .figure = FIGURE_BARS,
     .parameters = {{"operator", .help = "the loads' cache operator",
                     .choices = CHOICES("ca", "cg", "cs", "lu", "cv", "nc", "no_allocate"),
                     .quick = "ca,cg"},
-                   LEVEL_PARAMETER(.quick = "l1")},
+                   LEVEL_PARAMETER(.values = "l1,dram", .quick = "l1")},
     .metrics = {&metric_bandwidth},
     .headlines = {{"l1.bypass_slowdown", "Bypassing L1, slowdown",
                    "Loads that bypass L1 (.cg) read a small table {} as slowly.",

@@ -52,7 +52,7 @@ const struct probe pattern_saxpy_probe = {
     .method = "z = a x + y in one kernel, or in three: fill a scratch array with a, multiply it by "
               "x, and add y. Either way, each element counts two reads and one write.",
     .reading = "The three passes move seven words for each element where three are needed, and are "
-               "slower by as much.",
+               "slower by as much. Arrays that fit L2 can pass the limit of DRAM.",
     .parameters = {LENGTH_PARAMETER,
                    {"method", .help = "how it is done",
                     .choices = CHOICES("fused", "three_passes")}},

@@ -50,7 +50,8 @@ const struct probe pattern_transpose_probe = {
     .summary = "Transpose: naive, tiled and padded",
     .method = "A square matrix of 4-byte words is transposed directly, through a 32 by 32 tile in "
               "shared memory, or through a padded one. Each word counts one read and one write.",
-    .reading = "Tiling makes the writes coalesce, and padding then removes the bank conflict.",
+    .reading = "Tiling makes the writes coalesce, and padding then removes the bank conflict. A "
+               "matrix that fits L2 can pass the limit of DRAM.",
     .parameters = {{"side", "elements", "elements along each side", .scale = SCALE_LOG,
                     .title = "Matrix side", .values = "100,1001,2048,4096,8192", .quick = "8192",
                     .thorough = "100,1001,128..16384", .min = 1, .max = 1 << 20},
