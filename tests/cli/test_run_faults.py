@@ -70,6 +70,11 @@ def test_a_lost_gpu_keeps_what_was_measured_and_skips_the_rest(double, fault, ca
     assert cause in result["probes"]["basic.last"]["reason"]
 
 
+def test_a_lost_gpu_is_not_taken_for_a_lack_of_memory(double):
+    result = double.measure("basic.faulty", "--set", "size=2K", code=3, FAULT="sticky")
+    assert result["probes"]["basic.faulty"]["reason"] == "planted error"
+
+
 def test_a_driver_that_hangs_at_the_start_leaves_no_file(double):
     done = double.run("--timeout", "0.1", FAULT="hang", FAULT_CALL=1)
     assert (done.returncode, double.files()) == (3, [])
