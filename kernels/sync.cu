@@ -3,11 +3,17 @@
 
 /* Isolates contention. The addend differs by lane and the address is known only at run time, so
  * the compiler cannot fold a warp's adds into one. Each thread's add counts as one operation. */
-__device__ __forceinline__ void add_round(uint32_t *counter)
+template <bool Global> __device__ __forceinline__ void add_round(uint32_t *counter)
 {
+    uint32_t addend = threadIdx.x % WARP_LANES + 1;
 #pragma unroll
-    for (unsigned i = 0; i < ATOMIC_ROUND_ADDS; i++)
-        atomicAdd(counter, threadIdx.x % WARP_LANES + 1);
+    for (unsigned i = 0; i < ATOMIC_ROUND_ADDS; i++) {
+        /* What an unused atomicAdd becomes, were it not for the fence that ends the timing. */
+        if constexpr (Global)
+            asm volatile("red.global.add.u32 [%0], %1;" ::"l"(counter), "r"(addend) : "memory");
+        else
+            atomicAdd(counter, addend);
+    }
 }
 
 __global__ void __launch_bounds__(BLOCK_THREADS) shared_atomics_kernel(grid grid, uint32_t sharers)
@@ -16,7 +22,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS) shared_atomics_kernel(grid grid
     counters[threadIdx.x] = 0;
     uint32_t *counter = counters + threadIdx.x / sharers * sharers;
     run_timed(
-        grid, [&] { add_round(counter); },
+        grid, [&] { add_round<false>(counter); },
         [&] {
             __syncthreads();
             return counters[threadIdx.x];
@@ -28,7 +34,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
 {
     uint32_t *counter = counters + (blockIdx.x * blockDim.x + threadIdx.x) / sharers * sharers;
     run_timed(
-        grid, [&] { add_round(counter); },
+        grid, [&] { add_round<true>(counter); },
         [] {
             __threadfence();
             return 0U;

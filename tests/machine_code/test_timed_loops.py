@@ -12,7 +12,7 @@ from sass import disassemble
 MEMORY = re.compile(r"(LD|ST)[GSLC]?\b|LDGSTS|UBLKCP|TEX|TLD|ATOM|RED\b|BAR\b")
 # Spellings that differ between architectures, for the same access.
 SPELLINGS = {r"\.(E|U|SCR|LL|LZ|B|DEFER_BLOCKING)\b": "", r"(?<!STRONG)\.SYS": "", r"\.CTA": ".SM",
-             r"^(REDG|ATOMG(?=\.ADD))": "RED"}
+             r"^REDG": "RED"}
 
 
 def plain(opcode):
