@@ -27,7 +27,7 @@ static struct reading sms_to_saturate(const struct analysis *analysis, const cha
 
 const struct probe global_sm_scaling_probe = {
     .name = "global.sm_scaling",
-    .version = 1,
+    .version = 2,
     .summary = "Bandwidth against the number of SMs",
     .method = "One full block on each of some SMs reads past L1, with four 16-byte loads in "
               "flight in each thread. The blocks share the buffer out between them.",

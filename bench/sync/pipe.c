@@ -14,7 +14,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 
 const struct probe sync_pipe_probe = {
     .name = "sync.pipe",
-    .version = 1,
+    .version = 2,
     .summary = "A pipe from one warp to another",
     .method = "A producer warp writes messages into one or two slots in shared memory, and a "
               "consumer warp reads them, with a barrier at each hand-over. With one slot, a "
