@@ -9,7 +9,7 @@ struct device {
     unsigned architecture;      /* 90 for compute capability 9.0 */
     unsigned code_architecture; /* of the kernels that it runs, which may be older */
     unsigned sm_count, threads_per_sm, registers_per_sm;
-    size_t shared_bytes_per_sm, shared_bytes_per_block, constant_bytes;
+    size_t shared_bytes_per_sm, shared_bytes_per_block;
     size_t l2_bytes, persisting_l2_bytes;
     size_t memory_bytes, free_bytes;
     double sm_clock_peak_hz, memory_clock_hz;

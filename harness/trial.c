@@ -40,11 +40,17 @@ bool trial_is_set(const struct trial *trial, const char *name)
     return json_object_get(trial->job->settings, name) != NULL;
 }
 
-bool trial_finding(struct trial *trial, const char *id, double *value)
+bool trial_has_finding(const struct trial *trial, const char *id)
 {
     const struct finding *finding = result_finding(&trial->session->result, id);
-    *value = finding ? finding->estimate.value : NAN;
-    return !isnan(*value) || trial_skip(trial, "it needs %s, which was not determined", id);
+    return finding && !finding->reason;
+}
+
+bool trial_finding(struct trial *trial, const char *id, double *value)
+{
+    bool known = trial_has_finding(trial, id);
+    *value = known ? result_finding(&trial->session->result, id)->estimate.value : NAN;
+    return known || trial_skip(trial, "it needs %s, which was not determined", id);
 }
 
 static bool end_point(struct trial *trial, enum outcome outcome)

@@ -38,6 +38,7 @@ const uint64_t *trial_list(const struct trial *trial, const char *name);
 bool trial_is_set(const struct trial *trial, const char *name);
 /* The value of a finding of the probe that this one needs. Skips the point if there is none. */
 bool trial_finding(struct trial *trial, const char *id, double *value);
+bool trial_has_finding(const struct trial *trial, const char *id);
 
 /* These end the point, and return false. A clipped one lies beyond the device and is left out. */
 bool trial_clip(struct trial *trial);

@@ -43,9 +43,10 @@ const struct probe global_bandwidth_probe = {
     .method = "While the working set fits an SM's storage, every SM reads all of it through L1, or "
               "all write it between them. Above that, each block takes one tile in launch order, "
               "past L1, so that no block runs ahead of the others.",
-    .reading = "Reads step down from L1 to L2 to DRAM. Just past L1 they still beat L2, because "
-               "the chip merges loads of one line from neighbouring SMs. Writes always go to L2, "
-               "and queue on a few of its slices while the set is small.",
+    .reading =
+        "Reads step down from L1 to L2 to DRAM. Just past L1 they still beat L2, because the chip "
+        "merges loads of one line from neighbouring SMs. Writes go to L2: those to the tiniest "
+        "sets are merged on the way, and those to small ones queue on a few slices.",
     .parameters = {SIZE_PARAMETER(.help = "the working set", .title = "Working set",
                                   .values = "1K..64K,64K..256M:2,512M,1G",
                                   .quick = "4K,64K,1M,16M,64M,512M", .thorough = "1K,2K..4G:4",

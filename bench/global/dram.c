@@ -7,7 +7,8 @@ enum { EVICT_NORMALLY, EVICT_LOADS_LAST };
 static bool prepare(struct trial *trial)
 {
     size_t bytes = trial_value(trial, "size");
-    size_t room = round_down(trial_device_room(trial) - (trial_device_room(trial) ? 1 : 0), MIB);
+    /* A little is left for the kernels' count of mismatches. */
+    size_t room = trial_device_room(trial) - smaller(trial_device_room(trial), MIB);
     if (!trial_is_set(trial, "size") && bytes > room)
         bytes = room;
     /* Whole tiles of any shape, in one, two or three arrays. */

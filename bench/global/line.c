@@ -6,13 +6,10 @@ enum { CACHE_L1, CACHE_L2 };
 static bool prepare(struct trial *trial)
 {
     bool l1 = trial_value(trial, "cache") == CACHE_L1;
-    const struct finding *near = result_finding(&trial->session->result, "l2.near_capacity");
+    const char *l2 =
+        trial_has_finding(trial, "l2.near_capacity") ? "l2.near_capacity" : "l2.capacity";
     double capacity;
-    if (!trial_finding(trial,
-                       l1                      ? "l1.capacity"
-                       : near && !near->reason ? near->id
-                                               : "l2.capacity",
-                       &capacity))
+    if (!trial_finding(trial, l1 ? "l1.capacity" : l2, &capacity))
         return false;
     struct chain chain = chain_over(trial, (uint64_t)(LINE_FOOTPRINT_FACTOR * capacity),
                                     trial_value(trial, "stride"));

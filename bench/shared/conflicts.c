@@ -1,10 +1,5 @@
 #include "bench/support/banking.h"
 
-static bool prepare(struct trial *trial)
-{
-    return banking_prepare_strided(trial, trial_u32(trial, "width"), trial_value(trial, "stride"));
-}
-
 static struct reading worst_conflict(const struct analysis *analysis, const char *at)
 {
     struct curve curve = analysis_curve(analysis, "width=4");
@@ -35,6 +30,6 @@ const struct probe shared_conflicts_probe = {
                    .better = BETTER_LOWER}},
     .pace = {.sample_seconds = 30e-6},
     .state_bytes = sizeof(struct shared_pattern),
-    .prepare = prepare,
+    .prepare = banking_prepare_by_stride,
     .sample = banking_sample_cost,
 };

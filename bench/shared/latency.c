@@ -1,10 +1,5 @@
 #include "bench/support/banking.h"
 
-static bool prepare(struct trial *trial)
-{
-    return banking_prepare_strided(trial, trial_u32(trial, "width"), trial_value(trial, "stride"));
-}
-
 const struct probe shared_latency_probe = {
     .name = "shared.latency",
     .version = 1,
@@ -22,6 +17,6 @@ const struct probe shared_latency_probe = {
                    .at = "stride=1 width=4"}},
     .pace = {.sample_seconds = 25e-6},
     .state_bytes = sizeof(struct shared_pattern),
-    .prepare = prepare,
+    .prepare = banking_prepare_by_stride,
     .sample = banking_sample_latency,
 };

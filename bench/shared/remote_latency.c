@@ -15,19 +15,19 @@ static bool sample(struct trial *trial, struct sample *sample)
 
 const struct probe shared_remote_latency_probe = {
     .name = "shared.remote_latency",
-    .version = 1,
+    .version = 2,
     .summary = "Latency of another block's shared memory",
     .method = "In clusters of two blocks on two SMs, one thread of each block chases addresses "
-              "through the other's shared memory.",
+              "through the other's shared memory. The finding is the mean over the most clusters, "
+              "since a single pair's distance differs from card to card.",
     .reading =
         "Compare the bars with the latency of a block's own shared memory, and with that of L2.",
     .figure = FIGURE_BARS,
     .parameters = {{"clusters", "count", "clusters at work at once", .scale = SCALE_LOG,
-                    .values = "1,4,16", .quick = "1", .min = 1, .max = 1024}},
+                    .values = "1,4,16", .quick = "4,16", .min = 1, .max = 1024}},
     .metrics = {&metric_latency},
     .headlines = {{"dsmem.latency", "Another block's shared memory, latency",
-                   "A load from a neighbour in the cluster takes {}.", TOLERANCE_LATENCY,
-                   .at = "clusters=1"}},
+                   "A load from a neighbour in the cluster takes {}.", TOLERANCE_LATENCY}},
     .architecture = 90,
     .pace = {.sample_seconds = 100e-6},
     .sample = sample,

@@ -12,7 +12,7 @@ static bool prepare(struct trial *trial)
 static bool sample(struct trial *trial, struct sample *sample)
 {
     struct stream *stream = trial->state;
-    stream->passes = trial->iterations < STREAM_MAX_PASSES ? trial->iterations : STREAM_MAX_PASSES;
+    stream->passes = (uint32_t)smaller(trial->iterations, STREAM_MAX_PASSES);
     trial_timer_start(trial, 1);
     launch_staged_read(stream, trial_u32(trial, "path"));
     sample->bytes = (double)stream->bytes * stream->passes;

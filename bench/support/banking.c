@@ -31,6 +31,11 @@ bool banking_prepare_strided(struct trial *trial, uint32_t width, uint64_t strid
     return banking_prepare(trial, width, elements);
 }
 
+bool banking_prepare_by_stride(struct trial *trial)
+{
+    return banking_prepare_strided(trial, trial_u32(trial, "width"), trial_value(trial, "stride"));
+}
+
 static bool collect(struct trial *trial, struct grid grid, uint32_t checksum, struct sample *sample)
 {
     const struct shared_pattern *pattern = trial->state;

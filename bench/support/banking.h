@@ -9,6 +9,8 @@
 bool banking_prepare(struct trial *trial, uint32_t width, const uint64_t *elements);
 /* Lane i takes element i * stride. */
 bool banking_prepare_strided(struct trial *trial, uint32_t width, uint64_t stride);
+/* The same as a hook, for a probe that has a "width" and a "stride". */
+bool banking_prepare_by_stride(struct trial *trial);
 
 /* Loads at saturation on one SM, and loads or stores on all. */
 bool banking_sample_cost(struct trial *trial, struct sample *sample);

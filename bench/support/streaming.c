@@ -98,7 +98,7 @@ bool streaming_sample(struct trial *trial, struct stream *stream, struct sample 
 {
     size_t footprint_bytes = stream->bytes * array_counts[stream->op];
     bool lead_in = stream->op != STREAM_READ && is_dram_sized(trial, footprint_bytes);
-    stream->passes = trial->iterations < STREAM_MAX_PASSES ? trial->iterations : STREAM_MAX_PASSES;
+    stream->passes = (uint32_t)smaller(trial->iterations, STREAM_MAX_PASSES);
     if (lead_in)
         launch_lead_in(trial, stream);
     trial_timer_start(trial, lead_in ? 0 : 1);

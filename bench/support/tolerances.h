@@ -8,7 +8,7 @@
 #define TOLERANCE_EXACT        {0, 0}
 #define TOLERANCE_ON_CHIP      {0.01, 0.02}    /* counted in cycles, within an SM */
 #define TOLERANCE_CLOCKED      {0.0125, 0.025} /* bandwidths that follow the SM clock */
-#define TOLERANCE_BANDWIDTH    {0.01, 0.025}   /* of L2 and DRAM */
+#define TOLERANCE_BANDWIDTH    {0.01, 0.021}   /* of L2 and DRAM */
 #define TOLERANCE_LATENCY      {0.015, 0.035}  /* across the chip */
 #define TOLERANCE_DRAM_LATENCY {0.015, 0.048}  /* cards of one model can have different DRAM */
 #define TOLERANCE_LOOSE        {0.1, 0.2}      /* capacities, ratios and whole algorithms */

@@ -62,7 +62,6 @@ bool gpu_describe(unsigned index, struct device *device, struct failure *failure
         .registers_per_sm = (unsigned)properties.regsPerMultiprocessor,
         .shared_bytes_per_sm = properties.sharedMemPerMultiprocessor,
         .shared_bytes_per_block = properties.sharedMemPerBlockOptin,
-        .constant_bytes = properties.totalConstMem,
         .l2_bytes = (size_t)properties.l2CacheSize,
         .persisting_l2_bytes = (size_t)properties.persistingL2CacheMaxSize,
         .memory_bytes = properties.totalGlobalMem,
