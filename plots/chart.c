@@ -79,7 +79,7 @@ static bool add_probe(struct charts *charts, size_t run, const struct probe_resu
             return FAIL(failure, "%s has more than %d points, too many to draw", probe->name,
                         CHART_MAX_POINTS);
         *POOL_APPEND(pool, chart->curves, chart->curve_count) =
-            (struct curve){.run = run, .probe = probe, .series = series};
+            (struct chart_curve){.run = run, .probe = probe, .series = series};
     }
     return charts->count <= CHART_MAX_COUNT ||
            FAIL(failure, "the results make more than %d figures", CHART_MAX_COUNT);

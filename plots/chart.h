@@ -19,7 +19,7 @@ struct overlay {
     size_t count;
 };
 
-struct curve {
+struct chart_curve {
     size_t run;
     const struct probe_result *probe;
     const struct series *series;
@@ -42,7 +42,7 @@ struct chart {
     const struct metric *metric;
     bool first_metric; /* of its probe, to which the marks belong */
     enum figure figure;
-    struct curve *curves; /* panel by panel */
+    struct chart_curve *curves; /* panel by panel */
     size_t curve_count, point_count;
     struct text_list panels; /* their titles */
     const char *fixed;       /* the parameters that all curves share */
@@ -71,4 +71,4 @@ bool chart_arrange(struct chart *chart, const struct overlay *overlay, struct po
 void chart_find_slots(struct chart *chart, struct pool *pool);
 
 /* Where a point stands: its x, or the index of its slot. */
-double chart_position(const struct chart *chart, const struct curve *curve, double x);
+double chart_position(const struct chart *chart, const struct chart_curve *curve, double x);

@@ -29,8 +29,8 @@ static bool param_varies(const struct chart *chart, const char *param, const jso
     return false;
 }
 
-static struct variant name_variant(struct chart *chart, const struct curve *curve, size_t number,
-                                   struct pool *pool)
+static struct variant name_variant(struct chart *chart, const struct chart_curve *curve,
+                                   size_t number, struct pool *pool)
 {
     struct text_list varying = {0};
     struct text_list fixed = {0};
@@ -51,7 +51,8 @@ static struct variant name_variant(struct chart *chart, const struct curve *curv
 static size_t find_variants(struct chart *chart, struct variant *variants, struct pool *pool)
 {
     size_t count = 0;
-    for (struct curve *curve = chart->curves; curve < chart->curves + chart->curve_count; curve++) {
+    for (struct chart_curve *curve = chart->curves; curve < chart->curves + chart->curve_count;
+         curve++) {
         size_t i = 0;
         while (i < count && (variants[i].last_run == curve->run ||
                              !same_value(variants[i].params, curve->series->params)))
@@ -89,8 +90,8 @@ static bool splits_by_head(const struct variant *variants, size_t count, struct 
 
 static int compare_curves(const void *one, const void *other)
 {
-    const struct curve *left = one;
-    const struct curve *right = other;
+    const struct chart_curve *left = one;
+    const struct chart_curve *right = other;
     if (left->panel != right->panel)
         return left->panel < right->panel ? -1 : 1;
     if (left->variant != right->variant)
@@ -111,7 +112,8 @@ bool chart_arrange(struct chart *chart, const struct overlay *overlay, struct po
     /* Bars have only their colour to tell runs apart, and none left for the series. */
     bool crowded = chart->figure == FIGURE_BARS || count * overlay->count > ROOMY_PANEL_CURVES;
     struct text_list tails = {0};
-    for (struct curve *curve = chart->curves; curve < chart->curves + chart->curve_count; curve++) {
+    for (struct chart_curve *curve = chart->curves; curve < chart->curves + chart->curve_count;
+         curve++) {
         const struct variant *variant = &variants[curve->variant];
         const char *run = overlay->names[curve->run];
         const char *panel = "";

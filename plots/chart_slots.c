@@ -11,7 +11,7 @@
 enum { MAX_BAR_GROUPS = 64, MAX_SLOTS = 1024 };
 
 /* Categories are matched by label, because two runs may list them differently. */
-static size_t find_slot(const struct chart *chart, const struct curve *curve, double x)
+static size_t find_slot(const struct chart *chart, const struct chart_curve *curve, double x)
 {
     const char *category = name_of_category(&curve->probe->x, x);
     size_t i = 0;
@@ -39,8 +39,8 @@ static const char *number_label(const struct axis *axis, double x, struct pool *
 /* False when there are more than `most`. */
 static bool list_slots(struct chart *chart, size_t most, struct pool *pool)
 {
-    for (const struct curve *curve = chart->curves; curve < chart->curves + chart->curve_count;
-         curve++)
+    for (const struct chart_curve *curve = chart->curves;
+         curve < chart->curves + chart->curve_count; curve++)
         for (size_t i = 0; i < curve->series->point_count; i++) {
             double x = curve->series->points[i].x;
             if (find_slot(chart, curve, x) < chart->slot_count)
@@ -81,7 +81,7 @@ void chart_find_slots(struct chart *chart, struct pool *pool)
         chart->figure = FIGURE_LINES;
 }
 
-double chart_position(const struct chart *chart, const struct curve *curve, double x)
+double chart_position(const struct chart *chart, const struct chart_curve *curve, double x)
 {
     return chart->by_slot ? (double)find_slot(chart, curve, x) : x;
 }

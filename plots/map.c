@@ -36,8 +36,8 @@ static struct text_list row_names(const struct sketch *sketch, struct text_list 
 {
     const struct chart *chart = sketch->chart;
     struct text_list names = {pool_alloc(sketch->pool, CHART_MAX_SERIES, sizeof(char *)), 0};
-    for (const struct curve *curve = chart->curves; curve < chart->curves + chart->curve_count;
-         curve++) {
+    for (const struct chart_curve *curve = chart->curves;
+         curve < chart->curves + chart->curve_count; curve++) {
         names.items[curve->variant] =
             lettering_fit(sketch->pool, curve->title, frame_width(sketch->frame.look) * 0.35);
         names.count = curve->variant < names.count ? names.count : curve->variant + 1;

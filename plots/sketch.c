@@ -49,7 +49,7 @@ static bool same_limit(struct limit one, struct limit other)
 }
 
 /* A limit takes the colour of its curve, or grey if curves of several colours share it. */
-static size_t limit_colour(const struct chart *chart, const struct curve *curve)
+static size_t limit_colour(const struct chart *chart, const struct chart_curve *curve)
 {
     for (size_t i = 0; i < chart->curve_count; i++)
         if (chart->curves[i].colour != curve->colour &&
@@ -59,9 +59,9 @@ static size_t limit_colour(const struct chart *chart, const struct curve *curve)
 }
 
 /* Whether no earlier curve, of the same panel if asked for, has this curve's limit. */
-static bool limit_is_new(const struct chart *chart, const struct curve *curve, bool in_panel)
+static bool limit_is_new(const struct chart *chart, const struct chart_curve *curve, bool in_panel)
 {
-    for (const struct curve *other = chart->curves; other < curve; other++)
+    for (const struct chart_curve *other = chart->curves; other < curve; other++)
         if ((!in_panel || other->panel == curve->panel) &&
             same_limit(other->series->limit, curve->series->limit))
             return false;
@@ -95,8 +95,8 @@ void sketch_fill_key(struct sketch *sketch, const char *sample)
     struct key limits = {0};
     key->period = sketch->overlay->count;
     bool failed = false;
-    for (const struct curve *curve = chart->curves; curve < chart->curves + chart->curve_count;
-         curve++) {
+    for (const struct chart_curve *curve = chart->curves;
+         curve < chart->curves + chart->curve_count; curve++) {
         key_add(key, (struct key_entry){curve->title, sample, curve->colour, curve->shape}, pool);
         failed |= has_failed_point(curve->series);
         struct limit limit = curve->series->limit;
@@ -126,7 +126,7 @@ void sketch_open(struct sketch *sketch)
 
     struct text_list firsts = {0}, colours = {0}, shapes = {0}, limits = {0}, limit_colours = {0};
     for (size_t i = 0; i < chart->curve_count; i++) {
-        const struct curve *curve = &chart->curves[i];
+        const struct chart_curve *curve = &chart->curves[i];
         bool limited = limit_is_new(chart, curve, true);
         if (curve->panel == firsts.count)
             text_list_add(&firsts, pool, "%zu", i + 1);
@@ -172,7 +172,7 @@ static bool follows_a_gap(const struct sketch *sketch, const struct series *seri
            gap > (sketch->x.range.most - sketch->x.range.least) / 3;
 }
 
-static void write_curve(const struct sketch *sketch, const struct curve *curve, FILE *out)
+static void write_curve(const struct sketch *sketch, const struct chart_curve *curve, FILE *out)
 {
     const struct chart *chart = sketch->chart;
     struct pool *pool = sketch->pool;

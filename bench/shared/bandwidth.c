@@ -34,7 +34,7 @@ const struct probe shared_bandwidth_probe = {
                    {"op", .help = "loads or stores", .choices = CHOICES("read", "write")}},
     .metrics = {&metric_per_clock, &metric_bandwidth},
     .headlines = {{"shared.read_bandwidth", "Shared memory read bandwidth",
-                   .tolerance = TOLERANCE_CLOCKED, .at = "op=read width=16 metric=bandwidth"},
+                   .tolerance = TOLERANCE_SHARED_READ, .at = "op=read width=16 metric=bandwidth"},
                   {"shared.read_per_clock", "Shared memory read, per cycle and SM",
                    "Shared memory delivers {} when no two lanes collide in a bank.",
                    TOLERANCE_ON_CHIP, .at = "op=read width=16"},

@@ -7,7 +7,8 @@
 /* clang-format off */
 #define TOLERANCE_EXACT        {0, 0}
 #define TOLERANCE_ON_CHIP      {0.01, 0.02}    /* counted in cycles, within an SM */
-#define TOLERANCE_CLOCKED      {0.0125, 0.025} /* bandwidths that follow the SM clock */
+#define TOLERANCE_CLOCKED      {0.025, 0.03}   /* follow the SM clock, which wanders by 1.3% */
+#define TOLERANCE_SHARED_READ  {0.0125, 0.025} /* so does this, but a loss of 2% must show */
 #define TOLERANCE_BANDWIDTH    {0.01, 0.021}   /* of L2 and DRAM */
 #define TOLERANCE_LATENCY      {0.015, 0.035}  /* across the chip */
 #define TOLERANCE_DRAM_LATENCY {0.015, 0.048}  /* cards of one model can have different DRAM */
