@@ -1,5 +1,5 @@
 /* How much worse a finding may get before a gate fails: on the same card, and on another card of
- * its model. docs/gate.md has the spreads that these rest on. */
+ * its model. docs/gate.md has the error rates that they give. */
 #pragma once
 
 #include <math.h>
