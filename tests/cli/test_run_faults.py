@@ -112,7 +112,8 @@ def test_a_signal_at_any_moment_leaves_valid_json_or_nothing(double, name, named
         for path in list(double.folder.iterdir()):
             if path.name.startswith("."):
                 assert name == "SIGKILL"
-                path.unlink()
+                # A draft is a file, and the lock on a new name is a folder.
+                (path.rmdir if path.is_dir() else path.unlink)()
                 continue
             path.rename(double.output)
             result = double.result()
