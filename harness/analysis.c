@@ -49,7 +49,7 @@ struct curve analysis_curve(const struct analysis *analysis, const char *selecto
 struct reading analysis_earlier(const struct analysis *analysis, const char *id)
 {
     const struct finding *finding = result_finding(analysis->earlier, id);
-    if (!finding || finding->reason)
+    if (!finding_is_sound(finding))
         return reading_unknown(
             pool_printf(analysis->pool, "it needs %s, which was not determined", id));
     return reading_of(finding->estimate);

@@ -8,11 +8,6 @@
 
 enum { PAGE_BYTES = 4096, WIPED_BYTES_PER_US = 50000 };
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static size_t whole_pages(size_t bytes)
 {
     return (bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;

@@ -1,5 +1,7 @@
 #include "harness/probe.h"
 
+#include "reports/text.h"
+
 const char *const preset_names[] = {"default", "quick", "thorough", NULL};
 
 const char *parameter_default(const struct parameter *parameter, enum preset preset,
@@ -9,12 +11,7 @@ const char *parameter_default(const struct parameter *parameter, enum preset pre
         return parameter->quick;
     if (preset == PRESET_THOROUGH && parameter->thorough)
         return parameter->thorough;
-    if (parameter->values)
-        return parameter->values;
-    const char *words = parameter->choices[0];
-    for (size_t i = 1; parameter->choices[i]; i++)
-        words = pool_printf(pool, "%s,%s", words, parameter->choices[i]);
-    return words;
+    return parameter->values ? parameter->values : text_join(parameter->choices, pool, ",");
 }
 
 static struct axis describe_axis(const struct parameter *x, struct pool *pool)

@@ -42,8 +42,7 @@ bool trial_is_set(const struct trial *trial, const char *name)
 
 bool trial_has_finding(const struct trial *trial, const char *id)
 {
-    const struct finding *finding = result_finding(&trial->session->result, id);
-    return finding && !finding->reason;
+    return finding_is_sound(result_finding(&trial->session->result, id));
 }
 
 bool trial_finding(struct trial *trial, const char *id, double *value)

@@ -16,14 +16,6 @@ bool overlay_make(const struct result *results, size_t count, struct pool *pool,
     return true;
 }
 
-static bool has_value(const struct series *series)
-{
-    for (size_t i = 0; i < series->point_count; i++)
-        if (!isnan(series->points[i].y.value))
-            return true;
-    return false;
-}
-
 /* Keeps the arithmetic on ranges finite. */
 static bool is_drawable(const struct series *series)
 {
@@ -68,7 +60,7 @@ static bool add_probe(struct charts *charts, size_t run, const struct probe_resu
                     CHART_MAX_SERIES);
     for (size_t i = 0; i < probe->series_count; i++) {
         const struct series *series = &probe->series[i];
-        if (!has_value(series))
+        if (!series_has_value(series))
             continue;
         if (!is_drawable(series))
             return FAIL(failure, "%s has a number of 1e100 or more, too large to draw",

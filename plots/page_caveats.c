@@ -39,7 +39,7 @@ static void add_points(struct text_list *caveats, const struct probe_result *pro
         for (size_t k = 0; k < probe->series[i].point_count; k++, total++) {
             const struct point *point = &probe->series[i].points[k];
             count_point(&absent, isnan(point->y.value), point->reason);
-            count_point(&failed, !isnan(point->y.value) && point->reason, point->reason);
+            count_point(&failed, point_has_failed(point), point->reason);
             count_point(&noisy, point->noisy, NULL);
             count_point(&throttled, point->throttled, NULL);
         }

@@ -71,8 +71,7 @@ static struct gathered gather(const struct page *page, const json_t *places)
     struct text_list each = {0};
     for (size_t run = 0; run < page->overlay.count; run++) {
         const struct finding *finding = ratios_finding(places, page->overlay.results, run);
-        if (!finding || finding->reason || isnan(finding->estimate.value) ||
-            (sample && strcmp(sample->unit, finding->unit) != 0))
+        if (!finding_is_sound(finding) || (sample && strcmp(sample->unit, finding->unit) != 0))
             continue;
         sample = sample ? sample : finding;
         span_add(&span, finding->estimate.value);

@@ -133,8 +133,8 @@ static bool make_page(struct page *page, const char *note, struct failure *failu
     return true;
 }
 
-bool report_write_noted(const struct result *results, size_t count, const char *note,
-                        const char *folder, struct failure *failure)
+bool report_write(const struct result *results, size_t count, const char *note, const char *folder,
+                  struct failure *failure)
 {
     struct pool pool = {0};
     struct text text;
@@ -147,10 +147,4 @@ bool report_write_noted(const struct result *results, size_t count, const char *
         made && folder_write(folder, &(struct file){PAGE_NAME, html, text.bytes}, 1, failure);
     pool_free(&pool);
     return written;
-}
-
-bool report_write(const struct result *results, size_t count, const char *folder,
-                  struct failure *failure)
-{
-    return report_write_noted(results, count, NULL, folder, failure);
 }

@@ -82,7 +82,7 @@ static const char *limited_level(const struct series *series, struct pool *pool)
 static bool has_failed_point(const struct series *series)
 {
     for (size_t i = 0; i < series->point_count; i++)
-        if (series->points[i].reason && !isnan(series->points[i].y.value))
+        if (point_has_failed(&series->points[i]))
             return true;
     return false;
 }
@@ -193,7 +193,7 @@ static void write_curve(const struct sketch *sketch, const struct chart_curve *c
         write_number(out, isnan(y.low) ? y.value : y.low);
         write_number(out, isnan(y.high) ? y.value : y.high);
         marked = has_room_for_marker(sketch, marked, point) ? point : marked;
-        fprintf(out, "%d %d", point->reason && !isnan(y.value), marked == point);
+        fprintf(out, "%d %d", point_has_failed(point), marked == point);
         if (chart->by_slot)
             fprintf(out, " # %s", escape_terminal(pool, chart->slots[(size_t)position].label));
         fputc('\n', out);

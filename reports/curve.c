@@ -11,7 +11,7 @@ struct curve curve_of_series(const struct series *series, struct pool *pool)
     size_t count = 0;
     for (size_t i = 0; i < points; i++) {
         const struct point *point = &series->points[i];
-        if (!isnan(point->y.value) && !point->reason) {
+        if (point_is_sound(point)) {
             x[count] = point->x;
             y[count++] = point->y.value;
         }

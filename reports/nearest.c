@@ -1,14 +1,11 @@
 #include "reports/nearest.h"
 
+#include "reports/pool.h"
+
 #include <ctype.h>
 #include <string.h>
 
 enum { COMPARED_LETTERS = 64 };
-
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 static size_t edit_distance(const char *from, const char *to)
 {

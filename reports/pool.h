@@ -33,3 +33,8 @@ void *pool_grow(struct pool *pool, void *items, size_t count, size_t item_bytes)
     ((items) = pool_grow(pool, items, count, sizeof *(items)), &(items)[(count)++])
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+static inline size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}

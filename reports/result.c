@@ -34,6 +34,14 @@ const struct point *series_point(const struct series *series, double x)
     return NULL;
 }
 
+bool series_has_value(const struct series *series)
+{
+    for (size_t i = 0; i < series->point_count; i++)
+        if (!isnan(series->points[i].y.value))
+            return true;
+    return false;
+}
+
 const char *fact_text(const json_t *facts, const char *name)
 {
     return json_string_value(json_object_get(facts, name));

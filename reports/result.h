@@ -6,6 +6,7 @@
 #include "reports/pool.h"
 #include "reports/statistics.h"
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -130,6 +131,31 @@ struct result {
 const struct probe_result *result_probe(const struct result *result, const char *name);
 const struct finding *result_finding(const struct result *result, const char *id);
 const struct point *series_point(const struct series *series, double x);
+
+/* A value is sound unless it has a reason, which makes it a failed one. An absent value is neither,
+ * and neither is a finding that is NULL. */
+static inline bool point_is_sound(const struct point *point)
+{
+    return !isnan(point->y.value) && !point->reason;
+}
+
+static inline bool point_has_failed(const struct point *point)
+{
+    return !isnan(point->y.value) && point->reason;
+}
+
+static inline bool finding_is_sound(const struct finding *finding)
+{
+    return finding && !isnan(finding->estimate.value) && !finding->reason;
+}
+
+static inline bool finding_has_failed(const struct finding *finding)
+{
+    return finding && !isnan(finding->estimate.value) && finding->reason;
+}
+
+/* Whether any point has one, sound or failed. */
+bool series_has_value(const struct series *series);
 
 static inline const char *axis_title(const struct axis *axis)
 {

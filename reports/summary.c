@@ -136,7 +136,7 @@ static void add_warnings(struct text_list *warnings, const struct result *result
             text_list_add(warnings, pool, "%s failed: %s", result->probes[i].name,
                           text_or(result->probes[i].reason, "no reason was recorded"));
     for (size_t i = 0; i < result->finding_count; i++)
-        if (result->findings[i].reason && !isnan(result->findings[i].estimate.value))
+        if (finding_has_failed(&result->findings[i]))
             text_list_add(warnings, pool, "%s failed: %s", result->findings[i].id,
                           result->findings[i].reason);
 }

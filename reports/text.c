@@ -37,6 +37,14 @@ const char *text_list_join(const struct text_list *list, struct pool *pool, cons
     return text_close(&text, pool);
 }
 
+const char *text_join(const char *const *words, struct pool *pool, const char *separator)
+{
+    struct text_list list = {0};
+    for (; *words; words++)
+        text_list_add(&list, pool, "%s", *words);
+    return text_list_join(&list, pool, separator);
+}
+
 size_t text_length(const char *text)
 {
     size_t length = 0;

@@ -26,6 +26,9 @@ void text_list_add(struct text_list *list, struct pool *pool, const char *format
     __attribute__((format(printf, 3, 4)));
 const char *text_list_join(const struct text_list *list, struct pool *pool, const char *separator);
 
+/* The same for `words` that end with NULL. */
+const char *text_join(const char *const *words, struct pool *pool, const char *separator);
+
 /* How many characters UTF-8 `text` has. */
 size_t text_length(const char *text);
 

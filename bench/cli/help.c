@@ -1,5 +1,7 @@
 #include "bench/cli/help.h"
 
+#include "reports/text.h"
+
 void help_print_overview(FILE *out)
 {
     fputs("memstrata measures a GPU's memory hierarchy.\n\n"
@@ -15,10 +17,7 @@ const char *help_option_value(const struct command_option *option, struct pool *
 {
     if (!option->choices)
         return option->value ? option->value : "";
-    const char *words = option->choices[0];
-    for (size_t i = 1; option->choices[i]; i++)
-        words = pool_printf(pool, "%s|%s", words, option->choices[i]);
-    return words;
+    return text_join(option->choices, pool, "|");
 }
 
 const char *help_option_usage(const struct command_option *option, struct pool *pool)

@@ -8,8 +8,8 @@ static int report(const struct arguments *arguments, struct pool *pool, struct f
 {
     const char *folder = arguments_value(arguments, "output");
     const struct result *results = inputs_load(arguments, pool, failure);
-    if (!results || !report_write_noted(results, arguments->operand_count,
-                                        arguments_value(arguments, "note"), folder, failure))
+    if (!results || !report_write(results, arguments->operand_count,
+                                  arguments_value(arguments, "note"), folder, failure))
         return EXIT_BAD_INPUT;
     printf("%s/index.html\n", escape_terminal(pool, folder));
     return EXIT_DONE;

@@ -133,7 +133,7 @@ static int run(const struct arguments *arguments, struct pool *pool, struct fail
             *POOL_APPEND(pool, results, result_count) = one.result;
     }
     if (request.report_folder && result_count && !interrupt_signal()) {
-        if (!report_write(results, result_count, request.report_folder, failure))
+        if (!report_write(results, result_count, NULL, request.report_folder, failure))
             code = code == EXIT_DONE ? EXIT_BAD_INPUT : code;
         else if (!request.quiet)
             tell("wrote ", pool_printf(pool, "%s/index.html", request.report_folder), pool);

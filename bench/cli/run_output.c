@@ -5,7 +5,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,9 +14,8 @@ static bool has_measured(const struct result *result)
     for (const struct probe_result *probe = result->probes;
          probe < result->probes + result->probe_count; probe++)
         for (size_t i = 0; i < probe->series_count; i++)
-            for (size_t j = 0; j < probe->series[i].point_count; j++)
-                if (!isnan(probe->series[i].points[j].y.value))
-                    return true;
+            if (series_has_value(&probe->series[i]))
+                return true;
     return false;
 }
 

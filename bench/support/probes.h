@@ -33,11 +33,6 @@ static inline struct limit on_chip_limit(const struct trial *trial)
     return device_nominal_limit(trial->device, WARP_LANES * 4);
 }
 
-static inline uint64_t smaller(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 static inline uint64_t round_down(uint64_t value, uint64_t grain)
 {
     return value / grain * grain;

@@ -21,7 +21,7 @@ static void add_series(struct pool *pool, struct series *merged, const struct se
         if (next == series->point_count)
             return;
         const struct point *match = &series->points[next];
-        if (match->x == point->x && !isnan(match->y.value) && !match->reason) {
+        if (match->x == point->x && point_is_sound(match)) {
             *POOL_APPEND(pool, point->raw, point->raw_count) = match->y.value;
             point->throttled |= match->throttled;
         }

@@ -37,14 +37,3 @@ double rule_half_width(const struct finding *finding);
 
 /* The three figures are fractions of the base. */
 enum grade rule_grade(double loss, double noise, double allowance, enum source source);
-
-/* Whether the finding has a value that can be judged, or one that failed. NULL has neither. */
-static inline bool finding_is_sound(const struct finding *finding)
-{
-    return finding && !isnan(finding->estimate.value) && !finding->reason;
-}
-
-static inline bool finding_has_failed(const struct finding *finding)
-{
-    return finding && !isnan(finding->estimate.value) && finding->reason;
-}
