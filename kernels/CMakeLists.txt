@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cu)
+file(GLOB sources CONFIGURE_DEPENDS cuda/*.cu)
 add_library(kernels STATIC ${sources})
 target_compile_features(kernels PRIVATE cuda_std_17)
 target_compile_options(kernels PRIVATE

@@ -1,5 +1,5 @@
 # Each NAME.gp or NAME.css becomes the string embedded_NAME_gp or embedded_NAME_css.
-file(GLOB assets CONFIGURE_DEPENDS *.gp *.css)
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS *.gp *.css)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${assets})
 set(definitions "")
 foreach(asset ${assets})
@@ -11,6 +11,6 @@ foreach(asset ${assets})
 endforeach()
 file(CONFIGURE OUTPUT embedded.c CONTENT "${definitions}")
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(plots STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
 target_link_libraries(plots PUBLIC reports)

@@ -1,5 +1,5 @@
 #include "bench/cli/command.h"
-#include "reports/nearest.h"
+#include "reports/base/nearest.h"
 
 #include <getopt.h>
 #include <string.h>

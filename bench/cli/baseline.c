@@ -1,9 +1,9 @@
 #include "reports/gate/baseline.h"
 #include "bench/cli/command.h"
-#include "reports/escape.h"
-#include "reports/output.h"
-#include "reports/result_read.h"
-#include "reports/result_write.h"
+#include "reports/base/escape.h"
+#include "reports/base/output.h"
+#include "reports/result/read.h"
+#include "reports/result/write.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "bench/cli/gate.h"
 #include "reports/gate/health.h"
-#include "reports/result_read.h"
+#include "reports/result/read.h"
 
 static int check(const struct arguments *arguments, struct pool *pool, struct failure *failure)
 {

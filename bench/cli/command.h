@@ -1,8 +1,8 @@
 /* A subcommand and its option table, which drives parsing, help, the manual and completion. */
 #pragma once
 
-#include "reports/failure.h"
-#include "reports/pool.h"
+#include "reports/base/failure.h"
+#include "reports/base/pool.h"
 
 #include <stdint.h>
 

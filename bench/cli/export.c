@@ -1,7 +1,7 @@
-#include "reports/export.h"
+#include "reports/export/export.h"
 #include "bench/cli/inputs.h"
-#include "reports/output.h"
-#include "reports/text.h"
+#include "reports/base/output.h"
+#include "reports/base/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "plots/fleet.h"
+#include "plots/figures/fleet.h"
 #include "bench/cli/gate.h"
-#include "plots/gnuplot.h"
-#include "reports/result_read.h"
+#include "plots/gnuplot/gnuplot.h"
+#include "reports/result/read.h"
 
 /* One bad file among thousands does not hold back the verdict on the rest. */
 static void add_file(struct fleet *fleet, const char *path, struct failure *first_unreadable)

@@ -1,6 +1,6 @@
 #include "bench/cli/help.h"
 
-#include "reports/text.h"
+#include "reports/base/text.h"
 
 void help_print_overview(FILE *out)
 {

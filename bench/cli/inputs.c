@@ -1,6 +1,6 @@
 #include "bench/cli/inputs.h"
 
-#include "reports/result_read.h"
+#include "reports/result/read.h"
 
 struct result *inputs_load(const struct arguments *arguments, struct pool *pool,
                            struct failure *failure)

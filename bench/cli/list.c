@@ -1,7 +1,7 @@
 #include "bench/cli/command.h"
-#include "bench/registry.h"
-#include "harness/plan.h"
-#include "reports/result_write.h"
+#include "bench/probes/registry.h"
+#include "harness/probe/plan.h"
+#include "reports/result/write.h"
 
 #include <stdio.h>
 
@@ -40,9 +40,8 @@ static json_t *probe_to_json(const struct probe *probe, struct pool *pool)
     for (const struct parameter *parameter = probe->parameters; parameter->name; parameter++)
         json_array_append_new(parameters, parameter_to_json(probe, parameter, pool));
     json_t *findings = json_array();
-    for (const struct headline *headline = probe->headlines; headline->id; headline++)
-        json_array_append_new(findings,
-                              json_pack("{ss ss}", "id", headline->id, "title", headline->title));
+    for (const struct finding_spec *spec = probe->findings; spec->id; spec++)
+        json_array_append_new(findings, json_pack("{ss ss}", "id", spec->id, "title", spec->title));
     return json_pack("{ss si ss ss ss* so so}", "name", probe->name, "version", probe->version,
                      "summary", probe->summary, "method", probe->method, "needs",
                      probe->needs ? probe->needs->name : NULL, "parameters", parameters, "findings",

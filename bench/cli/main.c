@@ -1,8 +1,8 @@
 #include "bench/cli/command.h"
 #include "bench/cli/help.h"
 #include "bench/cli/version.h"
-#include "reports/escape.h"
-#include "reports/nearest.h"
+#include "reports/base/escape.h"
+#include "reports/base/nearest.h"
 
 #include <errno.h>
 #include <signal.h>

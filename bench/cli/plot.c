@@ -1,6 +1,6 @@
 #include "bench/cli/inputs.h"
-#include "plots/figures.h"
-#include "reports/escape.h"
+#include "plots/figures/figures.h"
+#include "reports/base/escape.h"
 
 static int plot(const struct arguments *arguments, struct pool *pool, struct failure *failure)
 {

@@ -1,6 +1,6 @@
 #include "bench/cli/progress.h"
 
-#include "reports/summary.h"
+#include "reports/summary/summary.h"
 
 #include <stdio.h>
 

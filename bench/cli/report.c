@@ -1,6 +1,6 @@
-#include "plots/report.h"
+#include "plots/html/report.h"
 #include "bench/cli/inputs.h"
-#include "reports/escape.h"
+#include "reports/base/escape.h"
 
 #include <stdio.h>
 

@@ -2,12 +2,12 @@
 #include "bench/cli/run_options.h"
 #include "bench/cli/run_output.h"
 #include "bench/cli/version.h"
-#include "harness/interrupt.h"
-#include "harness/supervisor.h"
-#include "plots/report.h"
-#include "reports/escape.h"
-#include "reports/output.h"
-#include "reports/summary.h"
+#include "harness/process/interrupt.h"
+#include "harness/process/supervisor.h"
+#include "plots/html/report.h"
+#include "reports/base/escape.h"
+#include "reports/base/output.h"
+#include "reports/summary/summary.h"
 
 #include <signal.h>
 #include <string.h>

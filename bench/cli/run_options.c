@@ -1,10 +1,10 @@
 #include "bench/cli/run_options.h"
 
-#include "bench/registry.h"
-#include "harness/worker.h"
-#include "plots/folder.h"
-#include "plots/report.h"
-#include "reports/output.h"
+#include "bench/probes/registry.h"
+#include "harness/process/worker.h"
+#include "plots/figures/folder.h"
+#include "plots/html/report.h"
+#include "reports/base/output.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "bench/cli/command.h"
-#include "harness/plan.h"
-#include "harness/session.h"
+#include "harness/measure/session.h"
+#include "harness/probe/plan.h"
 
 struct run_request {
     struct plan plan;

@@ -1,7 +1,7 @@
 #include "bench/cli/run_output.h"
 
-#include "reports/output.h"
-#include "reports/result_write.h"
+#include "reports/base/output.h"
+#include "reports/result/write.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,8 +1,8 @@
 /* Where a run's result goes, and when. */
 #pragma once
 
-#include "reports/failure.h"
-#include "reports/result.h"
+#include "reports/base/failure.h"
+#include "reports/result/result.h"
 
 struct destination {
     const char *path;   /* NULL until a new file in `folder` has been claimed */

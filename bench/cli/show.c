@@ -1,6 +1,6 @@
 #include "bench/cli/command.h"
-#include "reports/result_read.h"
-#include "reports/summary.h"
+#include "reports/result/read.h"
+#include "reports/summary/summary.h"
 
 static int show(const struct arguments *arguments, struct pool *pool, struct failure *failure)
 {

@@ -1,7 +1,7 @@
 /* Copy calls and streams. A NULL stream is the default one. */
 #pragma once
 
-#include "harness/trial.h"
+#include "harness/measure/trial.h"
 
 /* Rows of memory of any kind, `pitch` bytes apart. */
 struct rows {

@@ -1,7 +1,7 @@
 /* Setting a part of L2 aside. */
 #pragma once
 
-#include "harness/trial.h"
+#include "harness/measure/trial.h"
 
 /* Kernels in the default stream keep this buffer in L2 until the point ends. Then its lines are
  * cleared and the set-aside is as it was, so that later probes see the whole L2. */

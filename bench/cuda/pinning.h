@@ -1,7 +1,7 @@
 /* The ways to pin host memory. */
 #pragma once
 
-#include "harness/trial.h"
+#include "harness/measure/trial.h"
 
 enum pinning { PINNING_ALLOCATED, PINNING_REGISTERED, PINNING_WRITE_COMBINED };
 

@@ -1,7 +1,7 @@
 /* For the files of this folder, which wrap the CUDA runtime calls that only probes need. */
 #pragma once
 
-#include "harness/trial.h"
+#include "harness/measure/trial.h"
 
 #include <cuda_runtime_api.h>
 

@@ -2,7 +2,7 @@
  * it. */
 #pragma once
 
-#include "harness/trial.h"
+#include "harness/measure/trial.h"
 
 CUDA_API bool texture_over_words(struct trial *trial, void *words, size_t bytes, uint64_t *texture);
 /* `width` is the bytes of a texel: one float or four. */

@@ -1,11 +1,11 @@
 #include "reports/gate/baseline.h"
 
-#include "reports/escape.h"
+#include "reports/base/escape.h"
 #include "reports/gate/baseline_curves.h"
 #include "reports/gate/identity.h"
 #include "reports/gate/rule.h"
-#include "reports/result_read.h"
-#include "reports/result_write.h"
+#include "reports/result/read.h"
+#include "reports/result/write.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Runs merged into one result, which holds their medians and their spread. */
 #pragma once
 
-#include "reports/failure.h"
-#include "reports/result.h"
+#include "reports/base/failure.h"
+#include "reports/result/result.h"
 
 /* Zero all but the pool, add each run, then finish. */
 struct baseline {

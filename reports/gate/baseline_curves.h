@@ -2,7 +2,7 @@
  * Between start and finish, a point's raw samples are the values of the runs. */
 #pragma once
 
-#include "reports/result.h"
+#include "reports/result/result.h"
 
 void baseline_curves_start(struct probe_result *merged);
 void baseline_curves_add(struct pool *pool, const struct probe_result *merged,

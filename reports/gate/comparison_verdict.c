@@ -1,8 +1,8 @@
 #include "reports/gate/comparison.h"
 
+#include "reports/base/units.h"
 #include "reports/gate/identity.h"
-#include "reports/result_write.h"
-#include "reports/units.h"
+#include "reports/result/write.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "reports/gate/fleet.h"
 
-#include "reports/units.h"
+#include "reports/base/units.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "reports/gate/fleet.h"
 
-#include "reports/result_write.h"
-#include "reports/units.h"
+#include "reports/base/units.h"
+#include "reports/result/write.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "reports/gate/health.h"
 
+#include "reports/base/units.h"
 #include "reports/gate/identity.h"
 #include "reports/gate/rule.h"
-#include "reports/units.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "reports/gate/identity.h"
 
+#include "reports/base/units.h"
 #include "reports/gate/verdict.h"
-#include "reports/units.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* What must agree before two figures may be compared, and what else differs between two runs. */
 #pragma once
 
-#include "reports/result.h"
-#include "reports/text.h"
+#include "reports/base/text.h"
+#include "reports/result/result.h"
 
 /* Results of one model have the same text here. A MIG slice is a model of its own. */
 const char *identity_model(struct pool *pool, const struct result *result);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reports/gate/verdict.h"
-#include "reports/result.h"
+#include "reports/result/result.h"
 
 #include <math.h>
 

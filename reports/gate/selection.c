@@ -1,8 +1,8 @@
 #include "reports/gate/selection.h"
 
-#include "reports/escape.h"
+#include "reports/base/escape.h"
+#include "reports/base/nearest.h"
 #include "reports/gate/rule.h"
-#include "reports/nearest.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Which findings a gate judges, and by what tolerance: --only, --ignore and --tolerance. */
 #pragma once
 
-#include "reports/failure.h"
-#include "reports/result.h"
+#include "reports/base/failure.h"
+#include "reports/result/result.h"
 
 enum choice_kind { CHOICE_ONLY, CHOICE_IGNORE, CHOICE_TOLERANCE };
 /* The options, by enumerator; NULL ends the list. */

@@ -1,7 +1,7 @@
 #include "reports/gate/verdict.h"
 
-#include "reports/escape.h"
-#include "reports/result_write.h"
+#include "reports/base/escape.h"
+#include "reports/result/write.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* What a gate decided and why, in a form that prints as text, Markdown, JSON or JUnit. */
 #pragma once
 
-#include "reports/table.h"
+#include "reports/base/table.h"
 
 /* By rising weight: a verdict has the weightiest outcome of its cases. */
 enum outcome { OUTCOME_UNJUDGED, OUTCOME_PASSED, OUTCOME_UNDECIDED, OUTCOME_FAILED };

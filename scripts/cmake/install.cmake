@@ -4,7 +4,7 @@ install(TARGETS memstrata)
 install(FILES ${PROJECT_BINARY_DIR}/memstrata.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/memstrata.bash RENAME memstrata
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES reports/result.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/memstrata)
+install(FILES reports/result/result.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/memstrata)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The memstrata developers")

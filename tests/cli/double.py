@@ -9,7 +9,7 @@ from pathlib import Path
 import jsonschema
 
 SCHEMA = jsonschema.Draft202012Validator(
-    json.loads((Path(__file__).parents[2] / "reports/result.schema.json").read_text()))
+    json.loads((Path(__file__).parents[2] / "reports/result/result.schema.json").read_text()))
 
 
 def parse(text):

@@ -46,5 +46,5 @@ def test_lower_layers_name_no_probe(root, memstrata):
 
 def test_probes_neither_print_nor_exit(root):
     for path in sources(root, "bench"):
-        if path.parent.name not in {"cli", "manual"}:
+        if "cli" not in path.relative_to(root).parts:
             assert not re.search(r"\b(f?printf|f?puts|exit)\(", path.read_text()), path

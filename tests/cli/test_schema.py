@@ -9,7 +9,7 @@ from gate_runs import FIXTURES, healthy, save_all
 
 @pytest.fixture(scope="module")
 def schema(root):
-    return json.loads((root / "reports/result.schema.json").read_text())
+    return json.loads((root / "reports/result/result.schema.json").read_text())
 
 
 def undescribed_keys(schema, part, value):

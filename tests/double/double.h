@@ -1,4 +1,4 @@
-/* A stand-in for harness/gpu.h and for NVML, which misbehaves on demand. It runs no kernel.
+/* A stand-in for harness/backend/gpu.h and for NVML, which misbehaves on demand. It runs no kernel.
  * Each setting NAME is the environment variable DOUBLE_NAME:
  *   GPUS                how many there are (default: 1)
  *   FREE_BYTES          free device memory (default: 8 GiB)

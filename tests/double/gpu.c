@@ -1,4 +1,4 @@
-#include "harness/gpu.h"
+#include "harness/backend/gpu.h"
 #include "tests/double/double.h"
 
 #include <signal.h>

@@ -1,6 +1,6 @@
 /* The double's probes. Their figures are plain formulas, which the tests know. */
-#include "bench/registry.h"
-#include "harness/trial.h"
+#include "bench/probes/registry.h"
+#include "harness/measure/trial.h"
 #include "tests/double/double.h"
 
 #include <math.h>
@@ -54,7 +54,7 @@ static bool prepare_faulty(struct trial *trial)
                         .quick = "1K", .min = 4, .grain = 4},                                   \
                        {"rate", .help = "GB/s", .values = "50"}},                               \
         .metrics = {&metric_bandwidth},                                                         \
-        .headlines = {{"basic." id "_bandwidth", "A bandwidth", .tolerance = {0.01, 0.02}}},    \
+        .findings = {{"basic." id "_bandwidth", "A bandwidth", .tolerance = {0.01, 0.02}}},     \
         .state_bytes = sizeof(struct state), .prepare = (prepare_hook), .sample = sample_timed, \
         .verify = verify_last_word                                                              \
     }
@@ -69,11 +69,11 @@ static bool take_cycles(struct sample *sample, double cycles)
     return true;
 }
 
-#define LATENCY_PROBE(id, ...)                                                  \
-    {                                                                           \
-        .name = "special." id, TEXTS, .metrics = {&metric_latency},             \
-        .headlines = {{"special." id, "A latency", .tolerance = {0.01, 0.02}}}, \
-        .state_bytes = sizeof(struct state), __VA_ARGS__                        \
+#define LATENCY_PROBE(id, ...)                                                 \
+    {                                                                          \
+        .name = "special." id, TEXTS, .metrics = {&metric_latency},            \
+        .findings = {{"special." id, "A latency", .tolerance = {0.01, 0.02}}}, \
+        .state_bytes = sizeof(struct state), __VA_ARGS__                       \
     }
 
 #define ONE_POINT .parameters = {{"x", .help = "unused", .values = "1"}}
@@ -116,7 +116,7 @@ static bool sample_rounds(struct trial *trial, struct sample *sample)
 }
 
 static const struct probe calibrated = LATENCY_PROBE(
-    "calibrated", ONE_POINT, .sample = sample_rounds, .pace = {.sample_seconds = 1e-3});
+    "calibrated", ONE_POINT, .sample = sample_rounds, .sampling = {.sample_seconds = 1e-3});
 
 static bool sample_dependent(struct trial *trial, struct sample *sample)
 {

@@ -3,10 +3,10 @@
 #include "reports/gate/comparison.h"
 #include "reports/gate/fleet.h"
 #include "reports/gate/health.h"
-#include "reports/result_read.h"
-#include "reports/result_text.h"
-#include "reports/result_write.h"
-#include "reports/summary.h"
+#include "reports/result/parse.h"
+#include "reports/result/read.h"
+#include "reports/result/write.h"
+#include "reports/summary/summary.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>

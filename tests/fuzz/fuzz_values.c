@@ -1,6 +1,6 @@
 /* Any text is refused with a message, or gives values that parse to themselves when written out. */
-#include "harness/values.h"
-#include "reports/text.h"
+#include "harness/probe/values.h"
+#include "reports/base/text.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <inttypes.h>

@@ -10,11 +10,11 @@ N = SimpleNamespace(**{name: int(value) for header in KERNELS.glob("*.h")
                        for name, value in re.findall(r"(\w+) = (\d+)\b", header.read_text())})
 
 ANY = None
-# By a width in bytes or a type. Then the cache operators, in the order of enum circuit_access.
+# By a width in bytes or a type. Then the cache operators, in the order of enum ring_walk_access.
 WIDE = {1: ".U8", 2: ".U16", 4: "", 8: ".64", 16: ".128", "float": "", "float4": ".128"}
-CIRCUIT = ["LDG.128.STRONG.SM", "LDG.128.STRONG.GPU", "LDG.EF.128", "LDG.LU.128",
+OPERATORS = ["LDG.128.STRONG.SM", "LDG.128.STRONG.GPU", "LDG.EF.128", "LDG.LU.128",
            "LDG.128.STRONG.SYS", "LDG.128.CONSTANT", "LDG.NA.128", "STG.128"]
-PAST_L1 = CIRCUIT[1]
+PAST_L1 = OPERATORS[1]
 MISMATCH = {"RED.ADD.STRONG.GPU": 1}
 
 # From a kernel's template arguments to the opcodes of its timed loop, or of its whole body if the
@@ -38,7 +38,7 @@ INTENDED = {
     "chase_kernel": lambda path: {
         ["LDG.64.STRONG.SM", "LDG.64.STRONG.GPU", "ATOMG.MAX.64.STRONG.GPU", "TLD"][path]: N.CHASE_ROUND_HOPS},
     "loaded_chase_kernel": lambda: {"LDG.64.STRONG.GPU": N.CHASE_ROUND_HOPS},
-    "circuit_kernel": lambda access, vectors: {CIRCUIT[access]: vectors},
+    "ring_walk_kernel": lambda access, vectors: {OPERATORS[access]: vectors},
     "image_kernel": lambda texel, path, walk: {
         [f"LDG{WIDE[texel]}.STRONG.SM", f"LDG{WIDE[texel]}.CONSTANT", "TLD", "TEX", "TEX"][path]: N.IMAGE_ROUND_TEXELS},
     "shared_atomics_kernel": lambda: {"ATOMS.ADD": N.ATOMIC_ROUND_ADDS},

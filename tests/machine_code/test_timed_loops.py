@@ -119,11 +119,11 @@ def test_code_segments_have_the_stated_size(kernels):
 
 @pytest.mark.parametrize("source, name, old, new", [
     ("shared.cu", "shared_load_kernel<4>", 'asm volatile("ld.volatile.', 'asm("ld.'),
-    ("circuit.cu", "circuit_kernel<5, 4>", "sum_of(values[i])", "sum_of(values[i / 2])"),
-    ("circuit.cu", "circuit_kernel<1, 4>", "__ldcg", "__ldca"),
+    ("ring_walk.cu", "ring_walk_kernel<5, 4>", "sum_of(values[i])", "sum_of(values[i / 2])"),
+    ("ring_walk.cu", "ring_walk_kernel<1, 4>", "__ldcg", "__ldca"),
 ], ids=["loads are merged", "loads are dropped", "loads hit L1"])
 def test_a_spoiled_kernel_is_caught(kernels, tmp_path, source, name, old, new):
-    text = (KERNELS / source).read_text()
+    text = (KERNELS / "cuda" / source).read_text()
     assert old in text
     (tmp_path / source).write_text(text.replace(old, new))
     subprocess.run([os.environ["NVCC"], "-std=c++17", f"-arch=sm_{kernels[0].architecture}", "-cubin",

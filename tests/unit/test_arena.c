@@ -1,4 +1,4 @@
-#include "harness/arena.h"
+#include "harness/measure/arena.h"
 #include "tests/double/double.h"
 #include "tests/unit/chance.h"
 #include "tests/unit/unit.h"

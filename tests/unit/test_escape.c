@@ -1,4 +1,4 @@
-#include "reports/escape.h"
+#include "reports/base/escape.h"
 #include "tests/unit/unit.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The inferences, on seeded noisy curves of cards that do not exist, and on the recorded runs. */
 #include "kernels/data.h"
-#include "reports/geometry.h"
-#include "reports/result_read.h"
+#include "reports/analysis/geometry.h"
+#include "reports/result/read.h"
 #include "tests/unit/unit.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "harness/plan.h"
+#include "harness/probe/plan.h"
 #include "tests/unit/unit.h"
 
 static const struct probe base = {
@@ -78,12 +78,12 @@ TEST(mixes_cover_each_pair_once_and_leave_other_roles_alone)
 {
     struct pool pool = {0};
     const struct job *job = plan_of("a", PRESET_DEFAULT, &pool).jobs;
-    assert_int_equal(job_mix_count(job, ROLE_TUNED), 2);
-    assert_int_equal(job_mix_count(job, ROLE_SWEPT), 6);
+    assert_int_equal(job_combination_count(job, ROLE_TUNED), 2);
+    assert_int_equal(job_combination_count(job, ROLE_SWEPT), 6);
     for (size_t i = 0; i < 6; i++) {
         uint64_t chosen[PROBE_MAX_PARAMETERS] = {99, 99, 99, 99};
         uint64_t expected[PROBE_MAX_PARAMETERS] = {99, i / 3, 99, 4U << i % 3};
-        job_choose_mix(job, ROLE_SWEPT, i, chosen);
+        job_choose_combination(job, ROLE_SWEPT, i, chosen);
         assert_memory_equal(chosen, expected, sizeof expected);
     }
     pool_free(&pool);

@@ -1,6 +1,6 @@
 /* Every real probe's description is well formed. */
-#include "bench/registry.h"
-#include "harness/plan.h"
+#include "bench/probes/registry.h"
+#include "harness/probe/plan.h"
 #include "tests/unit/unit.h"
 
 #include <string.h>
@@ -56,8 +56,8 @@ static unsigned findings_called(const char *id)
 {
     unsigned count = 0;
     for (const struct probe *const *probe = probes; *probe; probe++)
-        for (const struct headline *headline = (*probe)->headlines; headline->id; headline++)
-            count += strcmp(headline->id, id) == 0;
+        for (const struct finding_spec *spec = (*probe)->findings; spec->id; spec++)
+            count += strcmp(spec->id, id) == 0;
     return count;
 }
 
@@ -92,15 +92,15 @@ static void check_parameters(const struct probe *probe)
     }
 }
 
-static void check_headlines(const struct probe *probe)
+static void check_findings(const struct probe *probe)
 {
-    REQUIRE(!probe->headlines[PROBE_MAX_HEADLINES].id, probe, "headlines");
-    for (const struct headline *headline = probe->headlines; headline->id; headline++) {
-        const char *id = headline->id;
-        REQUIRE(findings_called(id) == 1 && strchr(id, '.') && headline->title, probe, id);
-        REQUIRE(!headline->derive || headline->unit, probe, id);
+    REQUIRE(!probe->findings[PROBE_MAX_FINDINGS].id, probe, "findings");
+    for (const struct finding_spec *spec = probe->findings; spec->id; spec++) {
+        const char *id = spec->id;
+        REQUIRE(findings_called(id) == 1 && strchr(id, '.') && spec->title, probe, id);
+        REQUIRE(!spec->derive || spec->unit, probe, id);
         /* NaN, for a finding that is not judged, passes. */
-        REQUIRE(!(headline->tolerance.other_card < headline->tolerance.same_card), probe, id);
+        REQUIRE(!(spec->tolerance.other_card < spec->tolerance.same_card), probe, id);
     }
 }
 
@@ -113,7 +113,7 @@ TEST(descriptions_are_complete)
         REQUIRE(probe->sample && probe->metrics[0] && !probe->metrics[PROBE_MAX_METRICS], probe,
                 "hooks");
         check_parameters(probe);
-        check_headlines(probe);
+        check_findings(probe);
     }
 }
 
@@ -149,7 +149,7 @@ static void check_selector(const struct job *job, const char *selector, enum pre
     }
 }
 
-TEST(every_preset_parses_and_has_every_headlines_point)
+TEST(every_preset_parses_and_has_every_findings_point)
 {
     for (enum preset preset = 0; preset_names[preset]; preset++) {
         struct pool pool = {0};
@@ -158,7 +158,7 @@ TEST(every_preset_parses_and_has_every_headlines_point)
         if (!plan_select(&plan, probes, NULL, 0, preset, &pool, &failure))
             fail_msg("%s: %s", preset_names[preset], failure.message);
         for (const struct job *job = plan.jobs; job < plan.jobs + plan.job_count; job++) {
-            for (const struct headline *line = job->probe->headlines; line->id; line++) {
+            for (const struct finding_spec *line = job->probe->findings; line->id; line++) {
                 check_selector(job, line->at, preset, &pool);
                 check_selector(job, line->over, preset, &pool);
             }
@@ -173,7 +173,7 @@ int main(void)
         cmocka_unit_test(the_promised_findings_exist),
         cmocka_unit_test(names_are_unique_and_needs_come_earlier),
         cmocka_unit_test(descriptions_are_complete),
-        cmocka_unit_test(every_preset_parses_and_has_every_headlines_point),
+        cmocka_unit_test(every_preset_parses_and_has_every_findings_point),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 /* A result passes between processes as JSON, so reading and writing must lose nothing. */
-#include "reports/result_read.h"
-#include "reports/result_write.h"
+#include "reports/result/read.h"
+#include "reports/result/write.h"
 #include "tests/unit/unit.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
-#include "plots/lettering.h"
-#include "plots/ruler.h"
+#include "plots/figures/lettering.h"
+#include "plots/figures/ruler.h"
 #include "tests/unit/unit.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "harness/selector.h"
+#include "harness/probe/selector.h"
 #include "tests/unit/unit.h"
 
 /* Two widths by two metrics, each with points at 0, 1 and 2048. */

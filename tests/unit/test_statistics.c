@@ -1,5 +1,5 @@
-#include "reports/pool.h"
-#include "reports/statistics.h"
+#include "reports/analysis/statistics.h"
+#include "reports/base/pool.h"
 #include "tests/unit/chance.h"
 #include "tests/unit/unit.h"
 

@@ -1,4 +1,4 @@
-#include "reports/units.h"
+#include "reports/base/units.h"
 #include "tests/unit/unit.h"
 
 #include <math.h>

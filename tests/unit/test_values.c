@@ -1,4 +1,4 @@
-#include "harness/values.h"
+#include "harness/probe/values.h"
 #include "tests/unit/chance.h"
 #include "tests/unit/unit.h"
 

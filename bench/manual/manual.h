@@ -1,9 +1,0 @@
-/* The man page and the bash completion, which the build writes from the option and probe tables. */
-#pragma once
-
-#include "reports/pool.h"
-
-#include <stdio.h>
-
-void manual_write_man_page(FILE *out, struct pool *pool);
-void manual_write_completion(FILE *out, struct pool *pool);

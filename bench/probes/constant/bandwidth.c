@@ -1,0 +1,47 @@
+#include "bench/probes/probes.h"
+#include "kernels/constant.h"
+#include "kernels/data.h"
+
+enum { ROUND_BYTES = CONSTANT_ROUND_LOADS * 8 };
+
+static bool prepare(struct trial *trial)
+{
+    uint64_t bytes = trial_value(trial, "size");
+    if (bytes > SYMBOL_BYTES)
+        return trial_skip(trial, "constant memory holds %d bytes", SYMBOL_BYTES);
+    uint32_t *words = trial_memory(trial, MEMORY_PINNED, bytes);
+    if (!words)
+        return false;
+    for (uint32_t i = 0; i < bytes / 4; i++)
+        words[i] = data_word(data_random(trial->seed), i);
+    copy_to_symbol(SYMBOL_CONSTANT, words, bytes);
+    return true;
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    uint32_t bytes = (uint32_t)round_down(trial_value(trial, "size"), ROUND_BYTES);
+    struct grid grid = trial_grid(trial, trial->device->sm_count, BLOCK_THREADS);
+    launch_constant_loads(grid, bytes);
+    uint32_t thread_sum = data_ring_sum(data_random(trial->seed), bytes / 4, 0,
+                                        (uint64_t)grid_rounds(grid) * ROUND_BYTES / 4);
+    sample->bytes = grid_timed_thread_rounds(grid) * ROUND_BYTES;
+    return trial_collect(trial, grid, grid.blocks * grid.threads * thread_sum, sample);
+}
+
+const struct probe constant_bandwidth_probe = {
+    .name = "constant.bandwidth",
+    .version = 1,
+    .summary = "Constant memory bandwidth",
+    .method = "All threads read a __constant__ array round and round with indexed 8-byte loads. "
+              "The lanes of a warp share each address, and each counts the bytes that it receives.",
+    .reading = "This is a broadcast: a thirty-second of these bytes leaves the cache.",
+    .parameters = {SIZE_PARAMETER(.help = "the footprint", .title = "Footprint",
+                                  .values = "256..64K", .quick = "1K,64K", .min = ROUND_BYTES)},
+    .metrics = {&metric_bandwidth},
+    .findings = {{"constant.read_bandwidth", "Constant memory bandwidth, broadcast",
+                  .tolerance = TOLERANCE_CLOCKED, .at = "size=1K"}},
+    .sampling = {.sample_seconds = 300e-6},
+    .prepare = prepare,
+    .sample = sample,
+};

@@ -1,0 +1,43 @@
+#include "bench/workloads/constant_chain.h"
+#include "bench/workloads/geometry_findings.h"
+#include "bench/workloads/pointer_chase.h"
+
+static bool prepare(struct trial *trial)
+{
+    struct chain chain =
+        chain_over(trial, trial_value(trial, "size"), trial_value(trial, "stride"));
+    return constant_chain_prepare(trial, chain, 1, 1);
+}
+
+const struct probe constant_latency_probe = {
+    .name = "constant.latency",
+    .version = 1,
+    .summary = "Constant memory latency against footprint",
+    .method = "One thread chases byte offsets through a shuffled chain in a __constant__ array, "
+              "after one lap to warm it.",
+    .reading =
+        "The first plateau is the SM's small constant cache, and the second the level behind it.",
+    .parameters = {SIZE_PARAMETER(.help = "the footprint", .title = "Footprint",
+                                  .values = "256..64K:2", .quick = "256..8K,64K",
+                                  .thorough = "256..64K:8", .min = 8),
+                   BYTES_PARAMETER("stride", .help = "bytes for each node", .values = "64",
+                                   .min = 4, .power_of_two = true)},
+    .metrics = {&metric_latency},
+    .findings = {{"constant.latency", "Constant memory latency", .tolerance = TOLERANCE_ON_CHIP,
+                  .at = "size=512"},
+                 CAPACITY_FINDING(
+                     "constant.capacity", "Constant cache capacity",
+                     "Constant memory is fast only while a kernel's hot constants fit in {}.",
+                     .derive = derive_capacity),
+                 {"constant.next_latency", "Constant memory latency, next level",
+                  .tolerance = TOLERANCE_LOOSE, .derive = derive_next_level, .unit = "cycles",
+                  .better = BETTER_LOWER, .source = SOURCE_INFERRED},
+                 CAPACITY_FINDING("constant.next_capacity", "Constant cache capacity, next level",
+                                  .derive = derive_next_capacity)},
+    .refine = true,
+    .sampling = {.sample_seconds = 50e-6, .point_seconds = 3e-3},
+    .state_bytes = sizeof(struct constant_chain),
+    .prepare = prepare,
+    .sample = constant_chain_sample,
+    .annotate = annotate_edges,
+};

@@ -1,0 +1,73 @@
+#include "bench/cuda/persistence.h"
+#include "bench/workloads/stream.h"
+#include "reports/base/units.h"
+
+enum { EVICT_NORMALLY, EVICT_LOADS_LAST };
+
+static bool prepare(struct trial *trial)
+{
+    size_t bytes = trial_value(trial, "size");
+    /* A little is left for the kernels' count of mismatches. */
+    size_t room = trial_device_room(trial) - smaller(trial_device_room(trial), MIB);
+    if (!trial_is_set(trial, "size") && bytes > room)
+        bytes = room;
+    /* Whole tiles of any shape, in one, two or three arrays. */
+    bytes = round_down(bytes, 6 * STREAM_GRAIN_BYTES);
+    size_t least = device_dram_footprint(trial->device);
+    if (bytes < least)
+        return trial_skip(trial, "caches would serve part of %s: DRAM needs %s",
+                          units_format((double)bytes, "B").text,
+                          units_format((double)least, "B").text);
+    persistence_clear_afterwards(trial);
+    trial_note(trial, "footprint_bytes", (double)bytes);
+    return stream_prepare(trial, trial->state, trial_u32(trial, "op"), bytes, MEMORY_DEVICE);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    ((struct stream *)trial->state)->keep_loads =
+        trial_value(trial, "eviction") == EVICT_LOADS_LAST;
+    return stream_sample_shaped(trial, sample);
+}
+
+static struct finding_value capacity(const struct analysis *analysis, const char *at)
+{
+    (void)at;
+    return finding_value_of(estimate_exact((double)analysis->device->memory_bytes, 1));
+}
+
+const struct probe global_dram_probe = {
+    .name = "global.dram",
+    .version = 1,
+    .summary = "DRAM bandwidth",
+    .method = "Blocks stream once over arrays of pseudo-random data, at least eight times L2, one "
+              "tile each, with 16-byte accesses. A short search picks the tile's shape, which is "
+              "then measured afresh. Copy and triad count bytes read plus bytes written.",
+    .reading = "The limit is the pin rate of the memory bus. Mixing reads and writes costs a "
+               "little, since the bus must turn round.",
+    .figure = FIGURE_BARS,
+    .parameters = {STREAM_OP_PARAMETER("read", "write", "copy", "triad"),
+                   SIZE_PARAMETER(.help =
+                                      "all arrays together; the default shrinks to the free memory",
+                                  .values = "6G", .min = 1),
+                   STREAM_SHAPE_PARAMETERS("256..1024", "1,2,4"),
+                   {"eviction", .help = "the L2 policy of copy and triad", .role = ROLE_TUNED,
+                    .choices = CHOICES("normal", "loads_last")}},
+    .metrics = {&metric_bandwidth},
+    .findings = {{"dram.read_bandwidth", "DRAM read bandwidth",
+                  "No kernel that reads its input once from DRAM can do so faster than about {}.",
+                  TOLERANCE_BANDWIDTH, .at = "op=read"},
+                 {"dram.write_bandwidth", "DRAM write bandwidth", .tolerance = TOLERANCE_BANDWIDTH,
+                  .at = "op=write"},
+                 {"dram.copy_bandwidth", "DRAM copy bandwidth", .tolerance = TOLERANCE_BANDWIDTH,
+                  .at = "op=copy"},
+                 {"dram.triad_bandwidth", "DRAM triad bandwidth", .tolerance = TOLERANCE_BANDWIDTH,
+                  .at = "op=triad"},
+                 {"dram.capacity", "DRAM capacity", .tolerance = TOLERANCE_LOOSE,
+                  .derive = capacity, .unit = "B", .source = SOURCE_REPORTED}},
+    .sampling = {.sample_seconds = 0.8e-3, .precision = 0.002, .point_seconds = 0.03},
+    .state_bytes = sizeof(struct stream),
+    .prepare = prepare,
+    .sample = sample,
+    .verify = stream_verify_state,
+};

@@ -1,0 +1,31 @@
+#include "bench/workloads/resident_loop.h"
+
+static bool prepare(struct trial *trial)
+{
+    struct resident_loop *loop = trial->state;
+    *loop = resident_loop_for(trial, LEVEL_L1);
+    loop->threads = trial_u32(trial, "warps") * WARP_LANES;
+    loop->ring_walk.vectors = 8;
+    trial_set_limit(trial, on_chip_limit(trial));
+    return resident_loop_prepare(trial, loop, level_footprint(trial, LEVEL_L1));
+}
+
+const struct probe global_l1_probe = {
+    .name = "global.l1",
+    .version = 1,
+    .summary = "L1 read bandwidth",
+    .method = "Every SM reads the same 16 KiB round and round with 16-byte loads, eight in flight "
+              "in each thread.",
+    .reading = "A few warps are enough to reach the limit, since a hit returns quickly.",
+    .parameters = {WARPS_PARAMETER(.title = "Warps per SM", .values = "1..32", .quick = "32",
+                                   .max = 32)},
+    .metrics = {&metric_per_clock, &metric_bandwidth},
+    .findings = {{"l1.read_bandwidth", "L1 read bandwidth", .tolerance = TOLERANCE_CLOCKED,
+                  .at = "warps=32 metric=bandwidth"},
+                 {"l1.read_per_clock", "L1 read, per cycle and SM", .tolerance = TOLERANCE_ON_CHIP,
+                  .at = "warps=32"}},
+    .sampling = {.sample_seconds = 1e-3},
+    .state_bytes = sizeof(struct resident_loop),
+    .prepare = prepare,
+    .sample = resident_loop_sample,
+};

@@ -1,0 +1,33 @@
+#include "bench/workloads/pointer_chase.h"
+#include "bench/workloads/resident_loop.h"
+
+static bool prepare(struct trial *trial)
+{
+    enum level level = trial_u32(trial, "level");
+    if (level == LEVEL_DRAM)
+        return pointer_chase_prepare_cold(trial, CHASE_EVERY_SM);
+    return pointer_chase_prepare_warm(trial, level == LEVEL_L1 ? CHASE_CACHED : CHASE_PAST_L1,
+                                      CHASE_EVERY_SM, level_footprint(trial, level) / 2);
+}
+
+const struct probe global_levels_probe = {
+    .name = "global.levels",
+    .version = 1,
+    .summary = "Latency of L1, L2 and DRAM",
+    .method = "One thread on every SM chases pointers through a shuffled chain with one node in "
+              "every 128 bytes. The chain fits L1, fits L2 and bypasses L1, or is four times L2 "
+              "and has been pushed out of it. A sample is the median over the SMs.",
+    .reading =
+        "Each bar is the wait for one load that this level serves, on an otherwise idle GPU.",
+    .figure = FIGURE_BARS,
+    .parameters = {LEVEL_PARAMETER()},
+    .metrics = {&metric_latency},
+    .findings = {{"l1.latency", "L1 latency", .tolerance = TOLERANCE_ON_CHIP, .at = "level=l1"},
+                 {"l2.latency", "L2 latency", .tolerance = TOLERANCE_LATENCY, .at = "level=l2"},
+                 {"dram.latency", "DRAM latency", "A load that misses every cache takes {}.",
+                  TOLERANCE_DRAM_LATENCY, .at = "level=dram"}},
+    .sampling = {.sample_seconds = 300e-6, .precision = 0.002},
+    .state_bytes = sizeof(struct pointer_chase),
+    .prepare = prepare,
+    .sample = pointer_chase_sample,
+};

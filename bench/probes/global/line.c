@@ -1,0 +1,42 @@
+#include "bench/workloads/geometry_findings.h"
+#include "bench/workloads/pointer_chase.h"
+
+enum { CACHE_L1, CACHE_L2 };
+
+static bool prepare(struct trial *trial)
+{
+    bool l1 = trial_value(trial, "cache") == CACHE_L1;
+    const char *l2 =
+        trial_has_finding(trial, "l2.near_capacity") ? "l2.near_capacity" : "l2.capacity";
+    double capacity;
+    if (!trial_finding(trial, l1 ? "l1.capacity" : l2, &capacity))
+        return false;
+    struct chain chain = chain_over(trial, (uint64_t)(LINE_FOOTPRINT_FACTOR * capacity),
+                                    trial_value(trial, "stride"));
+    chain.in_order = true;
+    /* Or a power-of-two stride would leave whole sets of the cache unused. */
+    chain.jitter_bytes = sizeof(uint64_t);
+    return pointer_chase_build(trial, l1 ? CHASE_CACHED : CHASE_PAST_L1, 0, chain, MEMORY_DEVICE) &&
+           pointer_chase_keep_warm(trial);
+}
+
+const struct probe global_line_probe = {
+    .name = "global.line",
+    .version = 1,
+    .summary = "Line size of L1 and L2",
+    .method = "A chase in address order over one and a half times the measured capacity, with one "
+              "node at a random place in each stride. Up to the line size, every line is touched "
+              "and the cache overflows. At twice that, half the lines are, and they fit.",
+    .reading = "The last stride before a curve drops is that cache's line size.",
+    .parameters = {BYTES_PARAMETER("stride", .help = "bytes for each node", .values = "32..1K",
+                                   .quick = "32..512", .min = 8, .power_of_two = true),
+                   {"cache", .help = "the cache that overflows", .choices = CHOICES("l1", "l2")}},
+    .metrics = {&metric_latency},
+    .findings = {GRANULE_FINDING("l1.line", "L1 line", .at = "cache=l1", .derive = derive_line),
+                 GRANULE_FINDING("l2.line", "L2 line", .at = "cache=l2", .derive = derive_line)},
+    .needs = &global_latency_probe,
+    .sampling = {.sample_seconds = 60e-6, .precision = 0.04, .point_seconds = 3e-3},
+    .state_bytes = sizeof(struct pointer_chase),
+    .prepare = prepare,
+    .sample = pointer_chase_sample,
+};

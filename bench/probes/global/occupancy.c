@@ -1,0 +1,52 @@
+#include "bench/workloads/resident_loop.h"
+
+static bool prepare(struct trial *trial)
+{
+    struct resident_loop *loop = trial->state;
+    uint32_t threads = trial_u32(trial, "warps") * WARP_LANES;
+    uint32_t blocks_per_sm = (threads + BLOCK_THREADS - 1) / BLOCK_THREADS;
+    *loop = resident_loop_for(trial, LEVEL_DRAM);
+    loop->blocks *= blocks_per_sm;
+    loop->threads = threads / blocks_per_sm;
+    loop->ring_walk.vectors = trial_u32(trial, "loads");
+    if (loop->threads % WARP_LANES)
+        return trial_skip(trial, "more than 32 warps must split evenly into two blocks");
+    if (ring_walk_blocks_per_sm(&loop->ring_walk, loop->threads) < blocks_per_sm)
+        return trial_clip(trial);
+    return resident_loop_prepare(trial, loop, level_footprint(trial, LEVEL_DRAM));
+}
+
+static struct finding_value bytes_in_flight(const struct analysis *analysis, const char *at)
+{
+    struct finding_value peak = analysis_earlier(analysis, "dram.read_bandwidth");
+    if (peak.reason)
+        return peak;
+    struct finding_value reading = finding_value_inferred(
+        curve_reaches(analysis_curve(analysis, at), 0.9 * peak.estimate.value));
+    reading.estimate = estimate_scaled(reading.estimate, (double)ring_walk_chunk_bytes(2));
+    return reading;
+}
+
+const struct probe global_occupancy_probe = {
+    .name = "global.occupancy",
+    .version = 1,
+    .summary = "Latency hiding: bandwidth against warps and loads in flight",
+    .method = "Resident warps on every SM read DRAM. Each thread issues its 16-byte loads, and "
+              "waits for all of them before it issues more.",
+    .reading = "What counts is warps times loads: the bytes in flight. Twice the loads in a thread "
+               "do the work of twice the warps.",
+    .parameters = {WARPS_PARAMETER(.title = "Warps per SM", .values = "1,2,4..64:2",
+                                   .quick = "2,4..64:2", .max = 64),
+                   {"loads", "count", "16-byte loads in flight in a thread", .scale = SCALE_LOG,
+                    .values = "1..8", .quick = "2", .min = 1, .max = 8, .power_of_two = true}},
+    .metrics = {&metric_bandwidth},
+    .findings = {{"dram.bytes_in_flight", "Bytes in flight per SM for 90% of DRAM's peak",
+                  "Each SM must keep {} of loads in flight to reach 90% of the DRAM bandwidth.",
+                  TOLERANCE_NOT_JUDGED, "loads=2", .derive = bytes_in_flight, .unit = "B",
+                  .better = BETTER_LOWER, .source = SOURCE_INFERRED}},
+    .needs = &global_dram_probe,
+    .sampling = {.sample_seconds = 150e-6, .precision = 0.01, .point_seconds = 4e-3},
+    .state_bytes = sizeof(struct resident_loop),
+    .prepare = prepare,
+    .sample = resident_loop_sample,
+};

@@ -1,0 +1,28 @@
+#include "bench/workloads/coalescing.h"
+
+static bool prepare(struct trial *trial)
+{
+    return coalescing_prepare(trial, (struct access){.width = trial_u32(trial, "width"),
+                                                     .loads = 4,
+                                                     .pitch = 1,
+                                                     .offset = trial_u32(trial, "offset")});
+}
+
+const struct probe global_offset_probe = {
+    .name = "global.offset",
+    .version = 1,
+    .summary = "Coalescing by misalignment",
+    .method = "Thread i reads element i plus an offset of an aligned buffer in DRAM, so that a "
+              "warp's request straddles sectors and lines.",
+    .reading = "Dips are what misalignment costs. They stay small, because neighbouring warps use "
+               "the rest of each sector.",
+    .parameters = {{"offset", "elements", "elements past an aligned address",
+                    .values = "0..8,12,16,24,31,32", .quick = "0,1", .thorough = "0..64",
+                    .max = 1 << 20},
+                   WIDTH_PARAMETER(.values = "4", .min = 1)},
+    .findings = {{"global.misaligned_slowdown", "Misaligned by one float, slowdown",
+                  "Starting one float off alignment takes {} as long.", TOLERANCE_LOOSE,
+                  "offset=0 width=4", "offset=1 width=4", .better = BETTER_LOWER}},
+    .prepare = prepare,
+    COALESCING_HOOKS,
+};

@@ -1,0 +1,36 @@
+#include "bench/workloads/resident_loop.h"
+
+static bool prepare(struct trial *trial)
+{
+    struct resident_loop *loop = trial->state;
+    enum level level = trial_u32(trial, "level");
+    *loop = resident_loop_for(trial, level);
+    loop->ring_walk.access = trial_u32(trial, "operator");
+
+    return resident_loop_prepare(trial, loop, level_footprint(trial, level));
+}
+
+const struct probe global_operators_probe = {
+    .name = "global.operators",
+    .version = 1,
+    .summary = "Cache operators",
+    .method = "Every SM reads a buffer that fits one level, with 16-byte loads that carry one of "
+              "PTX's cache operators.",
+    .reading = "An operator whose L1 bar falls far short of the others' keeps nothing in L1. It "
+               "still passes the bandwidth of L2, because the chip merges loads of one line from "
+               "neighbouring SMs.",
+    .figure = FIGURE_BARS,
+    .parameters = {{"operator", .help = "the loads' cache operator",
+                    .choices = CHOICES("ca", "cg", "cs", "lu", "cv", "nc", "no_allocate"),
+                    .quick = "ca,cg"},
+                   LEVEL_PARAMETER(.values = "l1,dram", .quick = "l1")},
+    .metrics = {&metric_bandwidth},
+    .findings = {{"l1.bypass_slowdown", "Bypassing L1, slowdown",
+                  "Loads that bypass L1 (.cg) read a small table {} as slowly.",
+                  TOLERANCE_NOT_JUDGED, "operator=ca level=l1", "operator=cg level=l1",
+                  .better = BETTER_LOWER}},
+    .sampling = {.sample_seconds = 200e-6, .precision = 0.01, .point_seconds = 5e-3},
+    .state_bytes = sizeof(struct resident_loop),
+    .prepare = prepare,
+    .sample = resident_loop_sample,
+};

@@ -1,0 +1,60 @@
+#include "bench/cuda/persistence.h"
+#include "bench/workloads/pointer_chase.h"
+#include "bench/workloads/stream.h"
+
+enum { NORMAL, PERSISTING };
+
+struct state {
+    struct pointer_chase pointer_chase;
+    struct stream traffic;
+};
+
+static bool prepare(struct trial *trial)
+{
+    struct state *state = trial->state;
+    size_t hot_bytes = trial->device->persisting_l2_bytes / 8;
+    if (hot_bytes == 0)
+        return trial_skip(trial, "this GPU sets no part of L2 aside, as under MIG");
+    if (!pointer_chase_prepare_warm(trial, CHASE_PAST_L1, 0, hot_bytes) ||
+        !stream_prepare(trial, &state->traffic, STREAM_READ, trial_value(trial, "traffic"),
+                        MEMORY_DEVICE))
+        return false;
+    state->pointer_chase.iterations = 8;
+    return trial_value(trial, "policy") == NORMAL ||
+           persistence_start(trial, state->pointer_chase.chase.base, hot_bytes);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    struct state *state = trial->state;
+    struct sample warming = {0};
+    if (!pointer_chase_keep_warm(trial) || !pointer_chase_sample(trial, &warming))
+        return false;
+    launch_stream(&state->traffic);
+    return pointer_chase_sample(trial, sample);
+}
+
+const struct probe global_persistence_probe = {
+    .name = "global.persistence",
+    .version = 1,
+    .summary = "L2 persistence",
+    .method = "A small hot buffer is read, other data is streamed through L2, and the hot buffer "
+              "is chased. An access policy window marks it as persisting, or does not. The "
+              "set-aside is cleared and restored after each point.",
+    .reading = "Streaming pushes a normal buffer out to DRAM. A persisting one stays near the "
+               "latency of L2.",
+    .parameters = {BYTES_PARAMETER("traffic", .help = "bytes streamed between the two reads",
+                                   .title = "Other data streamed", .values = "4M..512M",
+                                   .quick = "512M", .min = STREAM_TILE_BYTES),
+                   {"policy", .help = "the hot buffer's policy",
+                    .choices = CHOICES("normal", "persisting")}},
+    .metrics = {&metric_latency},
+    .findings = {{"l2.persistence_gain", "L2 persistence, speed-up",
+                  "After heavy streaming, a persisting buffer answers {} as fast as a normal one.",
+                  TOLERANCE_LOOSE, "policy=normal traffic=512M", "policy=persisting traffic=512M"}},
+    .architecture = 80,
+    .sampling = {.precision = 0.03, .point_seconds = 4e-3},
+    .state_bytes = sizeof(struct state),
+    .prepare = prepare,
+    .sample = sample,
+};

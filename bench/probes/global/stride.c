@@ -1,0 +1,30 @@
+#include "bench/workloads/coalescing.h"
+
+static bool prepare(struct trial *trial)
+{
+    return coalescing_prepare(trial, (struct access){.width = trial_u32(trial, "width"),
+                                                     .loads = 4,
+                                                     .pitch = trial_u32(trial, "stride")});
+}
+
+const struct probe global_stride_probe = {
+    .name = "global.stride",
+    .version = 1,
+    .summary = "Coalescing by stride",
+    .method = "Thread i reads element i times the stride of a buffer in DRAM. Only the bytes that "
+              "threads ask for are counted.",
+    .reading = "Useful bandwidth falls with the stride, because whole sectors move for single "
+               "elements, until each element has a fetch to itself.",
+    .parameters = {{"stride", "elements", "elements from one thread to the next",
+                    .scale = SCALE_LOG, .values = "1..64:2", .quick = "1,2,32", .min = 1,
+                    .max = 1024},
+                   WIDTH_PARAMETER(.values = "4,16", .quick = "4", .min = 1)},
+    .findings = {{"global.stride_slowdown", "Stride 32 against stride 1, slowdown",
+                  "Reading one float in 32, as from an array of large structures, is {} as slow "
+                  "as reading neighbours.",
+                  TOLERANCE_LOOSE, "stride=1 width=4", "stride=32 width=4",
+                  .better = BETTER_LOWER}},
+    .sampling = {.precision = 0.01},
+    .prepare = prepare,
+    COALESCING_HOOKS,
+};

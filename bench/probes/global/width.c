@@ -1,0 +1,29 @@
+#include "bench/workloads/coalescing.h"
+
+static bool prepare(struct trial *trial)
+{
+    uint32_t loads = trial_u32(trial, "loads");
+    if (loads != 1 && loads != 4)
+        return trial_skip(trial, "there are kernels for 1 and 4 loads");
+    return coalescing_prepare(
+        trial, (struct access){.width = trial_u32(trial, "width"), .loads = loads, .pitch = 1});
+}
+
+const struct probe global_width_probe = {
+    .name = "global.width",
+    .version = 1,
+    .summary = "Bandwidth against access width",
+    .method =
+        "Neighbouring threads read neighbouring elements of a buffer in DRAM, one or four each.",
+    .reading = "Narrow loads keep too few bytes in flight. Wider loads, or more of them in a "
+               "thread, close the gap.",
+    .parameters = {WIDTH_PARAMETER(.title = "Access width", .values = "1..16", .quick = "4,16",
+                                   .min = 1),
+                   {"loads", "count", "loads in a thread", .values = "1,4", .quick = "1", .min = 1,
+                    .max = 4}},
+    .findings = {{"global.vector_gain", "16-byte against 4-byte loads, speed-up",
+                  "With one load in each thread, float4 reads DRAM {} as fast as float.",
+                  TOLERANCE_LOOSE, "width=16 loads=1", "width=4 loads=1"}},
+    .prepare = prepare,
+    COALESCING_HOOKS,
+};

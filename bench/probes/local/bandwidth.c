@@ -1,0 +1,39 @@
+#include "bench/workloads/local_array.h"
+
+static bool prepare(struct trial *trial)
+{
+    note_resources(trial, local_loads_resources());
+    trial_set_limit(trial, on_chip_limit(trial));
+    return local_words(trial) != 0;
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    uint32_t words = local_words(trial);
+    struct data data = data_random(trial->seed);
+    struct grid grid =
+        trial_grid(trial, trial->device->sm_count, trial_u32(trial, "warps") * WARP_LANES);
+    launch_local_loads(grid, words, data);
+    uint32_t thread_sum =
+        data_ring_sum(data, words, 0, (uint64_t)grid_rounds(grid) * LOCAL_ROUND_LOADS);
+    sample->bytes = grid_timed_thread_rounds(grid) * LOCAL_ROUND_LOADS * 4;
+    return trial_collect(trial, grid, grid.blocks * grid.threads * thread_sum, sample);
+}
+
+const struct probe local_bandwidth_probe = {
+    .name = "local.bandwidth",
+    .version = 1,
+    .summary = "Bandwidth of a dynamically indexed array",
+    .method =
+        "Every thread on every SM reads its own local array round and round, 4 bytes at a time.",
+    .reading = "Bandwidth falls from that of L1 to that of L2, and then of DRAM, as the arrays of "
+               "all threads outgrow each.",
+    .parameters = {LOCAL_SIZE_PARAMETER,
+                   WARPS_PARAMETER(.values = "8,32", .quick = "32", .max = 32)},
+    .metrics = {&metric_bandwidth},
+    .findings = {{"local.read_bandwidth", "Local memory read bandwidth, L1 hits",
+                  .tolerance = TOLERANCE_CLOCKED, .at = "size=64 warps=32"}},
+    .sampling = {.sample_seconds = 300e-6},
+    .prepare = prepare,
+    .sample = sample,
+};

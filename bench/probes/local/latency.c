@@ -1,0 +1,40 @@
+#include "bench/workloads/local_array.h"
+
+static bool prepare(struct trial *trial)
+{
+    note_resources(trial, local_chase_resources(trial_u32(trial, "link")));
+    return local_words(trial) != 0;
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    uint32_t words = local_words(trial);
+    struct grid grid = trial_grid(trial, 1, trial_u32(trial, "warps") * WARP_LANES);
+    launch_local_chase(grid, trial_u32(trial, "link"), words);
+    sample->operations = (double)grid.iterations * LOCAL_ROUND_HOPS;
+    return trial_collect(trial, grid, grid.threads * (grid_rounds(grid) * LOCAL_ROUND_HOPS % words),
+                         sample);
+}
+
+const struct probe local_latency_probe = {
+    .name = "local.latency",
+    .version = 1,
+    .summary = "Latency of a dynamically indexed array",
+    .method = "Each thread chases through an array of its own, which lives in local memory because "
+              "its index is known only at run time. With indices, a hop is i = array[i], address "
+              "arithmetic included. With addresses, it is the load alone.",
+    .reading = "Local memory is cached in L1. Latency rises as the arrays of all an SM's threads "
+               "together crowd it.",
+    .parameters = {LOCAL_SIZE_PARAMETER,
+                   WARPS_PARAMETER(.values = "1,16", .max = 32),
+                   {"link", .help = "what each element holds",
+                    .choices = CHOICES("index", "address"), .quick = "index"}},
+    .metrics = {&metric_latency},
+    .findings = {{"local.latency", "Local memory latency, L1 hit",
+                  "An array that is indexed at run time leaves the registers, and each access "
+                  "then takes {} at best.",
+                  TOLERANCE_ON_CHIP, .at = "size=64 warps=1 link=index"}},
+    .sampling = {.sample_seconds = 100e-6},
+    .prepare = prepare,
+    .sample = sample,
+};

@@ -1,0 +1,45 @@
+#include "bench/workloads/fma_operands.h"
+#include "bench/workloads/local_array.h"
+
+#define TEXT_OF(...) #__VA_ARGS__
+#define EXPANDED_TEXT_OF(...) TEXT_OF(__VA_ARGS__)
+#define LIVE_VALUES EXPANDED_TEXT_OF(SPILL_LIVE_VALUES)
+
+static bool prepare(struct trial *trial)
+{
+    struct kernel_resources resources = spill_resources(trial_u32(trial, "live"));
+    if (resources.registers == 0)
+        return trial_skip(trial, "there are kernels for %s live values", LIVE_VALUES);
+    note_resources(trial, resources);
+    return fma_operands_prepare(trial);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    const struct fma_operands *ones = trial->state;
+    struct grid grid = trial_grid(trial, trial->device->sm_count, BLOCK_THREADS);
+    launch_spill(grid, trial_u32(trial, "live"), ones->values);
+    return fma_operands_collect(trial, grid, trial_u32(trial, "live"), sample);
+}
+
+const struct probe local_spill_probe = {
+    .name = "local.spill",
+    .version = 1,
+    .summary = "The spill cliff",
+    .method = "A loop updates a number of live values with one multiply-add each, in blocks of "
+              "1024 threads, which caps a thread at 64 registers. The cost is an SM's cycles for "
+              "one update of a warp. Each point records its kernel's registers and local bytes.",
+    .reading = "The curve is flat while the values fit in registers. Beyond the cap, each spilled "
+               "value costs a load and a store in every round.",
+    .parameters = {{"live", "values", "live values in a thread", .title = "Live values per thread",
+                    .values = LIVE_VALUES, .quick = "48,64,96", .min = 1, .max = 1024}},
+    .metrics = {&metric_instruction_cost},
+    .findings =
+        {{"local.spill_slowdown", "Spilling, slowdown at 96 live values",
+          "With 96 live values and 64 registers, each update takes {} as long as with no spills.",
+          TOLERANCE_LOOSE, "live=96", "live=48", .better = BETTER_LOWER}},
+    .sampling = {.sample_seconds = 150e-6, .precision = 0.01},
+    .state_bytes = sizeof(struct fma_operands),
+    .prepare = prepare,
+    .sample = sample,
+};

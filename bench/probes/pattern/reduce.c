@@ -1,0 +1,54 @@
+#include "bench/workloads/sums.h"
+
+static bool prepare(struct trial *trial)
+{
+    return sums_prepare(trial, 1);
+}
+
+static void queue(struct trial *trial)
+{
+    launch_reduce(trial->state);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return time_on_gpu(trial, queue, trial_value(trial, "length") * sizeof(uint32_t), sample);
+}
+
+static uint32_t expected(const struct trial *trial, size_t index)
+{
+    (void)index;
+    return sums_prefix(trial, trial_value(trial, "length"));
+}
+
+static bool verify(struct trial *trial)
+{
+    return check_words(trial, ((const struct sums *)trial->state)->to, 1, expected);
+}
+
+const struct probe pattern_reduce_probe = {
+    .name = "pattern.reduce",
+    .version = 1,
+    .summary = "Reduction: simple, work-efficient and CUB",
+    .method = "The sum of 32-bit words: by a tree in shared memory with one word for each thread, "
+              "by 16 words in registers and warp shuffles, or by CUB. Each word counts one read.",
+    .reading = "A reduction can run at the read bandwidth of DRAM, if each thread sums many words "
+               "before threads combine.",
+    .parameters = {LENGTH_PARAMETER, SUMS_METHOD_PARAMETER},
+    .metrics = {&metric_bandwidth},
+    .findings = {SHARE_FINDING(
+                     "reduce.simple", "Simple reduction, of DRAM read",
+                     "A reduction with one word for each thread gets {} of the read bandwidth.",
+                     .at = "method=simple length=128M", .derive = share_of_read),
+                 SHARE_FINDING("reduce.efficient", "Work-efficient reduction, of DRAM read",
+                               "With 16 words for each thread, it gets {}.",
+                               .at = "method=efficient length=128M", .derive = share_of_read),
+                 SHARE_FINDING("reduce.cub", "CUB reduction, of DRAM read",
+                               .at = "method=cub length=128M", .derive = share_of_read)},
+    .needs = &global_dram_probe,
+    .sampling = PATTERN_PACE,
+    .state_bytes = sizeof(struct sums),
+    .prepare = prepare,
+    .sample = sample,
+    .verify = verify,
+};

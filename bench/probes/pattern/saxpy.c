@@ -1,0 +1,72 @@
+#include "kernels/saxpy.h"
+#include "bench/workloads/verify_words.h"
+
+#include <string.h>
+
+enum { FUSED, THREE_PASSES };
+
+static bool prepare(struct trial *trial)
+{
+    struct saxpy *saxpy = trial->state;
+    *saxpy = (struct saxpy){.count = trial_value(trial, "length"), .seed = trial->seed};
+    float **arrays[] = {&saxpy->x, &saxpy->y, &saxpy->z, &saxpy->scratch};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        *arrays[i] =
+            trial_memory(trial, MEMORY_DEVICE, round_down(saxpy->count + 3, 4) * sizeof(float));
+        if (!*arrays[i])
+            return false;
+    }
+    launch_saxpy_fill(saxpy);
+    note_serving_level(trial, 3 * saxpy->count * sizeof(float));
+    return true;
+}
+
+static void queue(struct trial *trial)
+{
+    launch_saxpy(trial->state, trial_value(trial, "method") == FUSED);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return time_on_gpu(trial, queue, 3 * trial_value(trial, "length") * sizeof(float), sample);
+}
+
+static uint32_t expected(const struct trial *trial, size_t index)
+{
+    float z = SAXPY_SCALE * saxpy_input(trial->seed, index, 0) + saxpy_input(trial->seed, index, 1);
+    uint32_t bits;
+    memcpy(&bits, &z, sizeof bits);
+    return bits;
+}
+
+static bool verify(struct trial *trial)
+{
+    const struct saxpy *saxpy = trial->state;
+    return check_words(trial, saxpy->z, saxpy->count, expected);
+}
+
+const struct probe pattern_saxpy_probe = {
+    .name = "pattern.saxpy",
+    .version = 1,
+    .summary = "SAXPY: fused against three passes",
+    .method = "z = a x + y in one kernel, or in three: fill a scratch array with a, multiply it by "
+              "x, and add y. Either way, each element counts two reads and one write.",
+    .reading = "The three passes move seven words for each element where three are needed, and are "
+               "slower by as much. Arrays that fit L2 can pass the limit of DRAM.",
+    .parameters = {LENGTH_PARAMETER,
+                   {"method", .help = "how it is done",
+                    .choices = CHOICES("fused", "three_passes")}},
+    .metrics = {&metric_bandwidth},
+    .findings = {SHARE_FINDING("saxpy.fused", "Fused SAXPY, of DRAM triad",
+                               .at = "method=fused length=128M", .derive = share_of_triad),
+                 SHARE_FINDING("saxpy.three_passes", "SAXPY in three passes, of DRAM triad",
+                               "Three separate passes get only {} of what a fused kernel can: "
+                               "fuse element-wise steps.",
+                               .at = "method=three_passes length=128M", .derive = share_of_triad)},
+    .needs = &global_dram_probe,
+    .sampling = PATTERN_PACE,
+    .state_bytes = sizeof(struct saxpy),
+    .prepare = prepare,
+    .sample = sample,
+    .verify = verify,
+};

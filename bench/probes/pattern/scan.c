@@ -1,0 +1,63 @@
+#include "bench/workloads/sums.h"
+
+enum { INCLUSIVE, EXCLUSIVE };
+
+static bool prepare(struct trial *trial)
+{
+    return sums_prepare(trial, trial_value(trial, "length"));
+}
+
+static void queue(struct trial *trial)
+{
+    launch_scan(trial->state, trial_value(trial, "kind") == INCLUSIVE);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return time_on_gpu(trial, queue, 2 * trial_value(trial, "length") * sizeof(uint32_t), sample);
+}
+
+static uint32_t inclusive(const struct trial *trial, size_t index)
+{
+    return sums_prefix(trial, index + 1);
+}
+
+static bool verify(struct trial *trial)
+{
+    const struct sums *sums = trial->state;
+    return check_words(trial, sums->to, sums->count,
+                       trial_value(trial, "kind") == INCLUSIVE ? inclusive : sums_prefix);
+}
+
+const struct probe pattern_scan_probe = {
+    .name = "pattern.scan",
+    .version = 1,
+    .summary = "Scan: simple, work-efficient and CUB",
+    .method =
+        "Prefix sums of 32-bit words. The simple and the work-efficient scan sum each tile, scan "
+        "those sums, and read the input again; within a tile, one takes n log n additions and the "
+        "other n. CUB needs a single pass. Each word counts one read and one write.",
+    .reading = "Reading the input twice caps a scan at two thirds of the copy bandwidth. CUB shows "
+               "what a single pass gains.",
+    .parameters = {LENGTH_PARAMETER,
+                   SUMS_METHOD_PARAMETER,
+                   {"kind", .help = "whether a sum includes its own word",
+                    .choices = CHOICES("inclusive", "exclusive"), .quick = "inclusive"}},
+    .metrics = {&metric_bandwidth},
+    .findings = {SHARE_FINDING("scan.simple", "Simple scan, of DRAM copy",
+                               .at = "method=simple kind=inclusive length=128M",
+                               .derive = share_of_copy),
+                 SHARE_FINDING("scan.efficient", "Work-efficient scan, of DRAM copy",
+                               "A work-efficient scan in two passes gets {} of the copy bandwidth.",
+                               .at = "method=efficient kind=inclusive length=128M",
+                               .derive = share_of_copy),
+                 SHARE_FINDING(
+                     "scan.cub", "CUB scan, of DRAM copy", "CUB's single-pass scan gets {}.",
+                     .at = "method=cub kind=inclusive length=128M", .derive = share_of_copy)},
+    .needs = &global_dram_probe,
+    .sampling = PATTERN_PACE,
+    .state_bytes = sizeof(struct sums),
+    .prepare = prepare,
+    .sample = sample,
+    .verify = verify,
+};

@@ -1,0 +1,75 @@
+#include "kernels/transpose.h"
+#include "bench/workloads/verify_words.h"
+
+struct state {
+    uint32_t *to, *from;
+    size_t side;
+};
+
+static bool prepare(struct trial *trial)
+{
+    struct state *state = trial->state;
+    state->side = trial_value(trial, "side");
+    size_t bytes = state->side * state->side * sizeof(uint32_t);
+    state->from = trial_memory(trial, MEMORY_DEVICE, bytes);
+    state->to = trial_memory(trial, MEMORY_DEVICE, bytes);
+    if (!state->from || !state->to)
+        return false;
+    launch_fill(state->from, bytes, data_random(trial->seed));
+    note_serving_level(trial, 2 * bytes);
+    return true;
+}
+
+static void queue(struct trial *trial)
+{
+    const struct state *state = trial->state;
+    launch_transpose(trial_u32(trial, "method"), state->to, state->from, (uint32_t)state->side);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    const struct state *state = trial->state;
+    return time_on_gpu(trial, queue, 2 * state->side * state->side * sizeof(uint32_t), sample);
+}
+
+static uint32_t expected(const struct trial *trial, size_t index)
+{
+    size_t side = ((const struct state *)trial->state)->side;
+    return data_word(data_random(trial->seed), index % side * side + index / side);
+}
+
+static bool verify(struct trial *trial)
+{
+    const struct state *state = trial->state;
+    return check_words(trial, state->to, state->side * state->side, expected);
+}
+
+const struct probe pattern_transpose_probe = {
+    .name = "pattern.transpose",
+    .version = 1,
+    .summary = "Transpose: naive, tiled and padded",
+    .method = "A square matrix of 4-byte words is transposed directly, through a 32 by 32 tile in "
+              "shared memory, or through a padded one. Each word counts one read and one write.",
+    .reading = "Tiling makes the writes coalesce, and padding then removes the bank conflict. A "
+               "matrix that fits L2 can pass the limit of DRAM.",
+    .parameters = {{"side", "elements", "elements along each side", .scale = SCALE_LOG,
+                    .title = "Matrix side", .values = "100,1001,2048,4096,8192", .quick = "8192",
+                    .thorough = "100,1001,128..16384", .min = 1, .max = 1 << 20},
+                   {"method", .help = "how it is done",
+                    .choices = CHOICES("naive", "tiled", "padded")}},
+    .metrics = {&metric_bandwidth},
+    .findings = {SHARE_FINDING("transpose.naive", "Naive transpose, of DRAM copy",
+                               "A naive transpose gets {} of the copy bandwidth.",
+                               .at = "method=naive side=8192", .derive = share_of_copy),
+                 SHARE_FINDING("transpose.tiled", "Tiled transpose, of DRAM copy",
+                               .at = "method=tiled side=8192", .derive = share_of_copy),
+                 SHARE_FINDING("transpose.padded", "Padded transpose, of DRAM copy",
+                               "Through a padded tile, a transpose gets {}.",
+                               .at = "method=padded side=8192", .derive = share_of_copy)},
+    .needs = &global_dram_probe,
+    .sampling = PATTERN_PACE,
+    .state_bytes = sizeof(struct state),
+    .prepare = prepare,
+    .sample = sample,
+    .verify = verify,
+};

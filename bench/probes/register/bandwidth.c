@@ -1,0 +1,29 @@
+#include "bench/workloads/fma_operands.h"
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    const struct fma_operands *ones = trial->state;
+    struct grid grid =
+        trial_grid(trial, trial->device->sm_count, trial_u32(trial, "warps") * WARP_LANES);
+    launch_register_chains(grid, REGISTER_FLOAT, trial_u32(trial, "chains"), ones->values);
+    return fma_operands_collect(trial, grid, REGISTER_ROUND_OPERATIONS, sample);
+}
+
+const struct probe register_bandwidth_probe = {
+    .name = "register.bandwidth",
+    .version = 1,
+    .summary = "Register operand bandwidth against independent chains",
+    .method = "Every thread runs independent chains of multiply-adds, each with three source "
+              "registers of its own. An instruction counts 12 bytes in each lane.",
+    .reading = "Independent chains, or more warps, hide the latency. After that, what counts is "
+               "how evenly the compiler has spread the operands over the register banks.",
+    .parameters = {{"chains", "count", "independent chains in a thread",
+                    .title = "Independent chains", .values = "1..8", .quick = "1,4", .min = 1,
+                    .max = REGISTER_MAX_CHAINS},
+                   WARPS_PARAMETER(.values = "4,8,32", .quick = "4,32", .max = 32)},
+    .metrics = {&metric_bandwidth},
+    .sampling = {.sample_seconds = 200e-6},
+    .state_bytes = sizeof(struct fma_operands),
+    .prepare = fma_operands_prepare,
+    .sample = sample,
+};

@@ -1,0 +1,43 @@
+#include "bench/workloads/fma_operands.h"
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    const struct fma_operands *ones = trial->state;
+    struct grid grid = trial_grid(trial, trial->device->sm_count, BANKS_THREADS);
+    launch_register_banks(grid, trial_u32(trial, "sources"), ones->values);
+    return fma_operands_collect(trial, grid, BANKS_ROUND_OPERATIONS, sample);
+}
+
+static struct finding_value capacity(const struct analysis *analysis, const char *at)
+{
+    (void)at;
+    return finding_value_of(estimate_exact(4.0 * analysis->device->registers_per_sm, 1));
+}
+
+const struct probe register_banks_probe = {
+    .name = "register.banks",
+    .version = 1,
+    .summary = "Register bank conflicts",
+    .method =
+        "Multiply-adds on the components of 16-byte vectors, whose loads fix each component to an "
+        "even or an odd register. The three sources fall evenly on the two banks over time, or two "
+        "or all three are always even. An instruction counts 12 bytes in each lane.",
+    .reading = "A bank gives one operand in a cycle, so the busier bank sets the pace.",
+    .figure = FIGURE_BARS,
+    .parameters = {{"sources", .help = "where the three source registers lie",
+                    .title = "Source registers",
+                    .choices = CHOICES("balanced", "two_even", "three_even")}},
+    .metrics = {&metric_bandwidth},
+    .findings = {{"register.read_bandwidth", "Register operand bandwidth",
+                  .tolerance = TOLERANCE_CLOCKED, .at = "sources=balanced"},
+                 {"register.bank_conflict", "Register bank conflict, slowdown",
+                  "Multiply-adds whose sources all lie in one register bank take {} as long.",
+                  TOLERANCE_CLOCKED, "sources=balanced", "sources=three_even",
+                  .better = BETTER_LOWER},
+                 {"register.capacity", "Registers of an SM", .tolerance = TOLERANCE_EXACT,
+                  .derive = capacity, .unit = "B", .source = SOURCE_REPORTED}},
+    .sampling = {.sample_seconds = 400e-6},
+    .state_bytes = sizeof(struct fma_operands),
+    .prepare = fma_operands_prepare,
+    .sample = sample,
+};

@@ -1,0 +1,31 @@
+#include "bench/workloads/fma_operands.h"
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    const struct fma_operands *ones = trial->state;
+    struct grid grid = trial_grid(trial, 1, WARP_LANES);
+    launch_register_chains(grid, trial_u32(trial, "type"), 1, ones->values);
+    return fma_operands_collect(trial, grid, REGISTER_ROUND_OPERATIONS, sample);
+}
+
+const struct probe register_latency_probe = {
+    .name = "register.latency",
+    .version = 1,
+    .summary = "Latency of dependent arithmetic",
+    .method = "One warp runs a chain of multiply-adds, each of which needs the one before. Nothing "
+              "but registers is read or written.",
+    .reading = "Each bar is the wait before a result can be used: the floor that every memory "
+               "latency stands on.",
+    .figure = FIGURE_BARS,
+    .parameters = {{"type", .help = "the operands' type",
+                    .choices = CHOICES("float", "integer", "double")}},
+    .metrics = {&metric_latency},
+    .findings = {{"register.latency", "Register latency, dependent FMA",
+                  "A result can be used {} after its instruction issues, so each scheduler needs "
+                  "that many independent instructions to stay busy.",
+                  TOLERANCE_ON_CHIP, .at = "type=float"}},
+    .sampling = {.sample_seconds = 50e-6},
+    .state_bytes = sizeof(struct fma_operands),
+    .prepare = fma_operands_prepare,
+    .sample = sample,
+};

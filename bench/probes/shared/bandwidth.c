@@ -1,0 +1,49 @@
+#include "bench/workloads/bank_pattern.h"
+
+enum { OP_READ, OP_WRITE };
+
+static bool prepare(struct trial *trial)
+{
+    trial_set_limit(trial, on_chip_limit(trial));
+    return bank_pattern_prepare_strided(trial, trial_u32(trial, "width"), 1);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    uint32_t blocks = trial->device->sm_count;
+    return trial_value(trial, "op") == OP_READ ? bank_pattern_sample_loads(trial, blocks, sample)
+                                               : bank_pattern_sample_stores(trial, blocks, sample);
+}
+
+static struct finding_value capacity(const struct analysis *analysis, const char *at)
+{
+    (void)at;
+    return finding_value_of(estimate_exact((double)analysis->device->shared_bytes_per_sm, 1));
+}
+
+const struct probe shared_bandwidth_probe = {
+    .name = "shared.bandwidth",
+    .version = 1,
+    .summary = "Shared memory bandwidth",
+    .method = "A full block on every SM repeats volatile loads or stores with no conflicts. Each "
+              "access counts its width in each lane.",
+    .reading = "Bars at the limit keep all banks busy in every cycle.",
+    .figure = FIGURE_BARS,
+    .parameters = {WIDTH_PARAMETER(.title = "Access width", .values = "4,8,16", .quick = "16",
+                                   .min = 4),
+                   {"op", .help = "loads or stores", .choices = CHOICES("read", "write")}},
+    .metrics = {&metric_per_clock, &metric_bandwidth},
+    .findings = {{"shared.read_bandwidth", "Shared memory read bandwidth",
+                  .tolerance = TOLERANCE_SHARED_READ, .at = "op=read width=16 metric=bandwidth"},
+                 {"shared.read_per_clock", "Shared memory read, per cycle and SM",
+                  "Shared memory delivers {} when no two lanes collide in a bank.",
+                  TOLERANCE_ON_CHIP, .at = "op=read width=16"},
+                 {"shared.write_bandwidth", "Shared memory write bandwidth",
+                  .tolerance = TOLERANCE_CLOCKED, .at = "op=write width=16 metric=bandwidth"},
+                 {"shared.capacity", "Shared memory of an SM", .tolerance = TOLERANCE_EXACT,
+                  .derive = capacity, .unit = "B", .source = SOURCE_REPORTED}},
+    .sampling = {.sample_seconds = 1e-3},
+    .state_bytes = sizeof(struct shared_pattern),
+    .prepare = prepare,
+    .sample = sample,
+};

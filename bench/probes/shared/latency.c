@@ -1,0 +1,22 @@
+#include "bench/workloads/bank_pattern.h"
+
+const struct probe shared_latency_probe = {
+    .name = "shared.latency",
+    .version = 1,
+    .summary = "Shared memory latency against stride",
+    .method = "One warp chases addresses through shared memory, with lane i on element i times the "
+              "stride. Each element holds the next address, so a hop is one load.",
+    .reading = "Stride 1 is the plain latency. Each further way of a conflict adds only a little, "
+               "so latency alone understates what conflicts cost.",
+    .figure = FIGURE_MAP,
+    .parameters = {{"stride", "elements", "elements from one lane to the next",
+                    .values = "0..33,64", .quick = "0,1,2,4,8,16,32,33", .max = 1024},
+                   WIDTH_PARAMETER(.values = "4,8,16", .quick = "4", .min = 4)},
+    .metrics = {&metric_latency},
+    .findings = {{"shared.latency", "Shared memory latency", .tolerance = TOLERANCE_ON_CHIP,
+                  .at = "stride=1 width=4"}},
+    .sampling = {.sample_seconds = 25e-6},
+    .state_bytes = sizeof(struct shared_pattern),
+    .prepare = bank_pattern_prepare_by_stride,
+    .sample = bank_pattern_sample_latency,
+};

@@ -1,0 +1,38 @@
+#include "bench/workloads/bank_pattern.h"
+
+enum { NEIGHBOURING, ONE_BANK };
+
+static bool prepare(struct trial *trial)
+{
+    uint32_t width = trial_u32(trial, "width");
+    /* A kibibyte is a whole number of bank rows on any card. */
+    uint64_t spacing = trial_value(trial, "placement") == ONE_BANK ? KIB / width : 1;
+    uint64_t elements[WARP_LANES];
+    for (uint64_t lane = 0; lane < WARP_LANES; lane++)
+        elements[lane] = lane * trial_value(trial, "addresses") / WARP_LANES * spacing;
+    return bank_pattern_prepare(trial, width, elements);
+}
+
+const struct probe shared_multicast_probe = {
+    .name = "shared.multicast",
+    .version = 1,
+    .summary = "Broadcast and multicast in shared memory",
+    .method = "Neighbouring lanes share each of a few addresses, which are neighbours too or lie "
+              "in one bank. The cost is the SM's cycles for one request of a warp, at saturation.",
+    .reading = "Lanes on one address are served together, so only distinct addresses in one bank "
+               "cost cycles. One address is a broadcast.",
+    .parameters = {{"addresses", "count", "distinct addresses in a warp", .scale = SCALE_LOG,
+                    .title = "Distinct addresses", .values = "1..32", .quick = "1,4,32", .min = 1,
+                    .max = WARP_LANES},
+                   {"placement", .help = "where the addresses lie",
+                    .choices = CHOICES("neighbouring", "one_bank")},
+                   WIDTH_PARAMETER(.values = "4,16", .quick = "4", .thorough = "4,8,16", .min = 4)},
+    .metrics = {&metric_request_cost},
+    .findings = {{"shared.broadcast_cycles", "Shared memory broadcast, per request",
+                  "When all lanes read one word, the request costs {}: a broadcast is no conflict.",
+                  TOLERANCE_ON_CHIP, .at = "addresses=1 width=4"}},
+    .sampling = {.sample_seconds = 30e-6},
+    .state_bytes = sizeof(struct shared_pattern),
+    .prepare = prepare,
+    .sample = bank_pattern_sample_cost,
+};

@@ -1,0 +1,31 @@
+#include "bench/probes/probes.h"
+#include "kernels/shared.h"
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    struct data data = data_random(trial->seed);
+    struct grid grid = trial_grid(trial, (uint32_t)round_down(trial->device->sm_count, 2),
+                                  trial_u32(trial, "warps") * WARP_LANES);
+    launch_remote_loads(grid, data);
+    uint32_t sum =
+        data_sum(data, 0, 4 * grid.threads) * grid.blocks * grid_rounds(grid) * REMOTE_ROUND_LOADS;
+    sample->bytes = grid_timed_thread_rounds(grid) * REMOTE_ROUND_LOADS * 16;
+    return trial_collect(trial, grid, sum, sample);
+}
+
+const struct probe shared_remote_bandwidth_probe = {
+    .name = "shared.remote_bandwidth",
+    .version = 1,
+    .summary = "Bandwidth of another block's shared memory",
+    .method = "All SMs form clusters of two blocks, and each block reads the other's shared memory "
+              "with 16-byte loads.",
+    .reading = "The plateau is what the network between SMs carries, for the whole GPU.",
+    .parameters = {WARPS_PARAMETER(.title = "Warps per SM", .values = "1..32", .quick = "32",
+                                   .max = 32)},
+    .metrics = {&metric_bandwidth},
+    .findings = {{"dsmem.read_bandwidth", "Another block's shared memory, read bandwidth",
+                  .tolerance = TOLERANCE_LOOSE, .at = "warps=32"}},
+    .architecture = 90,
+    .sampling = {.sample_seconds = 200e-6},
+    .sample = sample,
+};

@@ -1,0 +1,32 @@
+#include "bench/workloads/geometry_findings.h"
+#include "bench/workloads/pointer_chase.h"
+
+static bool prepare(struct trial *trial)
+{
+    return pointer_chase_prepare_warm(trial, CHASE_TEXTURE, 0, trial_value(trial, "size"));
+}
+
+const struct probe texture_latency_probe = {
+    .name = "texture.latency",
+    .version = 1,
+    .summary = "Texture latency against footprint",
+    .method = "One thread chases indices with tex1Dfetch through a shuffled chain in linear "
+              "memory, with one node in every 128 bytes.",
+    .reading = "The first plateau is a hit in the texture cache, and the second is L2 seen through "
+               "the texture unit.",
+    .parameters = {SIZE_PARAMETER(.help = "the footprint", .title = "Footprint",
+                                  .values = "1K..4M:2", .quick = "1K,4K,16K..2M",
+                                  .thorough = "1K..256M:4", .min = 256)},
+    .metrics = {&metric_latency},
+    .findings = {{"texture.latency", "Texture latency",
+                  "A texture fetch takes {} even when it hits.", TOLERANCE_ON_CHIP,
+                  .at = "size=4K"},
+                 CAPACITY_FINDING("texture.capacity", "Texture cache capacity",
+                                  .derive = derive_capacity)},
+    .refine = true,
+    .sampling = {.sample_seconds = 100e-6, .precision = 0.015, .point_seconds = 3e-3},
+    .state_bytes = sizeof(struct pointer_chase),
+    .prepare = prepare,
+    .sample = pointer_chase_sample,
+    .annotate = annotate_edges,
+};

@@ -1,0 +1,24 @@
+#include "bench/workloads/texture_read.h"
+
+static bool prepare(struct trial *trial)
+{
+    return texture_read_prepare(trial, device_dram_footprint(trial->device), false);
+}
+
+const struct probe texture_streaming_probe = {
+    .name = "texture.streaming",
+    .version = 1,
+    .summary = "Texture bandwidth from DRAM",
+    .method = "The reads of texture.bandwidth, on an image of at least eight times L2 that the SMs "
+              "share out between them.",
+    .reading = "From DRAM, the path matters less than whether a warp's texels fill whole sectors.",
+    .figure = FIGURE_BARS,
+    .parameters = {IMAGE_PARAMETERS("16")},
+    .metrics = {&metric_bandwidth},
+    .findings = {{"texture.dram_bandwidth", "Texture read bandwidth, 2D array in DRAM",
+                  .tolerance = TOLERANCE_LOOSE, .at = "path=point walk=row width=16"}},
+    .sampling = {.sample_seconds = 200e-6, .precision = 0.01},
+    .state_bytes = sizeof(struct image),
+    .prepare = prepare,
+    .sample = texture_read_sample,
+};

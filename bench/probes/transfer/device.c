@@ -1,0 +1,32 @@
+#include "bench/workloads/marked_copy.h"
+#include "bench/workloads/stream.h"
+
+static bool prepare(struct trial *trial)
+{
+    note_serving_level(trial, 2 * trial_value(trial, "size"));
+    return marked_copy_prepare(trial, trial->state, D2D, MEMORY_DEVICE, trial_value(trial, "size"));
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return time_on_gpu(trial, marked_copy_queue, 2 * trial_value(trial, "size"), sample);
+}
+
+const struct probe transfer_device_probe = {
+    .name = "transfer.device",
+    .version = 1,
+    .summary = "Device to device copies",
+    .method = "cudaMemcpyAsync within the device, back to back on the GPU's clock. Bytes read and "
+              "bytes written both count.",
+    .reading = "Copies that fit in L2 can pass the limit of DRAM.",
+    .parameters = {SIZE_PARAMETER(.help = "bytes in the copy", .title = "Copy size",
+                                  .values = "4..1G", .quick = "4,1M,256M", .min = MARK_BYTES)},
+    .metrics = {&metric_bandwidth, &metric_time},
+    .findings = {{"transfer.d2d_bandwidth", "cudaMemcpy within the device",
+                  .tolerance = TOLERANCE_LOOSE, .at = "size=256M"}},
+    .sampling = {.sample_seconds = 40e-6, .precision = 0.02, .point_seconds = 3e-3},
+    .state_bytes = sizeof(struct marked_copy),
+    .prepare = prepare,
+    .sample = sample,
+    .verify = marked_copy_verify_state,
+};

@@ -1,0 +1,75 @@
+#include "bench/workloads/marked_copy.h"
+
+enum { PAGEABLE, PINNED };
+
+static bool prepare(struct trial *trial)
+{
+    enum memory host = trial_value(trial, "memory") == PINNED ? MEMORY_PINNED : MEMORY_PAGEABLE;
+    return marked_copy_prepare(trial, trial->state, trial_u32(trial, "direction"), host,
+                               trial_value(trial, "size"));
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return time_on_host(trial, marked_copy_queue, trial_value(trial, "size"), sample);
+}
+
+static struct finding_value half_peak_size(const struct analysis *analysis, const char *at)
+{
+    struct curve curve = analysis_curve(analysis, at);
+    return finding_value_inferred(curve_reaches(curve, curve_max(curve) / 2));
+}
+
+static void annotate(const struct analysis *analysis)
+{
+    analysis_mark(analysis, "pageable: half peak",
+                  half_peak_size(analysis, "memory=pageable direction=h2d").estimate.value, NAN);
+    analysis_mark(analysis, "pinned: half peak",
+                  half_peak_size(analysis, "memory=pinned direction=h2d").estimate.value, NAN);
+}
+
+#define HALF_PEAK_FINDING(...)                                                                 \
+    {                                                                                          \
+        __VA_ARGS__, .tolerance = TOLERANCE_NOT_JUDGED, .derive = half_peak_size, .unit = "B", \
+                     .better = BETTER_LOWER, .source = SOURCE_INFERRED                         \
+    }
+
+const struct probe transfer_host_probe = {
+    .name = "transfer.host",
+    .version = 1,
+    .summary = "Pageable against pinned transfers",
+    .method =
+        "One copy and the wait for it, on the host's clock, with the host's pages already touched.",
+    .reading = "Small copies cost a fixed time. Large ones reach the link's rate only from pinned "
+               "memory, since the driver must stage pageable data. The half-peak sizes are those "
+               "of copies to the device.",
+    .parameters = {SIZE_PARAMETER(.help = "bytes in the copy", .title = "Copy size",
+                                  .values = "4..256M", .quick = "4,1K,16K..1M,4M,64M",
+                                  .thorough = "4..256M:2", .min = MARK_BYTES),
+                   {"memory", .help = "the kind of host memory",
+                    .choices = CHOICES("pageable", "pinned")},
+                   DIRECTION_PARAMETER("h2d", "d2h")},
+    .metrics = {&metric_bandwidth, &metric_time},
+    .findings =
+        {{"pageable.h2d_bandwidth", "Pageable to device", .tolerance = TOLERANCE_NOT_JUDGED,
+          .at = "memory=pageable direction=h2d size=64M"},
+         {"pageable.d2h_bandwidth", "Pageable from device", .tolerance = TOLERANCE_NOT_JUDGED,
+          .at = "memory=pageable direction=d2h size=64M"},
+         {"pinned.gain", "Pinned against pageable, speed-up",
+          "Pinning makes a large copy to the device {} as fast.", TOLERANCE_NOT_JUDGED,
+          "memory=pinned direction=h2d size=64M", "memory=pageable direction=h2d size=64M"},
+         {"pinned.copy_time", "Smallest pinned copy, with its wait",
+          "Even a 4-byte copy takes {}, so batch small ones.", TOLERANCE_NOT_JUDGED,
+          .at = "memory=pinned direction=h2d size=4 metric=time"},
+         HALF_PEAK_FINDING("pinned.half_peak_size", "Pinned copy that reaches half the peak",
+                           "A pinned copy needs {} to reach half its peak bandwidth.",
+                           .at = "memory=pinned direction=h2d"),
+         HALF_PEAK_FINDING("pageable.half_peak_size", "Pageable copy that reaches half the peak",
+                           .at = "memory=pageable direction=h2d")},
+    .sampling = HOST_PACE,
+    .state_bytes = sizeof(struct marked_copy),
+    .prepare = prepare,
+    .sample = sample,
+    .verify = marked_copy_verify_state,
+    .annotate = annotate,
+};

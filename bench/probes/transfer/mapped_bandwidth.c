@@ -1,0 +1,37 @@
+#include "bench/workloads/stream.h"
+
+static bool prepare(struct trial *trial)
+{
+    trial_set_limit(trial, device_link_limit(trial->device));
+    return stream_prepare(trial, trial->state, trial_u32(trial, "op"), trial_value(trial, "size"),
+                          MEMORY_PINNED);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return stream_sample(trial, trial->state, sample);
+}
+
+const struct probe transfer_mapped_bandwidth_probe = {
+    .name = "transfer.mapped_bandwidth",
+    .version = 1,
+    .summary = "Kernels that read and write mapped host memory",
+    .method =
+        "A kernel streams once over pinned host memory with 16-byte accesses, with no copy call.",
+    .reading = "Compare with transfer.pinned: data that is touched once need not be copied first.",
+    .figure = FIGURE_BARS,
+    .parameters = {STREAM_OP_PARAMETER("read", "write"),
+                   SIZE_PARAMETER(.help = "bytes in the buffer", .values = "32M",
+                                  .min = STREAM_TILE_BYTES)},
+    .metrics = {&metric_bandwidth},
+    .findings = {{"mapped.read_bandwidth", "Kernel reading host memory",
+                  "A kernel reads mapped host memory at {}.", TOLERANCE_NOT_JUDGED,
+                  .at = "op=read"},
+                 {"mapped.write_bandwidth", "Kernel writing host memory",
+                  .tolerance = TOLERANCE_NOT_JUDGED, .at = "op=write"}},
+    .sampling = {.precision = 0.01},
+    .state_bytes = sizeof(struct stream),
+    .prepare = prepare,
+    .sample = sample,
+    .verify = stream_verify_state,
+};

@@ -1,0 +1,58 @@
+#include "bench/cuda/pinning.h"
+#include "bench/workloads/marked_copy.h"
+
+struct state {
+    struct marked_copy copying;
+    struct pinned pinned;
+};
+
+static bool prepare(struct trial *trial)
+{
+    struct state *state = trial->state;
+    enum direction direction = trial_u32(trial, "direction");
+    enum pinning pinning = trial_u32(trial, "pinning");
+    size_t bytes = trial_value(trial, "size");
+    bool prepared =
+        marked_copy_prepare(trial, &state->copying, direction,
+                            pinning == PINNING_ALLOCATED ? MEMORY_PINNED : MEMORY_PAGEABLE, bytes);
+    if (!prepared || pinning == PINNING_ALLOCATED)
+        return prepared;
+
+    char **host = direction == H2D ? &state->copying.from : &state->copying.to;
+    state->pinned = (struct pinned){pinning, *host, bytes};
+    if (!pinned_acquire(trial, &state->pinned))
+        return false;
+    trial_defer(trial, pinned_release, &state->pinned);
+    *host = state->pinned.memory;
+    return marked_copy_mark(trial, &state->copying);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return time_on_gpu(trial, marked_copy_queue, trial_value(trial, "size"), sample);
+}
+
+const struct probe transfer_pinned_probe = {
+    .name = "transfer.pinned",
+    .version = 1,
+    .summary = "Pinned bandwidth: allocated, registered and write-combined",
+    .method = "Copies run back to back on the GPU's clock, from or to memory that cudaHostAlloc "
+              "gave, that cudaHostRegister pinned, or that is write-combined.",
+    .reading =
+        "The limit is the link's rate after line coding. Packet headers take about a tenth of it.",
+    .figure = FIGURE_BARS,
+    .parameters = {PINNING_PARAMETER(.quick = "allocated"), DIRECTION_PARAMETER("h2d", "d2h"),
+                   SIZE_PARAMETER(.help = "bytes in each copy", .values = "64M",
+                                  .min = MARK_BYTES)},
+    .metrics = {&metric_bandwidth},
+    .findings = {{"pinned.h2d_bandwidth", "Pinned to device",
+                  "The link delivers {} at best, so keep data on the GPU between kernels.",
+                  TOLERANCE_LINK, .at = "pinning=allocated direction=h2d"},
+                 {"pinned.d2h_bandwidth", "Pinned from device", .tolerance = TOLERANCE_LINK,
+                  .at = "pinning=allocated direction=d2h"}},
+    .sampling = {.sample_seconds = 2e-3, .point_seconds = 0.03},
+    .state_bytes = sizeof(struct state),
+    .prepare = prepare,
+    .sample = sample,
+    .verify = marked_copy_verify_state,
+};

@@ -1,0 +1,66 @@
+#include "bench/workloads/marked_copy.h"
+
+enum { MAX_ROWS = 16384, PADDING_BYTES = 512 };
+#define MAX_BYTES (16 * MIB)
+
+struct state {
+    struct marked_copy copying;
+    size_t row_bytes, rows, pitch;
+};
+
+static bool prepare(struct trial *trial)
+{
+    struct state *state = trial->state;
+    struct marked_copy *copying = &state->copying;
+    state->row_bytes = trial_value(trial, "row");
+    state->pitch = round_down(state->row_bytes, PADDING_BYTES) + PADDING_BYTES;
+    state->rows = MAX_BYTES / state->row_bytes < MAX_ROWS ? MAX_BYTES / state->row_bytes : MAX_ROWS;
+    trial_note(trial, "rows", (double)state->rows);
+    if (!marked_copy_prepare(trial, copying, trial_u32(trial, "direction"), MEMORY_PINNED,
+                             state->rows * state->pitch))
+        return false;
+    /* The padding is not copied, so the marks move to the ends of rows. */
+    size_t mark_pitch = state->rows / MAX_MARKS * state->pitch;
+    copying->marks_from = (struct rows){copying->from + state->row_bytes - MARK_BYTES, mark_pitch};
+    copying->marks_to = (struct rows){copying->to + state->row_bytes - MARK_BYTES, mark_pitch};
+    return marked_copy_write_marks(trial, copying);
+}
+
+static void queue(struct trial *trial)
+{
+    const struct state *state = trial->state;
+    copy_rows((struct rows){state->copying.to, state->pitch},
+              (struct rows){state->copying.from, state->pitch}, state->row_bytes, state->rows);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    const struct state *state = trial->state;
+    return time_on_gpu(trial, queue, state->rows * state->row_bytes, sample);
+}
+
+const struct probe transfer_pitched_probe = {
+    .name = "transfer.pitched",
+    .version = 1,
+    .summary = "Pitched 2D copies against row width",
+    .method = "cudaMemcpy2DAsync of up to 16384 rows and 16 MiB, between padded rows in pinned or "
+              "device memory, on the GPU's clock. Only the rows' own bytes count, once.",
+    .reading = "Narrow rows waste the link, since each is a transfer of its own.",
+    .parameters = {BYTES_PARAMETER("row", .help = "bytes in a row", .title = "Row width",
+                                   .values = "16..16K", .quick = "64,4K", .thorough = "4..256K",
+                                   .min = MARK_BYTES, .max = MAX_BYTES / MAX_MARKS),
+                   {"direction", .help = "host to device (h2d), back, or within the device",
+                    .choices = CHOICES("h2d", "d2h", "d2d"), .values = "h2d,d2h", .quick = "h2d",
+                    .thorough = "h2d,d2h,d2d"}},
+    .metrics = {&metric_bandwidth},
+    .findings =
+        {{"transfer.narrow_row_slowdown", "2D copy with 64-byte rows, slowdown",
+          "A 2D copy to the device is {} as slow with rows of 64 bytes as with rows of 4 KiB.",
+          TOLERANCE_NOT_JUDGED, "row=4K direction=h2d", "row=64 direction=h2d",
+          .better = BETTER_LOWER}},
+    .sampling = HOST_PACE,
+    .state_bytes = sizeof(struct state),
+    .prepare = prepare,
+    .sample = sample,
+    .verify = marked_copy_verify_state,
+};

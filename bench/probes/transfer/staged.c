@@ -1,0 +1,122 @@
+#include "bench/workloads/marked_copy.h"
+#include "bench/workloads/uncached_copy.h"
+#include "harness/measure/clock.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+/* While one of a thread's slots is on its way to the GPU, it fills the other. */
+enum { MAX_THREADS = 32, SLOTS = 2, FIRST_CHUNK_BYTES = 1 << 18 };
+
+struct state {
+    struct marked_copy copying;
+    size_t chunk_bytes;
+    atomic_size_t next_offset;
+    atomic_uint ready_threads;
+    atomic_bool go, failed;
+    int gpu;
+    struct stager {
+        struct state *state;
+        pthread_t thread;
+        char *slots;
+        void *streams[SLOTS];
+    } stagers[MAX_THREADS];
+};
+
+static bool prepare(struct trial *trial)
+{
+    struct state *state = trial->state;
+    state->chunk_bytes = trial_value(trial, "chunk");
+    state->gpu = thread_gpu();
+    for (uint32_t i = 0; i < trial_u32(trial, "threads"); i++) {
+        struct stager *stager = &state->stagers[i];
+        stager->state = state;
+        stager->slots = trial_memory(trial, MEMORY_PINNED, SLOTS * state->chunk_bytes);
+        if (!stager->slots || !queue_create(trial, &stager->streams[0]) ||
+            !queue_create(trial, &stager->streams[1]))
+            return false;
+    }
+    return marked_copy_prepare(trial, &state->copying, H2D, MEMORY_PAGEABLE,
+                               trial_value(trial, "size"));
+}
+
+static void *stage(void *argument)
+{
+    struct stager *stager = argument;
+    struct state *state = stager->state;
+    const struct marked_copy *copying = &state->copying;
+    thread_use_gpu(state->gpu);
+    state->ready_threads++;
+    while (!state->go)
+        sched_yield();
+    /* The first chunks are small, so that the link does not wait long for them. */
+    size_t wanted = FIRST_CHUNK_BYTES;
+    for (size_t turn = 0;; turn++, wanted *= 2) {
+        wanted = smaller(wanted, state->chunk_bytes);
+        size_t offset = atomic_fetch_add(&state->next_offset, wanted);
+        if (offset >= copying->bytes)
+            return NULL;
+        size_t bytes = smaller(wanted, copying->bytes - offset);
+        char *slot = stager->slots + turn % SLOTS * state->chunk_bytes;
+        if (!queue_wait(stager->streams[turn % SLOTS]))
+            state->failed = true;
+        uncached_copy(slot, copying->from + offset, bytes);
+        queue_copy(stager->streams[turn % SLOTS], copying->to + offset, slot, bytes);
+    }
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    struct state *state = trial->state;
+    uint32_t wanted = trial_u32(trial, "threads");
+    uint32_t started = 0;
+    state->next_offset = 0;
+    state->ready_threads = 0;
+    state->go = false;
+    while (started < wanted && pthread_create(&state->stagers[started].thread, NULL, stage,
+                                              &state->stagers[started]) == 0)
+        started++;
+    while (state->ready_threads < started)
+        sched_yield();
+
+    double start = clock_seconds();
+    state->go = true;
+    for (uint32_t i = 0; i < started; i++)
+        pthread_join(state->stagers[i].thread, NULL);
+    if (!trial_wait(trial))
+        return false;
+    sample->seconds = clock_seconds() - start;
+    sample->bytes = (double)state->copying.bytes;
+    if (started < wanted)
+        return trial_skip(trial, "only %u threads could be started", started);
+    return !state->failed || trial_fail(trial, "a copy from a staging buffer failed");
+}
+
+const struct probe transfer_staged_probe = {
+    .name = "transfer.staged",
+    .version = 1,
+    .summary = "Pageable data, staged through pinned buffers by several threads",
+    .method = "Each thread copies chunks of a pageable buffer into its two pinned slots, past the "
+              "CPU's caches, and sends each on in a stream of its own. The host's clock runs from "
+              "when the threads stand ready, as a pool's would, to the last byte's arrival.",
+    .reading = "One thread is bound by its own copying, as the driver is. Several approach the "
+               "pinned bandwidth with no need to pin the data, as far as the host's memory can "
+               "carry each byte three times.",
+    .parameters = {{"threads", "count", "host threads", .scale = SCALE_LOG, .title = "Host threads",
+                    .values = "1,2,4,8,12", .quick = "12", .thorough = "1..32:2", .min = 1,
+                    .max = MAX_THREADS},
+                   SIZE_PARAMETER(.help = "bytes in the whole copy", .values = "256M",
+                                  .min = MARK_BYTES),
+                   BYTES_PARAMETER("chunk", .help = "bytes in a slot", .values = "2M", .min = 4096,
+                                   .max = 1024 * MIB, .grain = 4096)},
+    .metrics = {&metric_bandwidth},
+    .findings = {{"staged.h2d_bandwidth", "Pageable to device, staged by 12 threads",
+                  "Twelve threads that stage pageable data through small pinned buffers reach {}.",
+                  TOLERANCE_NOT_JUDGED, .at = "threads=12"}},
+    .sampling = HOST_PACE,
+    .state_bytes = sizeof(struct state),
+    .prepare = prepare,
+    .sample = sample,
+    .verify = marked_copy_verify_state,
+};

@@ -1,0 +1,47 @@
+#include "bench/workloads/round_trip.h"
+#include "kernels/constant.h"
+
+static void copy_in(struct trial *trial)
+{
+    const struct marked_copy *copying = trial->state;
+    copy_to_symbol(trial_u32(trial, "symbol"), copying->from, copying->bytes);
+}
+
+static void copy_out(struct trial *trial)
+{
+    const struct marked_copy *copying = trial->state;
+    copy_from_symbol(trial_u32(trial, "symbol"), copying->to, copying->bytes);
+}
+
+static bool prepare(struct trial *trial)
+{
+    if (trial_value(trial, "size") > SYMBOL_BYTES)
+        return trial_skip(trial, "the symbols hold %d bytes", SYMBOL_BYTES);
+    *(struct round_trip *)trial->state =
+        (struct round_trip){.copy_in = copy_in, .copy_out = copy_out};
+    return round_trip_prepare(trial, trial_value(trial, "size"));
+}
+
+const struct probe transfer_symbol_probe = {
+    .name = "transfer.symbol",
+    .version = 1,
+    .summary = "Copies to and from symbols",
+    .method = "One copy between pinned memory and a __constant__ or __device__ array, and the wait "
+              "for it, on the host's clock.",
+    .reading = "These copies are so small that the fixed cost of the call is nearly all there is.",
+    .parameters = {SIZE_PARAMETER(.help = "bytes in the copy", .title = "Copy size",
+                                  .values = "4,64,1K,4K,16K,64K", .quick = "4K",
+                                  .thorough = "4..64K", .min = MARK_BYTES),
+                   {"symbol", .help = "the symbol's space",
+                    .choices = CHOICES("constant", "device")},
+                   DIRECTION_PARAMETER("h2d", "d2h")},
+    .metrics = {&metric_time},
+    .findings = {{"constant.update_time", "Copying 4 KiB to constant memory",
+                  "Updating 4 KiB of constants takes {}.", TOLERANCE_NOT_JUDGED,
+                  .at = "size=4K symbol=constant direction=h2d"}},
+    .sampling = HOST_PACE,
+    .state_bytes = sizeof(struct round_trip),
+    .prepare = prepare,
+    .sample = round_trip_sample,
+    .verify = round_trip_verify,
+};

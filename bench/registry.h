@@ -1,6 +1,0 @@
-#pragma once
-
-#include "harness/probe.h"
-
-/* Every probe, in the order of a run; NULL ends it. */
-extern const struct probe *const probes[];

@@ -1,0 +1,26 @@
+/* Findings that read a cache's geometry off the curve that `at` selects. */
+#pragma once
+
+#include "bench/probes/probes.h"
+
+struct finding_value derive_capacity(const struct analysis *analysis, const char *at);
+struct finding_value derive_next_capacity(const struct analysis *analysis, const char *at);
+struct finding_value derive_next_level(const struct analysis *analysis, const char *at);
+struct finding_value derive_line(const struct analysis *analysis, const char *at);
+struct finding_value derive_sector(const struct analysis *analysis, const char *at);
+
+/* An `annotate` hook that marks each edge of the first series. */
+void annotate_edges(const struct analysis *analysis);
+
+#define CAPACITY_FINDING(...)                                                             \
+    {                                                                                     \
+        __VA_ARGS__, .tolerance = TOLERANCE_LOOSE, .unit = "B", .source = SOURCE_INFERRED \
+    }
+#define GRANULE_FINDING(...)                                                            \
+    {                                                                                   \
+        __VA_ARGS__, .tolerance = TOLERANCE_EXACT, .unit = "B", .better = BETTER_EQUAL, \
+                     .source = SOURCE_INFERRED                                          \
+    }
+
+/* A footprint of this many times a cache misses in it, and half of that footprint fits. */
+#define LINE_FOOTPRINT_FACTOR 1.5

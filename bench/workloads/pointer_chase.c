@@ -1,0 +1,106 @@
+#include "bench/workloads/pointer_chase.h"
+
+#include "bench/cuda/textures.h"
+#include "bench/workloads/stream.h"
+
+enum { MAX_NODES = 1 << 28 };
+
+/* L1 starts every kernel empty, so a chain that it might hold is warmed in every sample. */
+enum { MAX_L1_NODES = 1 << 14 };
+
+struct chain chain_over(const struct trial *trial, uint64_t bytes, uint64_t stride_bytes)
+{
+    uint64_t nodes = bytes / stride_bytes;
+    return (struct chain){.nodes = nodes > MAX_NODES ? 0 : (uint32_t)nodes,
+                          .stride_bytes = stride_bytes,
+                          .key = hash32(trial->seed)};
+}
+
+bool pointer_chase_build(struct trial *trial, enum chase_path path, int sm, struct chain chain,
+                         enum memory memory)
+{
+    struct chase *chase = &((struct pointer_chase *)trial->state)->chase;
+    size_t bytes = chain.nodes * chain.stride_bytes;
+    if (chain.nodes < 2)
+        return trial_skip(trial, "a chain has from 2 to %d nodes", MAX_NODES);
+    *chase = (struct chase){.base = trial_memory(trial, memory, bytes),
+                            .chain = chain,
+                            .path = path,
+                            .sm = sm,
+                            .block_spacing =
+                                sm == CHASE_EVERY_SM ? chain.nodes / trial->device->sm_count : 0};
+    if (!chase->base ||
+        (path == CHASE_TEXTURE && !texture_over_words(trial, chase->base, bytes, &chase->texture)))
+        return false;
+    launch_chain_build(chase);
+    return true;
+}
+
+bool pointer_chase_keep_warm(struct trial *trial)
+{
+    struct pointer_chase *pointer_chase = trial->state;
+    uint32_t nodes = pointer_chase->chase.chain.nodes;
+    /* Two laps, or as many nodes as fill L2 several times over. */
+    uint64_t filling = device_dram_footprint(trial->device) / 2 / CHASE_STRIDE_BYTES;
+    uint32_t count = 2 * nodes < filling ? 2 * nodes : (uint32_t)filling;
+    /* Nodes that are warmed at once lose their order, which blurs an edge by their share. */
+    uint32_t lanes = nodes / 64;
+    pointer_chase->chase.warming =
+        (struct chase_warming){.first = nodes - count % nodes,
+                               .count = count,
+                               .lanes = lanes < 1               ? 1
+                                        : lanes > BLOCK_THREADS ? BLOCK_THREADS
+                                                                : lanes};
+    pointer_chase->warm_once = nodes > MAX_L1_NODES || pointer_chase->chase.path == CHASE_PAST_L1;
+    return true;
+}
+
+bool pointer_chase_evict(struct trial *trial)
+{
+    return stream_flush_l2(trial, device_dram_footprint(trial->device) / 2);
+}
+
+bool pointer_chase_prepare_warm(struct trial *trial, enum chase_path path, int sm, uint64_t bytes)
+{
+    struct chain chain = chain_over(trial, bytes, CHASE_STRIDE_BYTES);
+    return pointer_chase_build(trial, path, sm, chain, MEMORY_DEVICE) &&
+           pointer_chase_keep_warm(trial);
+}
+
+bool pointer_chase_prepare_cold(struct trial *trial, int sm)
+{
+    /* Evicted, it need not be huge, and a smaller one keeps TLB misses out of the figure. */
+    size_t bytes = device_dram_footprint(trial->device) / 2;
+    struct chain chain = chain_over(trial, bytes, CHASE_STRIDE_BYTES);
+    return pointer_chase_build(trial, CHASE_PAST_L1, sm, chain, MEMORY_DEVICE) &&
+           pointer_chase_evict(trial);
+}
+
+bool pointer_chase_collect(struct trial *trial, struct grid grid, struct sample *sample)
+{
+    struct chase *chase = &((struct pointer_chase *)trial->state)->chase;
+    uint32_t hops = grid_rounds(grid) * CHASE_ROUND_HOPS;
+    uint32_t chasers = chase->sm == CHASE_EVERY_SM ? grid.blocks : 1;
+    uint32_t ends = 0;
+    for (uint32_t block = 0; block < chasers; block++)
+        ends += (uint32_t)chain_offset(&chase->chain,
+                                       chase->start + block * chase->block_spacing + hops);
+    chase->start = (chase->start + hops) % chase->chain.nodes;
+    if (!trial_collect(trial, grid, ends, sample))
+        return false;
+    sample->operations = (double)grid.iterations * CHASE_ROUND_HOPS;
+    sample->cycles = sample->median_cycles;
+    return true;
+}
+
+bool pointer_chase_sample(struct trial *trial, struct sample *sample)
+{
+    struct pointer_chase *pointer_chase = trial->state;
+    struct grid grid = trial_grid(trial, trial->device->sm_count, BLOCK_THREADS);
+    if (pointer_chase->iterations)
+        grid.iterations = pointer_chase->iterations;
+    launch_chase(grid, &pointer_chase->chase);
+    if (pointer_chase->warm_once)
+        pointer_chase->chase.warming.count = 0;
+    return pointer_chase_collect(trial, grid, sample);
+}

@@ -1,0 +1,33 @@
+/* Pointer chases. A probe that uses these has a `struct pointer_chase` as its state. */
+#pragma once
+
+#include "bench/probes/probes.h"
+#include "kernels/chase.h"
+
+/* One node in each line of this size, unless a probe is about the stride. */
+enum { CHASE_STRIDE_BYTES = 128 };
+
+struct pointer_chase {
+    struct chase chase;
+    bool warm_once;      /* rather than before every sample */
+    uint32_t iterations; /* if set, instead of the calibrated count */
+};
+
+/* A shuffled chain over `bytes`. */
+struct chain chain_over(const struct trial *trial, uint64_t bytes, uint64_t stride_bytes);
+
+/* Lays the chain out in new memory. `sm` is one SM, or CHASE_EVERY_SM. */
+bool pointer_chase_build(struct trial *trial, enum chase_path path, int sm, struct chain chain,
+                         enum memory memory);
+/* Samples will find the caches as an endless walk round the chain would leave them. */
+bool pointer_chase_keep_warm(struct trial *trial);
+/* Pushes the chain out of L2. Each sample then walks nodes that nothing has touched since. */
+bool pointer_chase_evict(struct trial *trial);
+/* Chain and warm-up in one, for a plain curve of latency against size. */
+bool pointer_chase_prepare_warm(struct trial *trial, enum chase_path path, int sm, uint64_t bytes);
+/* The same, for a chain that only DRAM holds. */
+bool pointer_chase_prepare_cold(struct trial *trial, int sm);
+
+bool pointer_chase_sample(struct trial *trial, struct sample *sample);
+/* The second half of pointer_chase_sample, for a probe that launches its own kernel. */
+bool pointer_chase_collect(struct trial *trial, struct grid grid, struct sample *sample);

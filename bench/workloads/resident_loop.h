@@ -1,0 +1,34 @@
+/* Resident blocks that circle a buffer and time themselves. */
+#pragma once
+
+#include "bench/probes/probes.h"
+#include "kernels/ring_walk.h"
+
+#define LEVEL_PARAMETER(...)                                        \
+    {                                                               \
+        .name = "level", .help = "the level that holds the buffer", \
+        .choices = CHOICES("l1", "l2", "dram"), __VA_ARGS__         \
+    }
+
+enum level { LEVEL_L1, LEVEL_L2, LEVEL_DRAM };
+
+/* A footprint that the level holds with room to spare, and that the level above does not. */
+size_t level_footprint(const struct trial *trial, enum level level);
+
+struct resident_loop {
+    struct ring_walk ring_walk;
+    uint32_t blocks, threads;
+    bool blocks_share; /* each block goes round the whole ring, rather than all once between them */
+    /* Makes the ring a whole number of steps, so that each warp keeps to its own chunks, and warps
+     * that drift apart never meet. Always so in DRAM; in L2, an SM's share might fit its L1. */
+    bool own_chunks;
+};
+
+/* Set all but the ring_walk's buffer and data first. `bytes` is rounded down to whole chunks. */
+bool resident_loop_prepare(struct trial *trial, struct resident_loop *loop, size_t bytes);
+/* The usual shape for a level: one full block on each SM. */
+struct resident_loop resident_loop_for(const struct trial *trial, enum level level);
+
+/* Hooks for a probe whose state starts with a struct resident_loop. Only stores need `verify`. */
+bool resident_loop_sample(struct trial *trial, struct sample *sample);
+bool resident_loop_verify(struct trial *trial);

@@ -1,0 +1,144 @@
+#include "bench/workloads/stream.h"
+
+static const unsigned array_counts[] = {
+    [STREAM_READ] = 1, [STREAM_WRITE] = 1, [STREAM_COPY] = 2, [STREAM_TRIAD] = 3};
+
+static bool is_dram_sized(const struct trial *trial, size_t footprint_bytes)
+{
+    return footprint_bytes >= device_dram_footprint(trial->device);
+}
+
+void note_serving_level(struct trial *trial, size_t footprint_bytes)
+{
+    bool dram = is_dram_sized(trial, footprint_bytes);
+    bool cache = footprint_bytes <= trial->device->l2_bytes / 2;
+    trial_note_text(trial, "served_by", dram ? "dram" : cache ? "cache" : "cache and dram");
+    if (dram)
+        trial_set_limit(trial, device_dram_limit(trial->device));
+}
+
+uint32_t *mismatches_new(struct trial *trial)
+{
+    uint32_t *counter = trial_memory(trial, MEMORY_DEVICE, sizeof *counter);
+    if (counter)
+        launch_fill(counter, sizeof *counter, (struct data){0});
+    return counter;
+}
+
+bool mismatches_plant(struct trial *trial, void *read_word)
+{
+    uint8_t byte;
+    if (!trial_copy(trial, &byte, read_word, 1))
+        return false;
+    byte ^= 1;
+    return trial_copy(trial, read_word, &byte, 1);
+}
+
+bool mismatches_expect_one(struct trial *trial, const uint32_t *mismatches)
+{
+    uint32_t count;
+    return trial_copy(trial, &count, mismatches, sizeof count) &&
+           trial_expect(trial, "the count of wrong reads, with one planted,", count, 1);
+}
+
+static void *filled(struct trial *trial, enum memory memory, size_t bytes, struct data data)
+{
+    void *array = trial_memory(trial, memory, bytes);
+    if (array)
+        launch_fill(array, bytes, data);
+    return array;
+}
+
+static struct stream stream_of(enum stream_op op, size_t bytes, struct data data)
+{
+    return (struct stream){.op = op,
+                           .bytes = bytes,
+                           .data = data,
+                           .threads = STREAM_TILE_BYTES / (4 * 16),
+                           .vectors = 4,
+                           .passes = 1};
+}
+
+bool stream_prepare(struct trial *trial, struct stream *stream, enum stream_op op,
+                    size_t footprint_bytes, enum memory memory)
+{
+    struct data b = data_random(trial->seed);
+    struct data c = data_random(trial->seed + 1);
+    *stream = stream_of(op, round_down(footprint_bytes / array_counts[op], STREAM_TILE_BYTES), b);
+    if (stream->bytes == 0)
+        return trial_skip(trial, "each array needs at least %zu KiB", STREAM_TILE_BYTES / KIB);
+    if (op == STREAM_TRIAD) {
+        stream->data.first += STREAM_TRIAD_SCALE * c.first;
+        stream->data.step += STREAM_TRIAD_SCALE * c.step;
+    }
+    stream->mismatches = mismatches_new(trial);
+    stream->a = filled(trial, memory, stream->bytes, op == STREAM_READ ? b : c);
+    stream->b = array_counts[op] > 1 ? filled(trial, memory, stream->bytes, b) : stream->a;
+    stream->c = array_counts[op] > 2 ? filled(trial, memory, stream->bytes, c) : stream->a;
+    if (memory == MEMORY_DEVICE)
+        note_serving_level(trial, stream->bytes * array_counts[op]);
+    return stream->mismatches && stream->a && stream->b && stream->c;
+}
+
+/* A pass over the arrays' last part. It leaves L2 as full of unwritten lines at the start of the
+ * timing as it will be at its end, so that every byte counted is one that DRAM took. */
+static void launch_lead_in(const struct trial *trial, const struct stream *stream)
+{
+    struct stream tail = *stream;
+    tail.passes = 1;
+    tail.bytes = round_down(device_dram_footprint(trial->device) / 4, STREAM_GRAIN_BYTES);
+    size_t skipped = stream->bytes - tail.bytes;
+    tail.a = (char *)stream->a + skipped;
+    tail.b = (const char *)stream->b + skipped;
+    tail.c = (const char *)stream->c + skipped;
+    launch_stream(&tail);
+}
+
+bool stream_sample(struct trial *trial, struct stream *stream, struct sample *sample)
+{
+    size_t footprint_bytes = stream->bytes * array_counts[stream->op];
+    bool lead_in = stream->op != STREAM_READ && is_dram_sized(trial, footprint_bytes);
+    stream->passes = (uint32_t)smaller(trial->iterations, STREAM_MAX_PASSES);
+    if (lead_in)
+        launch_lead_in(trial, stream);
+    trial_timer_start(trial, lead_in ? 0 : 1);
+    launch_stream(stream);
+    sample->bytes = (double)footprint_bytes * stream->passes;
+    return trial_timer_stop(trial, sample);
+}
+
+bool stream_verify(struct trial *trial, const struct stream *stream)
+{
+    struct stream check = *stream;
+    check.op = STREAM_READ;
+    check.passes = 1;
+    if (!mismatches_plant(trial, (char *)check.a + check.bytes - sizeof(uint32_t)))
+        return false;
+    launch_stream(&check);
+    return mismatches_expect_one(trial, check.mismatches);
+}
+
+bool stream_sample_shaped(struct trial *trial, struct sample *sample)
+{
+    struct stream *stream = trial->state;
+    stream->threads = trial_u32(trial, "threads");
+    stream->vectors = trial_u32(trial, "vectors");
+    return stream_sample(trial, stream, sample);
+}
+
+bool stream_verify_state(struct trial *trial)
+{
+    return stream_verify(trial, trial->state);
+}
+
+bool stream_flush_l2(struct trial *trial, size_t bytes)
+{
+    struct stream flush =
+        stream_of(STREAM_READ, round_down(bytes, STREAM_GRAIN_BYTES), data_random(trial->seed));
+    flush.mismatches = mismatches_new(trial);
+    flush.b = flush.c = flush.a = filled(trial, MEMORY_DEVICE, flush.bytes, flush.data);
+    if (!flush.mismatches || !flush.a)
+        return false;
+    launch_stream(&flush);
+    return true;
+}

@@ -1,0 +1,17 @@
+/* Reads of a square image. A probe that uses these has a struct image as its state, and these
+ * parameters. */
+#pragma once
+
+#include "bench/probes/probes.h"
+#include "kernels/image.h"
+
+#define IMAGE_PARAMETERS(widths)                                              \
+    {"path", .help = "how texels are read",                                   \
+     .choices = CHOICES("load", "read_only", "linear", "point", "bilinear")}, \
+        {"walk", .help = "the texels that a warp reads at once",              \
+         .choices = CHOICES("row", "column", "tile"), .quick = "row"},        \
+        WIDTH_PARAMETER(.values = (widths), .quick = "16", .min = 4)
+
+/* The smallest image of at least `bytes`. If `cached`, every SM reads all of it. */
+bool texture_read_prepare(struct trial *trial, size_t bytes, bool cached);
+bool texture_read_sample(struct trial *trial, struct sample *sample);

@@ -1,0 +1,38 @@
+#include "bench/workloads/verify_words.h"
+
+enum { WINDOWS = 16, WINDOW_WORDS = 8192 };
+
+struct finding_value share_of_read(const struct analysis *analysis, const char *at)
+{
+    return finding_value_ratio(analysis_point(analysis, at),
+                               analysis_earlier(analysis, "dram.read_bandwidth"));
+}
+
+struct finding_value share_of_copy(const struct analysis *analysis, const char *at)
+{
+    return finding_value_ratio(analysis_point(analysis, at),
+                               analysis_earlier(analysis, "dram.copy_bandwidth"));
+}
+
+struct finding_value share_of_triad(const struct analysis *analysis, const char *at)
+{
+    return finding_value_ratio(analysis_point(analysis, at),
+                               analysis_earlier(analysis, "dram.triad_bandwidth"));
+}
+
+bool check_words(struct trial *trial, const void *words, size_t count,
+                 uint32_t (*expected)(const struct trial *trial, size_t index))
+{
+    size_t length = count < WINDOW_WORDS ? count : WINDOW_WORDS;
+    size_t windows = count == length ? 1 : WINDOWS;
+    uint32_t *window = trial_memory(trial, MEMORY_PINNED, length * sizeof *window);
+    bool right = window != NULL;
+    for (size_t i = 0; right && i < windows; i++) {
+        size_t start = (count - length) * i / (WINDOWS - 1);
+        right = trial_copy(trial, window, (const uint32_t *)words + start, length * sizeof *window);
+        for (size_t j = 0; right && j < length; j++)
+            right = trial_expect(trial, "an element of the result", window[j],
+                                 expected(trial, start + j));
+    }
+    return right;
+}

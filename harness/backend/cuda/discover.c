@@ -1,0 +1,84 @@
+/* Finding GPUs, and saying why there is none. */
+#include "harness/backend/gpu.h"
+
+#include <cuda_runtime_api.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool gpu_count(unsigned *count, struct failure *failure)
+{
+    int found = 0;
+    cudaError_t error = cudaGetDeviceCount(&found);
+    *count = (unsigned)found;
+    if (error == cudaSuccess && found > 0)
+        return true;
+
+    /* The runtime calls a missing driver "insufficient". Its version, 0, tells the two apart. */
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    if (error == cudaErrorStubLibrary || (error == cudaErrorInsufficientDriver && driver == 0))
+        return FAIL(failure, "no NVIDIA driver was found (libcuda.so.1): install it or, in a "
+                             "container, pass the GPU through");
+    if (error == cudaErrorInsufficientDriver)
+        return FAIL(failure,
+                    "this memstrata was built with CUDA %d.%d, but the driver supports only CUDA "
+                    "%d.%d: update the driver, or build with a CUDA %d toolkit",
+                    CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10, driver / 1000,
+                    driver % 1000 / 10, driver / 1000);
+    if (error == cudaSuccess || error == cudaErrorNoDevice)
+        return FAIL(failure, "the NVIDIA driver sees no GPU%s",
+                    getenv("CUDA_VISIBLE_DEVICES") ? " that CUDA_VISIBLE_DEVICES allows" : "");
+    return FAIL(failure, "CUDA cannot start: %s", cudaGetErrorString(error));
+}
+
+static unsigned attribute(enum cudaDeviceAttr name, unsigned index)
+{
+    int value = 0;
+    if (cudaDeviceGetAttribute(&value, name, (int)index) != cudaSuccess)
+        cudaGetLastError();
+    return (unsigned)value;
+}
+
+static void format_uuid(const cudaUUID_t *uuid, bool mig, char *text)
+{
+    text += sprintf(text, mig ? "MIG-" : "GPU-");
+    for (int i = 0; i < 16; i++) {
+        bool dash = i == 4 || i == 6 || i == 8 || i == 10;
+        text += sprintf(text, "%s%02x", dash ? "-" : "", (unsigned char)uuid->bytes[i]);
+    }
+}
+
+bool gpu_describe(unsigned index, struct device *device, struct failure *failure)
+{
+    struct cudaDeviceProp properties;
+    cudaError_t error = cudaGetDeviceProperties(&properties, (int)index);
+    if (error != cudaSuccess)
+        return FAIL(failure, "GPU %u does not answer: %s", index, cudaGetErrorString(error));
+    *device = (struct device){
+        .architecture = (unsigned)(10 * properties.major + properties.minor),
+        .sm_count = (unsigned)properties.multiProcessorCount,
+        .threads_per_sm = (unsigned)properties.maxThreadsPerMultiProcessor,
+        .registers_per_sm = (unsigned)properties.regsPerMultiprocessor,
+        .shared_bytes_per_sm = properties.sharedMemPerMultiprocessor,
+        .shared_bytes_per_block = properties.sharedMemPerBlockOptin,
+        .l2_bytes = (size_t)properties.l2CacheSize,
+        .persisting_l2_bytes = (size_t)properties.persistingL2CacheMaxSize,
+        .memory_bytes = properties.totalGlobalMem,
+        .sm_clock_peak_hz = 1e3 * attribute(cudaDevAttrClockRate, index),
+        .memory_clock_hz = 1e3 * attribute(cudaDevAttrMemoryClockRate, index),
+        .bus_bits = (unsigned)properties.memoryBusWidth,
+        .ecc = properties.ECCEnabled,
+        /* The runtime has no attribute for MIG, and NVML may be out of reach. */
+        .mig = strstr(properties.name, " MIG ") != NULL,
+        .coherent_host = properties.integrated || properties.hostNativeAtomicSupported ||
+                         properties.pageableMemoryAccessUsesHostPageTables,
+        .cuda_runtime = CUDART_VERSION,
+    };
+    snprintf(device->name, sizeof device->name, "%s", properties.name);
+    format_uuid(&properties.uuid, device->mig, device->uuid);
+    snprintf(device->pci_address, sizeof device->pci_address, "%04X:%02X:%02X.0",
+             properties.pciDomainID, properties.pciBusID, properties.pciDeviceID);
+    cudaDriverGetVersion(&device->cuda_driver);
+    return true;
+}

@@ -1,0 +1,34 @@
+/* What the driver says about a GPU, and the physical limits that follow from it. */
+#pragma once
+
+#include "reports/result/result.h"
+
+/* A number that could not be queried is 0. */
+struct device {
+    char name[256], uuid[48], pci_address[32];
+    unsigned architecture;      /* 90 for compute capability 9.0 */
+    unsigned code_architecture; /* of the kernels that it runs, which may be older */
+    unsigned sm_count, threads_per_sm, registers_per_sm;
+    size_t shared_bytes_per_sm, shared_bytes_per_block;
+    size_t l2_bytes, persisting_l2_bytes;
+    size_t memory_bytes, free_bytes;
+    double sm_clock_peak_hz, memory_clock_hz;
+    unsigned bus_bits;
+    unsigned link_generation_max, link_width_max;
+    bool ecc, mig;
+    bool coherent_host;            /* host memory is not, or not only, behind PCIe */
+    int cuda_driver, cuda_runtime; /* 1000 * major + 10 * minor */
+    double sm_clock_hz;            /* measured, at the start of the run */
+};
+
+/* The least footprint whose traffic is DRAM's and not a cache's. */
+size_t device_dram_footprint(const struct device *device);
+
+/* Limits in B/s, NaN where the device does not tell. */
+struct limit device_dram_limit(const struct device *device);
+struct limit device_link_limit(const struct device *device); /* one direction */
+struct limit device_nominal_limit(const struct device *device, double bytes_per_cycle_per_sm);
+
+/* Each returns a new reference. */
+json_t *device_facts(const struct device *device);
+json_t *host_facts(const struct device *device);

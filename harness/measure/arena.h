@@ -1,0 +1,36 @@
+/* The buffers of a run. Each kind of memory is allocated once, at its first use, and handed out
+ * afresh for every point, so that no point pays for an allocation and none can leak. */
+#pragma once
+
+#include "harness/backend/gpu.h"
+
+enum { ARENA_MAX_EXTRAS = 8 };
+
+struct arena {
+    struct region {
+        char *base;
+        size_t capacity, used;
+        size_t ceiling; /* with the extras */
+    } regions[MEMORY_KINDS];
+    /* Buffers that did not fit their region, as --set can ask for. They last for one point. */
+    struct extra {
+        enum memory kind;
+        void *memory;
+        size_t bytes;
+    } extras[ARENA_MAX_EXTRAS];
+    size_t extra_count;
+    /* Device buffers are all extras, of their exact size, so that a sanitizer sees their bounds. */
+    bool separate;
+};
+
+/* `max_device_bytes` is the user's limit, or 0. */
+void arena_start(struct arena *arena, const struct device *device, size_t max_device_bytes,
+                 size_t pinned_bytes);
+void arena_stop(struct arena *arena);
+
+/* Page-aligned, with unknown contents. Pageable memory has been touched. NULL if there is none. */
+void *arena_take(struct arena *arena, enum memory kind, size_t bytes);
+/* How much arena_take can give without a new allocation. */
+size_t arena_room(struct arena *arena, enum memory kind);
+/* Takes back everything that was handed out. */
+void arena_reset(struct arena *arena);

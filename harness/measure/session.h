@@ -1,0 +1,25 @@
+/* What all the points of a run share. */
+#pragma once
+
+#include "harness/measure/arena.h"
+#include "harness/probe/probe.h"
+
+struct run_options {
+    const char *device; /* an index, or a UUID or its start */
+    enum preset preset;
+    uint32_t seed;
+    size_t max_device_bytes; /* 0 for no limit */
+    double timeout_seconds;  /* 0 for none */
+    bool keep_samples;
+};
+
+struct session {
+    const struct run_options *options;
+    struct pool *pool;
+    struct gpu *gpu;
+    struct device device;
+    struct arena arena;
+    struct block_report *reports; /* pinned, for MAX_TIMED_BLOCKS */
+    struct result result;         /* the findings so far */
+    bool gpu_lost;
+};

@@ -1,0 +1,132 @@
+#include "harness/measure/sweep.h"
+
+#include "harness/measure/clock.h"
+#include "harness/measure/point.h"
+#include "harness/process/interrupt.h"
+
+#include <math.h>
+
+/* Bounds the time that a curve of pure noise can take. */
+enum { MAX_REFINED_POINTS = 48 };
+
+struct sweep {
+    struct session *session;
+    const struct job *job;
+    struct probe_result result;
+    uint64_t chosen[PROBE_MAX_PARAMETERS];
+    size_t first_series; /* of the mix in hand, which has one series for each metric */
+    size_t measured_points;
+    const char *skip_reason;
+};
+
+static bool must_stop(const struct sweep *sweep)
+{
+    return sweep->session->gpu_lost || interrupt_signal();
+}
+
+static void insert_point(struct pool *pool, struct series *series, struct point point)
+{
+    struct point *slot = POOL_APPEND(pool, series->points, series->point_count);
+    for (; slot > series->points && slot[-1].x > point.x; slot--)
+        *slot = slot[-1];
+    *slot = point;
+}
+
+static void measure(struct sweep *sweep, uint64_t x)
+{
+    sweep->chosen[0] = x;
+    struct measurement measurement = point_measure(sweep->session, sweep->job, sweep->chosen);
+    for (size_t i = 0; sweep->job->probe->metrics[i]; i++) {
+        struct series *series = &sweep->result.series[sweep->first_series + i];
+        const char *reason = measurement.points[i].reason;
+        if (measurement.outcome != POINT_CLIPPED)
+            insert_point(sweep->session->pool, series, measurement.points[i]);
+        if (!isnan(measurement.limits[i].value))
+            series->limit = measurement.limits[i];
+        if (measurement.outcome == POINT_FAILED && !sweep->result.reason)
+            sweep->result.reason = reason;
+        if (!sweep->skip_reason)
+            sweep->skip_reason = reason;
+    }
+    sweep->measured_points += measurement.outcome == POINT_MEASURED;
+}
+
+uint64_t sweep_bisect(const struct point *left, const struct point *right, uint64_t grain)
+{
+    bool step = fabs(log(right->y.value / left->y.value)) > 0.06;
+    uint64_t middle = (uint64_t)((left->x + right->x) / 2) / grain * grain;
+    return step && right->x > 1.035 * left->x && (double)middle > left->x ? middle : 0;
+}
+
+static void refine(struct sweep *sweep)
+{
+    const struct series *series = &sweep->result.series[sweep->first_series];
+    uint64_t grain = sweep->job->probe->parameters[0].grain;
+    /* Whole passes, so that every step gets its share of the points. */
+    for (size_t added = 0, before = SIZE_MAX; added != before;) {
+        before = added;
+        for (size_t i = series->point_count; i-- > 1;) {
+            uint64_t x =
+                sweep_bisect(&series->points[i - 1], &series->points[i], grain ? grain : 1);
+            if (x && added < MAX_REFINED_POINTS && !must_stop(sweep)) {
+                measure(sweep, x);
+                added++;
+            }
+        }
+    }
+}
+
+static json_t *combination_to_json(const struct sweep *sweep)
+{
+    json_t *params = json_object();
+    for (size_t i = 1; sweep->job->probe->parameters[i].name; i++) {
+        const struct parameter *parameter = &sweep->job->probe->parameters[i];
+        if (parameter->role != ROLE_TUNED)
+            json_object_set_new(params, parameter->name,
+                                parameter->role == ROLE_LIST
+                                    ? parameter_values_to_json(parameter, sweep->job->values[i])
+                                    : parameter_value_to_json(parameter, sweep->chosen[i]));
+    }
+    return params;
+}
+
+static void measure_combination(struct sweep *sweep)
+{
+    const struct probe *probe = sweep->job->probe;
+    struct pool *pool = sweep->session->pool;
+    struct probe_result *result = &sweep->result;
+    json_t *params = pool_keep(pool, combination_to_json(sweep));
+    sweep->first_series = result->series_count;
+    for (size_t i = 0; probe->metrics[i]; i++)
+        *POOL_APPEND(pool, result->series, result->series_count) = (struct series){
+            .params = params, .metric = probe->metrics[i]->metric, .limit = {.value = NAN}};
+
+    const struct values *xs = &sweep->job->values[0];
+    for (size_t i = 0; i < xs->count && !must_stop(sweep); i++)
+        measure(sweep, xs->items[i]);
+    if (probe->refine && !json_object_get(sweep->job->settings, probe->parameters[0].name))
+        refine(sweep);
+    if (result->series[sweep->first_series].point_count == 0)
+        result->series_count = sweep->first_series;
+}
+
+struct probe_result sweep_run(struct session *session, const struct job *job)
+{
+    double start = clock_seconds();
+    struct sweep sweep = {session, job, .result = probe_describe(job->probe, session->pool)};
+    for (size_t i = 0; i < job_combination_count(job, ROLE_SWEPT) && !must_stop(&sweep); i++) {
+        job_choose_combination(job, ROLE_SWEPT, i, sweep.chosen);
+        measure_combination(&sweep);
+    }
+
+    struct probe_result result = sweep.result;
+    result.settings = job->settings;
+    result.seconds = clock_seconds() - start;
+    if (result.reason) {
+        result.status = STATUS_FAILED;
+    } else if (interrupt_signal() || sweep.measured_points == 0) {
+        result.status = STATUS_SKIPPED;
+        result.reason = interrupt_signal() ? "the run was stopped" : sweep.skip_reason;
+    }
+    return result;
+}

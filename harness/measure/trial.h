@@ -1,0 +1,77 @@
+/* One point of one probe while it is measured: all that a probe's hooks may ask of the harness.
+ * Whatever returns false or NULL has recorded why, so the hook only needs to return false. */
+#pragma once
+
+#include "harness/measure/session.h"
+#include "harness/probe/plan.h"
+
+enum point_outcome { POINT_MEASURED, POINT_CLIPPED, POINT_SKIPPED, POINT_FAILED };
+
+enum { TRIAL_MAX_CLEANUPS = 80 };
+
+struct trial {
+    const struct device *device;
+    uint32_t seed;       /* differs from point to point, so that stale data never passes a check */
+    uint32_t iterations; /* how often `sample` repeats its work; a power of two */
+    void *state;
+
+    /* The harness's own. */
+    struct session *session;
+    const struct job *job;
+    uint64_t chosen[PROBE_MAX_PARAMETERS];
+    enum point_outcome outcome;
+    struct failure reason;
+    struct limit limit;
+    json_t *facts;
+    struct cleanup {
+        void (*release)(void *handle);
+        void *handle;
+    } cleanups[TRIAL_MAX_CLEANUPS];
+    size_t cleanup_count;
+};
+
+/* A parameter's value here; for choices, the word's index. Tuned ones change after `prepare`. */
+uint64_t trial_value(const struct trial *trial, const char *name);
+uint32_t trial_u32(const struct trial *trial, const char *name);
+const uint64_t *trial_list(const struct trial *trial, const char *name);
+/* Whether the user chose the parameter's values. */
+bool trial_is_set(const struct trial *trial, const char *name);
+/* The value of a finding of the probe that this one needs. Skips the point if there is none. */
+bool trial_finding(struct trial *trial, const char *id, double *value);
+bool trial_has_finding(const struct trial *trial, const char *id);
+
+/* These end the point, and return false. A clipped one lies beyond the device and is left out. */
+bool trial_clip(struct trial *trial);
+bool trial_skip(struct trial *trial, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool trial_fail(struct trial *trial, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Skips the point unless the GPU and its kernels are of this architecture or newer. */
+bool trial_needs_architecture(struct trial *trial, unsigned architecture);
+/* Fails the point unless the kernel computed what it should have. */
+bool trial_expect(struct trial *trial, const char *what, uint64_t found, uint64_t expected);
+
+/* Memory and clean-ups last until the point ends, however it ends. */
+void *trial_memory(struct trial *trial, enum memory kind, size_t bytes);
+size_t trial_device_room(struct trial *trial);
+/* Whether --max-memory leaves room for device memory that the probe allocates by itself. */
+bool trial_may_allocate(struct trial *trial, size_t bytes);
+void trial_defer(struct trial *trial, void (*release)(void *handle), void *handle);
+
+/* Facts that are stored with the point. */
+void trial_note(struct trial *trial, const char *name, double value);
+void trial_note_text(struct trial *trial, const char *name, const char *text);
+/* The limit in B/s. A point above one that is not nominal fails. */
+void trial_set_limit(struct trial *trial, struct limit limit);
+
+bool trial_wait(struct trial *trial);
+/* Copies, and waits for the copy. */
+bool trial_copy(struct trial *trial, void *to, const void *from, size_t bytes);
+
+/* For a kernel that times itself: launch it with this grid, then collect its time and cycles.
+ * `checksum` is what the blocks that report must add up to. */
+struct grid trial_grid(struct trial *trial, uint32_t blocks, uint32_t threads);
+bool trial_collect(struct trial *trial, struct grid grid, uint32_t checksum, struct sample *sample);
+
+/* For other work: time it on the GPU. `calls` is how many launches or copies will be queued; 0
+ * if earlier work still keeps the GPU busy meanwhile. */
+void trial_timer_start(struct trial *trial, uint32_t calls);
+bool trial_timer_stop(struct trial *trial, struct sample *sample);

@@ -1,0 +1,117 @@
+#include "harness/probe/analysis.h"
+
+#include "harness/probe/selector.h"
+
+#include <math.h>
+#include <string.h>
+
+struct finding_value finding_value_of(struct estimate estimate)
+{
+    return (struct finding_value){.estimate = estimate, .limit = {.value = NAN}, .reported = NAN};
+}
+
+struct finding_value finding_value_inferred(struct inference inference)
+{
+    struct finding_value reading = finding_value_of(inference.estimate);
+    reading.reason = inference.reason;
+    return reading;
+}
+
+struct finding_value finding_value_unknown(const char *reason)
+{
+    return finding_value_inferred(inference_none(reason));
+}
+
+struct finding_value finding_value_ratio(struct finding_value numerator,
+                                         struct finding_value denominator)
+{
+    if (numerator.reason || denominator.reason)
+        return finding_value_unknown(numerator.reason ? numerator.reason : denominator.reason);
+    return finding_value_of(estimate_ratio(numerator.estimate, denominator.estimate));
+}
+
+struct finding_value analysis_point(const struct analysis *analysis, const char *selector)
+{
+    struct selected_point selection = selector_find(analysis->curves, selector);
+    if (!selection.point)
+        return finding_value_unknown(pool_printf(analysis->pool, "the sweep has no point at %s",
+                                                 selector ? selector : "all"));
+    struct finding_value reading = finding_value_of(selection.point->y);
+    reading.reason = selection.point->reason;
+    reading.limit = selection.series->limit;
+    return reading;
+}
+
+struct curve analysis_curve(const struct analysis *analysis, const char *selector)
+{
+    return curve_of_series(selector_find(analysis->curves, selector).series, analysis->pool);
+}
+
+struct finding_value analysis_earlier(const struct analysis *analysis, const char *id)
+{
+    const struct finding *finding = result_finding(analysis->earlier, id);
+    if (!finding_is_sound(finding))
+        return finding_value_unknown(
+            pool_printf(analysis->pool, "it needs %s, which was not determined", id));
+    return finding_value_of(finding->estimate);
+}
+
+void analysis_mark(const struct analysis *analysis, const char *label, double x, double y)
+{
+    struct probe_result *curves = analysis->curves;
+    if (!isnan(x))
+        *POOL_APPEND(analysis->pool, curves->marks, curves->mark_count) =
+            (struct mark){label, x, y};
+}
+
+static struct finding_value evaluate_spec(const struct analysis *analysis,
+                                          const struct finding_spec *spec)
+{
+    enum status status = analysis->curves->status;
+    /* Single points of a failed probe still stand, but a curve with holes could mislead. */
+    if (status == STATUS_SKIPPED ||
+        (status == STATUS_FAILED && (spec->derive || analysis->curves->series_count == 0)))
+        return finding_value_unknown(analysis->curves->reason);
+    if (spec->derive)
+        return spec->derive(analysis, spec->at);
+    struct finding_value reading = analysis_point(analysis, spec->at);
+    return spec->over ? finding_value_ratio(reading, analysis_point(analysis, spec->over))
+                      : reading;
+}
+
+static struct metric metric_of(const struct probe *probe, const struct finding_spec *spec,
+                               struct pool *pool)
+{
+    if (spec->unit || spec->over)
+        return (struct metric){.unit = spec->unit ? spec->unit : "ratio", .better = spec->better};
+    const char *name = selector_value(spec->at, "metric", pool);
+    for (size_t i = 1; name && probe->metrics[i]; i++)
+        if (strcmp(name, probe->metrics[i]->metric.name) == 0)
+            return probe->metrics[i]->metric;
+    return probe->metrics[0]->metric;
+}
+
+void analysis_add_findings(const struct probe *probe, struct probe_result *curves,
+                           const struct device *device, struct pool *pool, struct result *result)
+{
+    struct analysis analysis = {curves, result, device, pool};
+    for (const struct finding_spec *spec = probe->findings; spec->id; spec++) {
+        struct finding_value reading = evaluate_spec(&analysis, spec);
+        struct metric metric = metric_of(probe, spec, pool);
+        *POOL_APPEND(pool, result->findings, result->finding_count) =
+            (struct finding){.id = spec->id,
+                             .probe = probe->name,
+                             .title = spec->title,
+                             .advice = spec->advice,
+                             .estimate = reading.estimate,
+                             .reason = reading.reason,
+                             .unit = metric.unit,
+                             .better = metric.better,
+                             .tolerance = spec->tolerance,
+                             .source = spec->source,
+                             .limit = reading.limit,
+                             .reported = reading.reported};
+    }
+    if (probe->annotate && curves->status == STATUS_OK)
+        probe->annotate(&analysis);
+}

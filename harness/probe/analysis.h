@@ -1,0 +1,40 @@
+/* From a probe's finished curves to its findings. */
+#pragma once
+
+#include "harness/device/device.h"
+#include "harness/probe/probe.h"
+#include "reports/analysis/curve.h"
+
+struct analysis {
+    struct probe_result *curves;
+    const struct result *earlier; /* the findings of the probes before this one */
+    const struct device *device;
+    struct pool *pool;
+};
+
+/* What was found for one finding_spec. */
+struct finding_value {
+    struct estimate estimate;
+    const char *reason;
+    struct limit limit;
+    double reported;
+};
+
+struct finding_value finding_value_of(struct estimate estimate);
+struct finding_value finding_value_unknown(const char *reason);
+struct finding_value finding_value_inferred(struct inference inference);
+/* Keeps the reason of whichever has one. */
+struct finding_value finding_value_ratio(struct finding_value numerator,
+                                         struct finding_value denominator);
+
+/* See struct finding_spec for selectors. */
+struct finding_value analysis_point(const struct analysis *analysis, const char *selector);
+/* The measured points of the selected series; none if there is no such series. */
+struct curve analysis_curve(const struct analysis *analysis, const char *selector);
+struct finding_value analysis_earlier(const struct analysis *analysis, const char *id);
+/* Labels a plateau, or an edge if `y` is NaN. Does nothing if `x` is NaN. */
+void analysis_mark(const struct analysis *analysis, const char *label, double x, double y);
+
+/* Appends the probe's findings to `result`. Those of a probe that did not finish are null. */
+void analysis_add_findings(const struct probe *probe, struct probe_result *curves,
+                           const struct device *device, struct pool *pool, struct result *result);

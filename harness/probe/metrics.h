@@ -1,0 +1,26 @@
+/* One raw sample, and the figures that follow from it. */
+#pragma once
+
+#include "reports/result/result.h"
+
+/* Totals over the whole GPU, for the timed part alone. */
+struct sample {
+    double operations, bytes;
+    double seconds;
+    double cycles;        /* summed over the SMs that took part */
+    double median_cycles; /* of those SMs */
+    unsigned sms;
+};
+
+struct sample_metric {
+    struct metric metric;
+    double (*of)(const struct sample *sample);
+};
+
+extern const struct sample_metric metric_latency; /* cycles per dependent operation */
+/* An SM's cycles per operation at saturation, under the name of what is counted. */
+extern const struct sample_metric metric_request_cost, metric_instruction_cost, metric_message_cost;
+extern const struct sample_metric metric_bandwidth;
+extern const struct sample_metric metric_per_clock; /* bytes per cycle and SM */
+extern const struct sample_metric metric_time;      /* seconds per operation */
+extern const struct sample_metric metric_rate;      /* operations per second */

@@ -1,0 +1,169 @@
+#include "harness/probe/plan.h"
+
+#include "reports/base/nearest.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+json_t *parameter_value_to_json(const struct parameter *parameter, uint64_t value)
+{
+    return parameter->choices ? json_string(parameter->choices[value])
+                              : json_integer((json_int_t)value);
+}
+
+json_t *parameter_values_to_json(const struct parameter *parameter, struct values values)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < values.count; i++)
+        json_array_append_new(list, parameter_value_to_json(parameter, values.items[i]));
+    return list;
+}
+
+static bool check_value(const struct parameter *parameter, uint64_t value, struct failure *failure)
+{
+    if (parameter->choices)
+        return true;
+    if (!values_check_range(value, parameter->min, parameter->max, failure))
+        return false;
+    if (parameter->grain && value % parameter->grain)
+        return FAIL(failure, "%" PRIu64 " is not a multiple of %" PRIu64, value, parameter->grain);
+    if (parameter->power_of_two && (value & (value - 1)))
+        return FAIL(failure, "%" PRIu64 " is not a power of two", value);
+    return true;
+}
+
+static bool parse_values(const struct parameter *parameter, const char *text, struct pool *pool,
+                         struct values *values, struct failure *failure)
+{
+    struct values_syntax syntax = {parameter->choices, parameter->scale == SCALE_LOG};
+    if (!values_parse(text, syntax, pool, values, failure))
+        return false;
+    if (parameter->role != ROLE_LIST)
+        values_sort(values);
+    else if (values->count != parameter->length)
+        return FAIL(failure, "it takes %zu values, not %zu", parameter->length, values->count);
+    for (size_t i = 0; i < values->count; i++)
+        if (!check_value(parameter, values->items[i], failure))
+            return false;
+    return true;
+}
+
+static bool check_pattern(const struct probe *const *probes, const char *pattern, struct pool *pool,
+                          struct failure *failure)
+{
+    struct nearest nearest = {.typed = pattern};
+    for (; *probes; probes++) {
+        const char *name = (*probes)->name;
+        if (name_matches(pattern, name))
+            return true;
+        nearest_offer(&nearest, name);
+        nearest_offer(&nearest, pool_printf(pool, "%.*s", (int)strcspn(name, "."), name));
+    }
+    return FAIL(failure, "no probe matches '%s'; did you mean '%s'?", pattern, nearest.name);
+}
+
+static bool is_wanted(const struct probe *probe, const struct probe *const *probes,
+                      const char *const *patterns, size_t pattern_count)
+{
+    for (; *probes; probes++)
+        for (const struct probe *needed = *probes; needed; needed = needed->needs)
+            for (size_t i = 0; needed == probe && i < pattern_count; i++)
+                if (name_matches(patterns[i], (*probes)->name))
+                    return true;
+    return pattern_count == 0;
+}
+
+bool plan_select(struct plan *plan, const struct probe *const *probes, const char *const *patterns,
+                 size_t pattern_count, enum preset preset, struct pool *pool,
+                 struct failure *failure)
+{
+    *plan = (struct plan){0};
+    for (size_t i = 0; i < pattern_count; i++)
+        if (!check_pattern(probes, patterns[i], pool, failure))
+            return false;
+    for (const struct probe *const *probe = probes; *probe; probe++) {
+        if (!is_wanted(*probe, probes, patterns, pattern_count))
+            continue;
+        struct job *job = POOL_APPEND(pool, plan->jobs, plan->job_count);
+        job->probe = *probe;
+        for (size_t i = 0; job->probe->parameters[i].name; i++) {
+            const struct parameter *parameter = &job->probe->parameters[i];
+            if (!parse_values(parameter, parameter_default(parameter, preset, pool), pool,
+                              &job->values[i], failure)) {
+                failure_prefix(failure, job->probe->name);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool set_parameter(struct job *job, size_t index, const char *text, struct pool *pool,
+                          struct failure *failure)
+{
+    const struct parameter *parameter = &job->probe->parameters[index];
+    if (json_object_get(job->settings, parameter->name))
+        return FAIL(failure, "it is set twice; separate its values with commas");
+    if (!parse_values(parameter, text, pool, &job->values[index], failure))
+        return false;
+    double points = (double)job->values[0].count * (double)job_combination_count(job, ROLE_SWEPT);
+    if (points > JOB_MAX_POINTS)
+        return FAIL(failure, "%.0f points are more than the limit of %d", points, JOB_MAX_POINTS);
+    if (!job->settings)
+        job->settings = pool_keep(pool, json_object());
+    json_object_set_new(job->settings, parameter->name,
+                        parameter_values_to_json(parameter, job->values[index]));
+    return true;
+}
+
+bool plan_set(struct plan *plan, const char *setting, struct pool *pool, struct failure *failure)
+{
+    const char *equals = strchr(setting, '=');
+    if (!equals)
+        return FAIL(failure, "--set takes NAME=VALUES, not '%s'", setting);
+    const char *typed = values_trim(pool_printf(pool, "%.*s", (int)(equals - setting), setting));
+    const char *dot = strrchr(typed, '.');
+    const char *name = dot ? dot + 1 : typed;
+    const char *pattern = dot ? pool_printf(pool, "%.*s", (int)(dot - typed), typed) : "*";
+
+    struct nearest nearest = {.typed = typed};
+    bool applied = false;
+    for (struct job *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
+        for (size_t i = 0; job->probe->parameters[i].name; i++) {
+            const char *own = job->probe->parameters[i].name;
+            const char *qualified = pool_printf(pool, "%s.%s", job->probe->name, own);
+            nearest_offer(&nearest, dot ? qualified : own);
+            if (strcmp(own, name) != 0 || !name_matches(pattern, job->probe->name))
+                continue;
+            if (!set_parameter(job, i, equals + 1, pool, failure)) {
+                failure_prefix(failure,
+                               pool_printf(pool, "--set %s, for %s", typed, job->probe->name));
+                return false;
+            }
+            applied = true;
+        }
+    }
+    return applied ||
+           FAIL(failure, "--set: no selected probe has the parameter '%s'; did you mean '%s'?",
+                typed, nearest.name);
+}
+
+size_t job_combination_count(const struct job *job, enum role role)
+{
+    size_t count = 1;
+    for (size_t i = 1; job->probe->parameters[i].name; i++)
+        if (job->probe->parameters[i].role == role)
+            count *= job->values[i].count;
+    return count;
+}
+
+void job_choose_combination(const struct job *job, enum role role, size_t index, uint64_t *chosen)
+{
+    for (size_t i = PROBE_MAX_PARAMETERS - 1; i > 0; i--) {
+        const struct values *values = &job->values[i];
+        if (values->count && job->probe->parameters[i].role == role) {
+            chosen[i] = values->items[index % values->count];
+            index /= values->count;
+        }
+    }
+}

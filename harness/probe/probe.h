@@ -1,0 +1,84 @@
+/* A probe: a constant description and a few hooks. docs/adding-a-probe.md walks through one. */
+#pragma once
+
+#include "harness/probe/metrics.h"
+
+struct analysis;
+struct finding_value;
+struct trial;
+
+enum { PROBE_MAX_PARAMETERS = 6, PROBE_MAX_METRICS = 2, PROBE_MAX_FINDINGS = 8 };
+
+enum preset { PRESET_DEFAULT, PRESET_QUICK, PRESET_THOROUGH };
+extern const char *const preset_names[];
+
+enum role {
+    ROLE_SWEPT, /* the first parameter is the x axis; each mix of the others' values is a series */
+    ROLE_TUNED, /* a short search picks the best value, which is then measured afresh */
+    ROLE_LIST,  /* one value of `length` numbers, whose order and repeats matter */
+};
+
+struct parameter {
+    const char *name, *unit, *help;
+    const char *title; /* of the x axis in figures, if the name says too little */
+    enum role role;
+    enum scale scale;
+    const char *const *choices;   /* words instead of numbers; NULL ends them */
+    const char *values;           /* as --set takes them; NULL stands for all the choices */
+    const char *quick, *thorough; /* where these presets differ */
+    uint64_t min, max;
+    uint64_t grain; /* values are multiples of it, if it is set */
+    bool power_of_two;
+    size_t length;
+};
+
+/* A finding that the probe gives. Selectors read "op=read size=64M metric=time"; whatever they
+ * leave open is the first such series, and its last point. */
+struct finding_spec {
+    const char *id, *title, *advice;
+    struct tolerance tolerance;
+    const char *at;   /* the point that it is read from */
+    const char *over; /* if set, it is the ratio of `at` to this point */
+    /* If set, this computes it instead. It runs only on finished curves. */
+    struct finding_value (*derive)(const struct analysis *analysis, const char *at);
+    const char *unit;   /* of a derived finding */
+    enum better better; /* of a ratio or a derived finding */
+    enum source source;
+};
+
+/* How a point is sampled. A zero takes the default. */
+struct sampling {
+    double sample_seconds; /* iterations double until a sample takes this long; default: one */
+    double precision;      /* sampling stops at this relative half-width of the interval */
+    double point_seconds;  /* or after this long, with the point flagged as noisy */
+};
+
+/* Hooks return false to end the point, after a trial_* call has recorded why. */
+struct probe {
+    const char *name;
+    int version; /* raised whenever old figures stop being comparable */
+    const char *summary, *method, *reading;
+    enum figure figure;
+    struct parameter parameters[PROBE_MAX_PARAMETERS + 1];
+    const struct sample_metric *metrics[PROBE_MAX_METRICS + 1];
+    struct finding_spec findings[PROBE_MAX_FINDINGS + 1];
+
+    const struct probe *needs; /* an earlier probe whose findings this one reads */
+    unsigned architecture;     /* the oldest that can run it: 90 for sm_90 */
+    bool refine;               /* bisect the steps of each curve */
+    struct sampling sampling;
+
+    size_t state_bytes; /* of trial->state, which is zeroed for each point */
+    bool (*prepare)(struct trial *trial);
+    bool (*sample)(struct trial *trial, struct sample *sample);
+    bool (*verify)(struct trial *trial); /* where `sample` does not check its own result */
+    void (*annotate)(const struct analysis *analysis);
+};
+
+#define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+const char *parameter_default(const struct parameter *parameter, enum preset preset,
+                              struct pool *pool);
+
+/* The probe's entry in a result, before any point is measured. */
+struct probe_result probe_describe(const struct probe *probe, struct pool *pool);

@@ -1,0 +1,161 @@
+#include "kernels/chase.h"
+#include "kernels/cuda/data.cuh"
+#include "kernels/cuda/timed.cuh"
+
+/* A link is what a node holds: a whole pointer, so that a hop is one load and no arithmetic. */
+template <unsigned Path>
+__device__ __forceinline__ uint64_t link_to(const chase &chase, uint64_t offset)
+{
+    return Path == CHASE_TEXTURE ? offset / 4 : reinterpret_cast<uint64_t>(chase.base) + offset;
+}
+
+template <unsigned Path> __device__ __forceinline__ uint64_t hop(const chase &chase, uint64_t link)
+{
+    if constexpr (Path == CHASE_TEXTURE)
+        return tex1Dfetch<uint32_t>(chase.texture, static_cast<int>(link));
+    else if constexpr (Path == CHASE_CACHED)
+        asm volatile("ld.global.ca.u64 %0, [%0];" : "+l"(link));
+    else if constexpr (Path == CHASE_PAST_L1)
+        asm volatile("ld.global.cg.u64 %0, [%0];" : "+l"(link));
+    else
+        asm volatile("atom.global.max.u64 %0, [%0], 1;" : "+l"(link));
+    return link;
+}
+
+__global__ void build_kernel(chase chase)
+{
+    uint32_t position = blockIdx.x * blockDim.x + threadIdx.x;
+    if (position >= chase.chain.nodes)
+        return;
+    uint64_t next = chain_offset(&chase.chain, position + 1);
+    *reinterpret_cast<uint64_t *>(chase.base + chain_offset(&chase.chain, position)) =
+        chase.path == CHASE_TEXTURE ? link_to<CHASE_TEXTURE>(chase, next)
+                                    : link_to<CHASE_CACHED>(chase, next);
+}
+
+__device__ __forceinline__ void store_node(const chase &chase, uint32_t position)
+{
+    auto *node = reinterpret_cast<uint64_t *>(chase.base + chain_offset(&chase.chain, position));
+    uint64_t link = link_to<CHASE_PAST_L1>(chase, chain_offset(&chase.chain, position + 1));
+    for (uint32_t i = 0; i < chase.warming.store_bytes / sizeof link; i++)
+        __stcg(node + i, link);
+    __threadfence();
+}
+
+/* The barrier takes each loaded value, which keeps the loads, and keeps the warps in step. */
+template <unsigned Path> __device__ __forceinline__ void warm(const chase &chase, uint32_t start)
+{
+    const chase_warming &warming = chase.warming;
+    for (uint32_t done = 0; done < warming.count; done += warming.lanes) {
+        uint32_t position = start + warming.first + done + threadIdx.x;
+        uint64_t link = 0;
+        if (threadIdx.x < min(warming.lanes, warming.count - done)) {
+            uint64_t offset = chain_offset(&chase.chain, position) - warming.back_bytes;
+            if (warming.store_bytes)
+                store_node(chase, position);
+            else
+                link = hop<Path>(chase, link_to<Path>(chase, offset));
+        }
+        __syncthreads_or(link == 1);
+    }
+    for (uint32_t done = 0; done < warming.other_bytes / 4; done += blockDim.x)
+        __syncthreads_or(
+            __ldca(static_cast<const uint32_t *>(warming.other) + done + threadIdx.x) == 1);
+}
+
+template <unsigned Path>
+__device__ __forceinline__ void time_hops(const grid &grid, const chase &chase, uint32_t start)
+{
+    uint64_t link = link_to<Path>(chase, chain_offset(&chase.chain, start));
+    run_timed(grid, [&](uint32_t rounds) -> uint32_t {
+        if (threadIdx.x != 0)
+            return 0;
+#pragma unroll 1
+        for (uint32_t round = 0; round < rounds; round++) {
+#pragma unroll
+            for (unsigned i = 0; i < CHASE_ROUND_HOPS; i++)
+                link = hop<Path>(chase, link);
+        }
+        return Path == CHASE_TEXTURE ? 4 * link : link - link_to<Path>(chase, 0);
+    });
+}
+
+/* Isolates the latency of one load: each address is the previous load's value. */
+template <unsigned Path>
+__global__ void __launch_bounds__(BLOCK_THREADS) chase_kernel(grid grid, chase chase)
+{
+    if (chase.sm != CHASE_EVERY_SM && this_sm() != static_cast<uint32_t>(chase.sm)) {
+        /* Hold this SM until the whole grid is placed, so that a block reaches the chosen one. */
+        for (uint64_t start = now_ns(); threadIdx.x == 0 && now_ns() - start < 4000;) {
+        }
+        __syncthreads();
+        return;
+    }
+    uint32_t start = chase.start + blockIdx.x * chase.block_spacing;
+    warm<Path>(chase, start);
+    time_hops<Path>(grid, chase, start);
+}
+
+/* Reads until block 0 is done, or for 50 ms if that block never runs. */
+__device__ __forceinline__ void make_traffic(const chase_load &load)
+{
+    constexpr unsigned VECTORS = 8;
+
+    size_t warp = (blockIdx.x - 1) * load.warps + threadIdx.x / WARP_LANES;
+    const uint4 *own = static_cast<const uint4 *>(load.buffer) + warp * VECTORS * WARP_LANES +
+                       threadIdx.x % WARP_LANES;
+    size_t step = size_t{gridDim.x - 1} * load.warps * VECTORS * WARP_LANES;
+    /* A whole number of steps, so that warps which drift apart never meet each other's lines. */
+    auto lap = static_cast<uint32_t>(load.bytes / sizeof(uint4) / step);
+    uint64_t start = now_ns();
+    unsigned long long rounds = 0;
+    uint32_t sum = 0;
+    for (uint32_t done = 0; !done && now_ns() - start < 50000000; rounds++) {
+        /* Seldom, since every warp asks for the same line. */
+        if (rounds % 8 == 7)
+            done = __ldcv(&load.traffic->done);
+#pragma unroll
+        for (unsigned i = 0; i < VECTORS; i++)
+            sum +=
+                sum_of(__ldcg(own + static_cast<uint32_t>(rounds) % lap * step + i * WARP_LANES));
+    }
+    if (threadIdx.x % WARP_LANES == 0) {
+        atomicAdd(&load.traffic->bytes, rounds * VECTORS * WARP_LANES * sizeof(uint4));
+        atomicMax(&load.traffic->ns, now_ns() - start);
+    }
+    if (sum == 1)
+        atomicOr(&load.traffic->done, 0);
+}
+
+/* Isolates queueing in L2 and DRAM: the chasing thread has its SM to itself. */
+__global__ void __launch_bounds__(BLOCK_THREADS, 1)
+    loaded_chase_kernel(grid grid, chase chase, chase_load load)
+{
+    if (blockIdx.x == 0) {
+        time_hops<CHASE_PAST_L1>(grid, chase, chase.start);
+        if (threadIdx.x == 0)
+            atomicExch(&load.traffic->done, 1);
+    } else if (threadIdx.x / WARP_LANES < load.warps) {
+        make_traffic(load);
+    }
+}
+
+void launch_chain_build(const chase *chase)
+{
+    build_kernel<<<blocks_for(chase->chain.nodes, 256), 256>>>(*chase);
+}
+
+void launch_chase(grid grid, const chase *chase)
+{
+    with_constant<CHASE_CACHED, CHASE_PAST_L1, CHASE_ATOMIC, CHASE_TEXTURE>(
+        chase->path, [&](auto path) {
+            cudaFuncSetAttribute(chase_kernel<path>, cudaFuncAttributePreferredSharedMemoryCarveout,
+                                 chase->carveout_percent);
+            chase_kernel<path><<<grid.blocks, grid.threads>>>(grid, *chase);
+        });
+}
+
+void launch_loaded_chase(grid grid, const chase *chase, const chase_load *load)
+{
+    loaded_chase_kernel<<<grid.blocks, grid.threads>>>(grid, *chase, *load);
+}

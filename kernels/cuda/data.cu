@@ -1,0 +1,18 @@
+#include "kernels/cuda/data.cuh"
+
+__global__ void fill_kernel(uint32_t *words, size_t count, data data)
+{
+    size_t vector = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+    if (4 * vector + 4 <= count)
+        reinterpret_cast<uint4 *>(words)[vector] = data_vector(data, vector);
+    else
+        for (size_t word = 4 * vector; word < count; word++)
+            words[word] = data_word(data, word);
+}
+
+void launch_fill(void *memory, size_t bytes, data data)
+{
+    constexpr uint32_t threads = 512;
+    fill_kernel<<<blocks_for(bytes, threads * sizeof(uint4)), threads>>>(
+        static_cast<uint32_t *>(memory), bytes / 4, data);
+}

@@ -1,0 +1,117 @@
+#include "plots/chart/chart.h"
+
+#include "plots/figures/folder.h"
+#include "reports/result/names.h"
+
+#include <math.h>
+#include <string.h>
+
+bool overlay_make(const struct result *results, size_t count, struct pool *pool,
+                  struct overlay *overlay, struct failure *failure)
+{
+    if (count > CHART_MAX_RUNS)
+        return FAIL(failure, "at most %d files can be overlaid; 'memstrata fleet' takes more",
+                    CHART_MAX_RUNS);
+    *overlay = (struct overlay){results, names_of_runs(results, count, pool), count};
+    return true;
+}
+
+/* Keeps the arithmetic on ranges finite. */
+static bool is_drawable(const struct series *series)
+{
+    double largest = fabs(series->limit.value);
+    for (const struct point *point = series->points; point < series->points + series->point_count;
+         point++)
+        largest = fmax(fmax(largest, fmax(fabs(point->x), fabs(point->y.value))),
+                       fmax(fabs(point->y.low), fabs(point->y.high)));
+    return largest < 1e100;
+}
+
+static bool same_metric(const struct metric *one, const struct metric *other)
+{
+    return strcmp(one->name, other->name) == 0 && strcmp(one->unit, other->unit) == 0;
+}
+
+static bool same_axis(const struct axis *one, const struct axis *other)
+{
+    return strcmp(one->name, other->name) == 0 && strcmp(one->unit, other->unit) == 0 &&
+           (one->scale == SCALE_CATEGORY) == (other->scale == SCALE_CATEGORY);
+}
+
+static struct chart *chart_for(struct charts *charts, const struct probe_result *probe,
+                               const struct metric *metric, struct pool *pool)
+{
+    for (struct chart *chart = charts->items; chart < charts->items + charts->count; chart++)
+        if (strcmp(chart->probe->name, probe->name) == 0 && same_metric(chart->metric, metric) &&
+            same_axis(&chart->probe->x, &probe->x))
+            return chart;
+    struct chart *chart = POOL_APPEND(pool, charts->items, charts->count);
+    *chart = (struct chart){.probe = probe,
+                            .metric = metric,
+                            .first_metric = same_metric(metric, &probe->series[0].metric)};
+    return chart;
+}
+
+static bool add_probe(struct charts *charts, size_t run, const struct probe_result *probe,
+                      struct pool *pool, struct failure *failure)
+{
+    if (probe->series_count > CHART_MAX_SERIES)
+        return FAIL(failure, "%s has more than %d series, too many to draw", probe->name,
+                    CHART_MAX_SERIES);
+    for (size_t i = 0; i < probe->series_count; i++) {
+        const struct series *series = &probe->series[i];
+        if (!series_has_value(series))
+            continue;
+        if (!is_drawable(series))
+            return FAIL(failure, "%s has a number of 1e100 or more, too large to draw",
+                        probe->name);
+        struct chart *chart = chart_for(charts, probe, &series->metric, pool);
+        chart->point_count += series->point_count;
+        if (chart->point_count > CHART_MAX_POINTS)
+            return FAIL(failure, "%s has more than %d points, too many to draw", probe->name,
+                        CHART_MAX_POINTS);
+        *POOL_APPEND(pool, chart->curves, chart->curve_count) =
+            (struct chart_curve){.run = run, .probe = probe, .series = series};
+    }
+    return charts->count <= CHART_MAX_COUNT ||
+           FAIL(failure, "the results make more than %d figures", CHART_MAX_COUNT);
+}
+
+/* Without regard to case, which some file systems ignore. */
+static bool name_is_taken(const struct charts *charts, size_t before, const char *name)
+{
+    for (size_t i = 0; i < before; i++)
+        if (strcasecmp(charts->items[i].name, name) == 0)
+            return true;
+    return strcasecmp(name, "hierarchy") == 0;
+}
+
+static const char *file_name(const struct charts *charts, size_t index, struct pool *pool)
+{
+    const struct chart *chart = &charts->items[index];
+    const char *name = chart->probe->name;
+    if (!chart->first_metric)
+        name = pool_printf(pool, "%s-%s", name, chart->metric->name);
+    name = folder_safe_name(pool, name);
+    while (name_is_taken(charts, index, name))
+        name = pool_printf(pool, "%s-%zu", name, index + 1);
+    return name;
+}
+
+bool charts_find(const struct overlay *overlay, struct pool *pool, struct charts *charts,
+                 struct failure *failure)
+{
+    *charts = (struct charts){0};
+    for (size_t run = 0; run < overlay->count; run++)
+        for (size_t i = 0; i < overlay->results[run].probe_count; i++)
+            if (!add_probe(charts, run, &overlay->results[run].probes[i], pool, failure))
+                return false;
+    for (size_t i = 0; i < charts->count; i++) {
+        struct chart *chart = &charts->items[i];
+        chart->name = file_name(charts, i, pool);
+        chart_find_slots(chart, pool);
+        if (!chart_arrange(chart, overlay, pool, failure))
+            return false;
+    }
+    return true;
+}

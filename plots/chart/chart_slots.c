@@ -1,0 +1,87 @@
+#include "plots/chart/chart.h"
+
+#include "reports/base/units.h"
+#include "reports/result/names.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Beyond these, values of x are drawn on a scale, as lines. */
+enum { MAX_BAR_GROUPS = 64, MAX_SLOTS = 1024 };
+
+/* Categories are matched by label, because two runs may list them differently. */
+static size_t find_slot(const struct chart *chart, const struct chart_curve *curve, double x)
+{
+    const char *category = name_of_category(&curve->probe->x, x);
+    size_t i = 0;
+    while (i < chart->slot_count &&
+           (category ? strcmp(category, text_or(chart->slots[i].category, "")) != 0
+                     : x != chart->slots[i].x))
+        i++;
+    return i;
+}
+
+static int compare_slots(const void *one, const void *other)
+{
+    double left = ((const struct slot *)one)->x;
+    double right = ((const struct slot *)other)->x;
+    return (left > right) - (left < right);
+}
+
+static const char *number_label(const struct axis *axis, double x, struct pool *pool)
+{
+    return units_has_multiples(axis->unit)
+               ? pool_printf(pool, "%s", units_format_brief(x, axis->unit).text)
+               : pool_printf(pool, "%.10g", x / units_multiple(x, axis->unit).size);
+}
+
+/* False when there are more than `most`. */
+static bool list_slots(struct chart *chart, size_t most, struct pool *pool)
+{
+    for (const struct chart_curve *curve = chart->curves;
+         curve < chart->curves + chart->curve_count; curve++)
+        for (size_t i = 0; i < curve->series->point_count; i++) {
+            double x = curve->series->points[i].x;
+            if (find_slot(chart, curve, x) < chart->slot_count)
+                continue;
+            if (chart->slot_count == most)
+                return false;
+            const char *category = name_of_category(&curve->probe->x, x);
+            *POOL_APPEND(pool, chart->slots, chart->slot_count) = (struct slot){
+                x, category,
+                category ? name_in_words(category, pool) : number_label(&curve->probe->x, x, pool)};
+        }
+    if (chart->probe->x.scale != SCALE_CATEGORY)
+        qsort(chart->slots, chart->slot_count, sizeof *chart->slots, compare_slots);
+    return true;
+}
+
+void chart_find_slots(struct chart *chart, struct pool *pool)
+{
+    double least = INFINITY;
+    double most = -INFINITY;
+    for (size_t i = 0; i < chart->curve_count; i++)
+        for (size_t k = 0; k < chart->curves[i].series->point_count; k++) {
+            least = fmin(least, chart->curves[i].series->points[k].x);
+            most = fmax(most, chart->curves[i].series->points[k].x);
+        }
+    enum scale scale = chart->probe->x.scale;
+    chart->figure = chart->probe->figure;
+    if (chart->figure != FIGURE_MAP && (scale == SCALE_CATEGORY || least == most))
+        chart->figure = FIGURE_BARS;
+
+    /* A logarithmic axis has no place for zero. */
+    bool wants_slots = chart->figure == FIGURE_BARS || chart->figure == FIGURE_MAP ||
+                       (scale == SCALE_LOG && least <= 0);
+    chart->by_slot =
+        wants_slots &&
+        list_slots(chart, chart->figure == FIGURE_MAP ? MAX_SLOTS : MAX_BAR_GROUPS, pool);
+    if (wants_slots && !chart->by_slot)
+        chart->figure = FIGURE_LINES;
+}
+
+double chart_position(const struct chart *chart, const struct chart_curve *curve, double x)
+{
+    return chart->by_slot ? (double)find_slot(chart, curve, x) : x;
+}

@@ -1,0 +1,10 @@
+/* The picture of the hierarchy: each level's size, latency and bandwidth. */
+#pragma once
+
+#include "plots/chart/chart.h"
+#include "plots/figures/frame.h"
+#include "plots/gnuplot/gnuplot.h"
+
+/* False if the runs measured none of the levels. */
+bool hierarchy_draw(const struct overlay *overlay, const char *name, struct look look,
+                    struct pool *pool, struct drawing *drawing);

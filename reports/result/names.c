@@ -1,0 +1,131 @@
+#include "reports/result/names.h"
+
+#include "reports/base/escape.h"
+#include "reports/base/units.h"
+
+#include <math.h>
+#include <string.h>
+
+enum detail { DETAIL_LABEL, DETAIL_GPU, DETAIL_FILE, DETAIL_NUMBER, DETAIL_COUNT };
+
+/* Without its maker and, if `brief`, without its memory: "H100" for "NVIDIA H100 80GB HBM3". */
+static const char *gpu_name(const struct result *result, bool brief, struct pool *pool)
+{
+    static const char maker[] = "NVIDIA ";
+    char *gpu = pool_printf(pool, "%s", text_or(fact_text(result->device, "name"), "GPU"));
+    if (strncmp(gpu, maker, strlen(maker)) == 0)
+        gpu += strlen(maker);
+    for (char *last; brief && (last = strrchr(gpu, ' ')) &&
+                     (name_matches(" HBM*", last) || name_matches(" [0-9]*GB", last));)
+        *last = '\0';
+    return gpu;
+}
+
+static const char *run_name(const struct result *result, size_t index, enum detail detail,
+                            struct pool *pool)
+{
+    const char *gpu = gpu_name(result, detail != DETAIL_GPU, pool);
+    const char *label = text_or(result->run.label, NULL);
+    char *file = pool_printf(pool, "%s", basename(text_or(result->path, "")));
+    if (name_matches("?*.json", file))
+        *strrchr(file, '.') = '\0';
+    switch (detail) {
+    case DETAIL_LABEL:
+        return text_or(label, gpu);
+    case DETAIL_GPU:
+        return label ? pool_printf(pool, "%s, %s", gpu, label) : gpu;
+    case DETAIL_FILE:
+        /* A file that memstrata named is too long for a figure's key. */
+        if (text_length(file) <= 16)
+            return pool_printf(pool, "%s (%s)", text_or(label, gpu), file);
+        /* fall through */
+    default:
+        return pool_printf(pool, "%s #%zu", text_or(label, gpu), index + 1);
+    }
+}
+
+const char **names_of_runs(const struct result *results, size_t count, struct pool *pool)
+{
+    const char **names = pool_alloc(pool, count, sizeof *names);
+    bool *unique = pool_alloc(pool, count, sizeof *unique);
+    for (enum detail detail = 0; detail < DETAIL_COUNT; detail++) {
+        for (size_t i = 0; i < count; i++)
+            if (!unique[i])
+                names[i] = escape_terminal(pool, run_name(&results[i], i, detail, pool));
+        for (size_t i = 0; i < count; i++) {
+            unique[i] = true;
+            for (size_t other = 0; other < count; other++)
+                unique[i] &= other == i || strcmp(names[i], names[other]) != 0;
+        }
+    }
+    return names;
+}
+
+static const char *name_of_scalar(const json_t *value, struct pool *pool)
+{
+    if (json_is_number(value))
+        return pool_printf(pool, "%.15g", json_number_value(value));
+    if (json_is_boolean(value))
+        return json_is_true(value) ? "true" : "false";
+    return text_or(json_string_value(value), "");
+}
+
+const char *name_of_value(const json_t *value, struct pool *pool)
+{
+    if (!json_is_array(value))
+        return name_of_scalar(value, pool);
+    struct text_list items = {0};
+    for (size_t i = 0; i < json_array_size(value); i++)
+        text_list_add(&items, pool, "%s", name_of_scalar(json_array_get(value, i), pool));
+    return text_list_join(&items, pool, ",");
+}
+
+const char *name_in_words(const char *name, struct pool *pool)
+{
+    static const char *const capitalised[] = {"L1",   "L2",  "DRAM", "SM",   "SMs",  "TLB", "CUB",
+                                              "H2D",  "D2H", "D2D",  "CPUs", "CUDA", "ECC", "MIG",
+                                              "NUMA", "PCI", "UUID", "GPU",  "1D",   "2D",  "3D"};
+    if (name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")])
+        return name;
+    struct text_list words = {0};
+    char *rest = pool_printf(pool, "%s", name);
+    for (const char *word; (word = strsep(&rest, "_"));) {
+        for (size_t i = 0; i < COUNT_OF(capitalised); i++)
+            word = strcasecmp(word, capitalised[i]) == 0 ? capitalised[i] : word;
+        text_list_add(&words, pool, "%s", word);
+    }
+    return text_list_join(&words, pool, " ");
+}
+
+const char *name_of_param(const struct probe_result *probe, const char *param, const json_t *value,
+                          struct pool *pool)
+{
+    if (json_is_string(value))
+        return name_in_words(json_string_value(value), pool);
+    const char *words = name_in_words(param, pool);
+    const char *unit = text_or(fact_text(probe->param_units, param), NULL);
+    if (!unit || !json_is_number(value))
+        return pool_printf(pool, "%s %s", words, name_of_value(value, pool));
+    const char *quantity =
+        pool_printf(pool, "%s", units_format_brief(json_number_value(value), unit).text);
+    if (strcmp(unit, "count") == 0 && name_matches("*?s", words))
+        return pool_printf(pool, "%s %.*s", quantity,
+                           (int)strlen(words) - (json_number_value(value) == 1), words);
+    return strcmp(unit, words) == 0 ? quantity : pool_printf(pool, "%s %s", words, quantity);
+}
+
+const char *name_of_category(const struct axis *axis, double x)
+{
+    bool listed = x >= 0 && x < (double)axis->label_count && x == floor(x);
+    return axis->scale == SCALE_CATEGORY && listed ? axis->labels[(size_t)x] : NULL;
+}
+
+const char *name_of_params(json_t *params, const char *separator, struct pool *pool)
+{
+    struct text_list pairs = {0};
+    const char *param;
+    json_t *value;
+    json_object_foreach(params, param, value)
+        text_list_add(&pairs, pool, "%s=%s", param, name_of_value(value, pool));
+    return text_list_join(&pairs, pool, separator);
+}

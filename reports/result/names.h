@@ -1,0 +1,24 @@
+/* What to call runs and series where several stand side by side. */
+#pragma once
+
+#include "reports/base/text.h"
+#include "reports/result/result.h"
+
+/* A short name for each run, no two alike: its label or its GPU, and more where it needs more. */
+const char **names_of_runs(const struct result *results, size_t count, struct pool *pool);
+
+/* An identifier as a reader would write it: "l2_load" is "L2 load". Other text stays as it is. */
+const char *name_in_words(const char *name, struct pool *pool);
+
+/* One parameter of a series, such as "pinned", "width 4 B" or "8 warps". */
+const char *name_of_param(const struct probe_result *probe, const char *param, const json_t *value,
+                          struct pool *pool);
+
+/* A parameter's or a fact's value with no unit, such as "4" or "0,32,64". */
+const char *name_of_value(const json_t *value, struct pool *pool);
+
+/* The label of `x` on a category axis; NULL where it has none. */
+const char *name_of_category(const struct axis *axis, double x);
+
+/* All of a series' parameters for a program to read, such as "width=4/memory=pinned". */
+const char *name_of_params(json_t *params, const char *separator, struct pool *pool);

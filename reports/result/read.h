@@ -1,0 +1,22 @@
+/* From JSON to a result. Unknown keys are ignored, and a newer schema is refused. */
+#pragma once
+
+#include "reports/base/failure.h"
+#include "reports/result/result.h"
+
+enum {
+    RESULT_MAX_BYTES = 64 << 20,
+    RESULT_MAX_VALUES = 2000000,
+    RESULT_MAX_NAMES = 4096, /* of probes, and of findings */
+};
+
+/* `document` must live as long as `result`, which borrows its text. */
+bool result_from_json(struct pool *pool, json_t *document, struct result *result,
+                      struct failure *failure);
+
+/* The failure names the file and the cause. */
+bool result_load(struct pool *pool, const char *path, struct result *result,
+                 struct failure *failure);
+/* Several times quicker: every probe comes without its series, which are skipped unread. */
+bool result_load_without_curves(struct pool *pool, const char *path, struct result *result,
+                                struct failure *failure);

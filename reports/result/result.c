@@ -1,0 +1,61 @@
+#include "reports/result/result.h"
+
+#include <fnmatch.h>
+#include <math.h>
+#include <string.h>
+
+const char *const better_names[] = {"higher", "lower", "equal", NULL};
+const char *const source_names[] = {"measured", "inferred", "reported", NULL};
+const char *const status_names[] = {"ok", "skipped", "failed", NULL};
+const char *const scale_names[] = {"linear", "log", "category", NULL};
+const char *const figure_names[] = {"lines", "bars", "scatter", "map", NULL};
+
+const struct probe_result *result_probe(const struct result *result, const char *name)
+{
+    for (size_t i = 0; i < result->probe_count; i++)
+        if (strcmp(result->probes[i].name, name) == 0)
+            return &result->probes[i];
+    return NULL;
+}
+
+const struct finding *result_finding(const struct result *result, const char *id)
+{
+    for (size_t i = 0; i < result->finding_count; i++)
+        if (strcmp(result->findings[i].id, id) == 0)
+            return &result->findings[i];
+    return NULL;
+}
+
+const struct point *series_point(const struct series *series, double x)
+{
+    for (size_t i = 0; i < series->point_count; i++)
+        if (series->points[i].x == x)
+            return &series->points[i];
+    return NULL;
+}
+
+bool series_has_value(const struct series *series)
+{
+    for (size_t i = 0; i < series->point_count; i++)
+        if (!isnan(series->points[i].y.value))
+            return true;
+    return false;
+}
+
+const char *fact_text(const json_t *facts, const char *name)
+{
+    return json_string_value(json_object_get(facts, name));
+}
+
+double fact_number(const json_t *facts, const char *name)
+{
+    const json_t *fact = json_object_get(facts, name);
+    return json_is_number(fact) ? json_number_value(fact) : NAN;
+}
+
+bool name_matches(const char *pattern, const char *name)
+{
+    size_t length = strlen(pattern);
+    bool in_family = strncmp(pattern, name, length) == 0 && name[length] == '.';
+    return in_family || fnmatch(pattern, name, 0) == 0;
+}

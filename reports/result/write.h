@@ -1,0 +1,16 @@
+/* From a result to JSON. */
+#pragma once
+
+#include "reports/base/failure.h"
+#include "reports/result/result.h"
+
+/* Each returns a new reference. */
+json_t *result_to_json(const struct result *result);
+/* null for NaN or infinity, and an integer for a whole number, so that sizes keep every digit. */
+json_t *number_to_json(double number);
+
+/* A document as the text that every JSON output has, with its final newline. */
+const char *document_text(struct pool *pool, const json_t *document);
+
+/* Replaces `path` atomically; "-" is standard output. */
+bool result_save(const struct result *result, const char *path, struct failure *failure);

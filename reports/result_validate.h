@@ -1,9 +1,0 @@
-/* The rules of a result that go beyond the type of each field. */
-#pragma once
-
-#include "reports/failure.h"
-#include "reports/result.h"
-
-/* Once this passes, names are unique, a category's x indexes its labels, a parameter is a number, a
- * word or a list of them, and no tolerance is negative. */
-bool result_validate(const struct result *result, struct failure *failure);
