@@ -109,6 +109,8 @@ void analysis_add_findings(const struct probe *probe, struct probe_result *curve
                              .better = metric.better,
                              .tolerance = spec->tolerance,
                              .source = spec->source,
+                             .traits = {spec->level, spec->role,
+                                        spec->clock ? spec->clock : probe->clock, spec->bound},
                              .limit = reading.limit,
                              .reported = reading.reported};
     }

@@ -44,6 +44,10 @@ struct finding_spec {
     const char *unit;   /* of a derived finding */
     enum better better; /* of a ratio or a derived finding */
     enum source source;
+    struct finding_level level;
+    enum finding_role role;
+    enum pacing_clock clock; /* if it is not the probe's */
+    struct health_bound bound;
 };
 
 /* How a point is sampled. A zero takes the default. */
@@ -59,6 +63,7 @@ struct probe {
     int version; /* raised whenever old figures stop being comparable */
     const char *summary, *method, *reading;
     enum figure figure;
+    enum pacing_clock clock; /* of its findings */
     struct parameter parameters[PROBE_MAX_PARAMETERS + 1];
     const struct sample_metric *metrics[PROBE_MAX_METRICS + 1];
     struct finding_spec findings[PROBE_MAX_FINDINGS + 1];

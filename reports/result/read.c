@@ -1,7 +1,6 @@
 #include "reports/result/read.h"
 
-#include "reports/base/escape.h"
-#include "reports/result/parse.h"
+#include "reports/result/upgrade.h"
 #include "reports/result/validate.h"
 
 #include <math.h>
@@ -187,6 +186,7 @@ static void read_probe(struct reader *reader, const json_t *json, void *item)
     struct probe_result *probe = item;
     probe->name = get_text(reader, json, "name", REQUIRED);
     probe->version = (int)get_count(reader, json, "version", INT32_MAX);
+    probe->section = get_text(reader, json, "section", OPTIONAL);
     probe->summary = get_text(reader, json, "summary", OPTIONAL);
     probe->method = get_text(reader, json, "method", OPTIONAL);
     probe->reading = get_text(reader, json, "reading", OPTIONAL);
@@ -201,6 +201,26 @@ static void read_probe(struct reader *reader, const json_t *json, void *item)
                              &probe->series_count);
     probe->marks = get_list(reader, json, "marks", OPTIONAL, read_mark, sizeof(struct mark),
                             &probe->mark_count);
+}
+
+static void read_traits(struct reader *reader, const json_t *json, struct traits *traits)
+{
+    const json_t *level = get(reader, json, "level", JSON_OBJECT, OPTIONAL);
+    const json_t *bound = get(reader, json, "health", JSON_OBJECT, OPTIONAL);
+    if (level)
+        traits->level =
+            (struct finding_level){get_text(reader, level, "name", REQUIRED),
+                                   get_word(reader, level, "place", place_names, REQUIRED),
+                                   get_count(reader, level, "rank", UINT16_MAX)};
+    if (bound)
+        traits->bound =
+            (struct health_bound){get_text(reader, bound, "check", REQUIRED),
+                                  fmax(0, get_number(reader, bound, "least_share", OPTIONAL)),
+                                  fmax(0, get_number(reader, bound, "most", OPTIONAL)),
+                                  get_text(reader, bound, "cause", OPTIONAL)};
+    traits->role = get_word(reader, json, "role", finding_role_names, OPTIONAL);
+    traits->clock = get_word(reader, json, "clock", pacing_clock_names, OPTIONAL);
+    traits->bracket = get_flag(reader, json, "bracket");
 }
 
 static void read_finding(struct reader *reader, const json_t *json, void *item)
@@ -218,6 +238,8 @@ static void read_finding(struct reader *reader, const json_t *json, void *item)
     finding->tolerance.other_card = get_number(reader, json, "tolerance_other_card", OPTIONAL);
     finding->source = get_word(reader, json, "source", source_names, OPTIONAL);
     finding->limit = get_limit(reader, json);
+    finding->lacks_traits = !get_text(reader, json, "clock", OPTIONAL);
+    read_traits(reader, json, &finding->traits);
     finding->reported = get_number(reader, json, "reported", OPTIONAL);
     finding->run_values = get_list(reader, json, "run_values", OPTIONAL, read_number,
                                    sizeof(double), &finding->run_value_count);
@@ -232,6 +254,7 @@ static void read_run(struct reader *reader, const json_t *json, struct run *run)
     run->label = get_text(reader, json, "label", OPTIONAL);
     run->merged_runs = get_count(reader, json, "merged_runs", UINT32_MAX);
     run->complete = get_flag(reader, json, "complete");
+    run->error = get_text(reader, json, "error", OPTIONAL);
     run->shared_gpu = get_flag(reader, json, "shared_gpu");
     run->warnings = get_list(reader, json, "warnings", OPTIONAL, read_text, sizeof(char *),
                              &run->warning_count);
@@ -272,32 +295,8 @@ bool result_from_json(struct pool *pool, json_t *document, struct result *result
                               sizeof(struct probe_result), &result->probe_count);
     result->findings = get_list(&reader, document, "findings", REQUIRED, read_finding,
                                 sizeof(struct finding), &result->finding_count);
-    return !failure_is_set(failure) && result_validate(result, failure);
-}
-
-static bool load(struct pool *pool, const char *path, enum result_parts parts,
-                 struct result *result, struct failure *failure)
-{
-    json_t *document = result_parse_file(pool, path, parts, failure);
-    if (document && result_from_json(pool, document, result, failure)) {
-        result->path = path;
-        return true;
-    }
-    /* The message may quote the file, and is bound for a terminal. */
-    failure_prefix(failure, path);
-    const char *message = escape_terminal(pool, failure->message);
-    *failure = (struct failure){0};
-    return FAIL(failure, "%s", message);
-}
-
-bool result_load(struct pool *pool, const char *path, struct result *result,
-                 struct failure *failure)
-{
-    return load(pool, path, RESULT_WHOLE, result, failure);
-}
-
-bool result_load_without_curves(struct pool *pool, const char *path, struct result *result,
-                                struct failure *failure)
-{
-    return load(pool, path, RESULT_WITHOUT_CURVES, result, failure);
+    if (failure_is_set(failure) || !result_validate(result, failure))
+        return false;
+    result_upgrade(result);
+    return true;
 }

@@ -5,6 +5,7 @@
 
 #include "reports/analysis/statistics.h"
 #include "reports/base/pool.h"
+#include "reports/result/traits.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -69,6 +70,7 @@ struct mark {
 struct probe_result {
     const char *name;
     int version;
+    const char *section; /* the heading that its family has in a report */
     const char *summary, *method, *reading;
     enum status status;
     const char *reason;
@@ -99,6 +101,8 @@ struct finding {
     struct tolerance tolerance;
     enum source source;
     struct limit limit;
+    struct traits traits;
+    bool lacks_traits;  /* only while a file of 0.1.0 is being read */
     double reported;    /* the vendor's figure for the same thing */
     double *run_values; /* in a baseline: the value of each merged run that had one */
     size_t run_value_count;
@@ -111,7 +115,8 @@ struct run {
     uint32_t seed;
     const char *label;
     size_t merged_runs; /* 0, but in a baseline */
-    bool complete;
+    bool complete;      /* every planned probe was tried, even if some failed */
+    const char *error;  /* why the run could not start, or ended early */
     bool shared_gpu;
     const char **warnings;
     size_t warning_count;

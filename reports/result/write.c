@@ -103,13 +103,37 @@ static json_t *probe_to_json(const struct probe_result *probe)
         json_array_append_new(marks, json_pack("{ss so so*}", "label", mark->label, "x",
                                                number_to_json(mark->x), "y", if_known(mark->y)));
     }
-    return json_pack("{ss si ss ss? so ss* ss* ss* sO* sO* ss so so so*}", "name", probe->name,
+    return json_pack("{ss si ss ss? so ss* ss* ss* ss* sO* sO* ss so so so*}", "name", probe->name,
                      "version", probe->version, "status", status_names[probe->status], "reason",
-                     probe->reason, "seconds", number_to_json(probe->seconds), "summary",
-                     probe->summary, "method", probe->method, "reading", probe->reading, "settings",
-                     probe->settings, "param_units", probe->param_units, "figure",
-                     figure_names[probe->figure], "x", axis_to_json(&probe->x), "series", series,
-                     "marks", marks);
+                     probe->reason, "seconds", number_to_json(probe->seconds), "section",
+                     probe->section, "summary", probe->summary, "method", probe->method, "reading",
+                     probe->reading, "settings", probe->settings, "param_units", probe->param_units,
+                     "figure", figure_names[probe->figure], "x", axis_to_json(&probe->x), "series",
+                     series, "marks", marks);
+}
+
+static json_t *if_set(double bound)
+{
+    return bound > 0 ? number_to_json(bound) : NULL;
+}
+
+static json_t *traits_to_json(const struct traits *traits)
+{
+    const struct finding_level *level = &traits->level;
+    const struct health_bound *bound = &traits->bound;
+    json_t *object =
+        json_pack("{ss* ss so*}", "role", traits->role ? finding_role_names[traits->role] : NULL,
+                  "clock", pacing_clock_names[traits->clock], "bracket", if_true(traits->bracket));
+    if (level->name)
+        json_object_set_new(object, "level",
+                            json_pack("{ss ss si}", "name", level->name, "place",
+                                      place_names[level->place], "rank", (int)level->rank));
+    if (bound->check)
+        json_object_set_new(object, "health",
+                            json_pack("{ss so* so* ss*}", "check", bound->check, "least_share",
+                                      if_set(bound->least_share), "most", if_set(bound->most),
+                                      "cause", bound->cause));
+    return object;
 }
 
 static json_t *finding_to_json(const struct finding *finding)
@@ -125,6 +149,7 @@ static json_t *finding_to_json(const struct finding *finding)
                           source_names[finding->source], "reported", if_known(finding->reported),
                           "reason", finding->reason, "advice", finding->advice));
     add_limit(object, finding->limit);
+    json_object_update_new(object, traits_to_json(&finding->traits));
     if (finding->run_value_count)
         json_object_set_new(object, "run_values",
                             numbers_to_json(finding->run_values, finding->run_value_count));
@@ -134,11 +159,11 @@ static json_t *finding_to_json(const struct finding *finding)
 static json_t *run_to_json(const struct run *run)
 {
     json_t *merged_runs = run->merged_runs ? json_integer((json_int_t)run->merged_runs) : NULL;
-    return json_pack("{ss? so ss? sI ss? so* sb sb so}", "started", run->started, "seconds",
+    return json_pack("{ss? so ss? sI ss? so* sb ss* sb so}", "started", run->started, "seconds",
                      number_to_json(run->seconds), "preset", run->preset, "seed",
                      (json_int_t)run->seed, "label", run->label, "merged_runs", merged_runs,
-                     "complete", run->complete, "shared_gpu", run->shared_gpu, "warnings",
-                     texts_to_json(run->warnings, run->warning_count));
+                     "complete", run->complete, "error", run->error, "shared_gpu", run->shared_gpu,
+                     "warnings", texts_to_json(run->warnings, run->warning_count));
 }
 
 json_t *result_to_json(const struct result *result)

@@ -3,8 +3,6 @@
 
 #include "reports/result/result.h"
 
-enum place { PLACE_SM, PLACE_CHIP, PLACE_BOARD, PLACE_HOST };
-
 /* A finding is NULL where the run has no value for it. */
 struct level {
     const char *name;

@@ -1,0 +1,19 @@
+/* The bounds that probes give their findings, as initialisers of a struct health_bound. */
+#pragma once
+
+#include "reports/result/traits.h"
+
+#define SLOW_DRAM_CAUSE "a lowered memory clock, hot memory, or a failing memory channel"
+
+/* clang-format off */
+/* These are low because they serve every kind of memory: turning the bus round and ECC held in
+ * GDDR both cost bandwidth. */
+#define BOUND_DRAM_READ  {"dram", .least_share = 0.75, .cause = SLOW_DRAM_CAUSE}
+#define BOUND_DRAM_WRITE {"dram", .least_share = 0.65, .cause = SLOW_DRAM_CAUSE}
+
+#define BOUND_LINK {"link", .least_share = 0.25, \
+                    .cause = "a slower link further up, memory on a far NUMA node, or a busy host"}
+
+/* The slowest SM's L2 latency over the median SM's. Distance alone gives about 1.1. */
+#define BOUND_SLOWEST_SM {"sm", .most = 1.25, .cause = "a slow SM, or a fault on its path to L2"}
+/* clang-format on */

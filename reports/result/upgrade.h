@@ -1,0 +1,7 @@
+/* Files of memstrata 0.1.0 lack some keys. This is the one place that knows their ids. */
+#pragma once
+
+#include "reports/result/result.h"
+
+/* Gives its traits to each finding that has none, and its section to each probe. */
+void result_upgrade(struct result *result);
