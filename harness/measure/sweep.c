@@ -1,13 +1,11 @@
 #include "harness/measure/sweep.h"
 
+#include "harness/measure/bisect.h"
 #include "harness/measure/clock.h"
 #include "harness/measure/point.h"
 #include "harness/process/interrupt.h"
 
 #include <math.h>
-
-/* Bounds the time that a curve of pure noise can take. */
-enum { MAX_REFINED_POINTS = 48 };
 
 struct sweep {
     struct session *session;
@@ -51,29 +49,19 @@ static void measure(struct sweep *sweep, uint64_t x)
     sweep->measured_points += measurement.outcome == POINT_MEASURED;
 }
 
-uint64_t sweep_bisect(const struct point *left, const struct point *right, uint64_t grain)
+static bool measure_unless_stopped(void *sweep, uint64_t x)
 {
-    bool step = fabs(log(right->y.value / left->y.value)) > 0.06;
-    uint64_t middle = (uint64_t)((left->x + right->x) / 2) / grain * grain;
-    return step && right->x > 1.035 * left->x && (double)middle > left->x ? middle : 0;
+    if (must_stop(sweep))
+        return false;
+    measure(sweep, x);
+    return true;
 }
 
 static void refine(struct sweep *sweep)
 {
-    const struct series *series = &sweep->result.series[sweep->first_series];
     uint64_t grain = sweep->job->probe->parameters[0].grain;
-    /* Whole passes, so that every step gets its share of the points. */
-    for (size_t added = 0, before = SIZE_MAX; added != before;) {
-        before = added;
-        for (size_t i = series->point_count; i-- > 1;) {
-            uint64_t x =
-                sweep_bisect(&series->points[i - 1], &series->points[i], grain ? grain : 1);
-            if (x && added < MAX_REFINED_POINTS && !must_stop(sweep)) {
-                measure(sweep, x);
-                added++;
-            }
-        }
-    }
+    sweep_bisect(&sweep->result.series[sweep->first_series], grain ? grain : 1,
+                 measure_unless_stopped, sweep);
 }
 
 static json_t *combination_to_json(const struct sweep *sweep)
