@@ -2,6 +2,7 @@
 #include "bench/cli/inputs.h"
 #include "reports/base/output.h"
 #include "reports/base/text.h"
+#include "reports/result/protect.h"
 
 #include <string.h>
 
@@ -14,7 +15,8 @@ static int export_results(const struct arguments *arguments, struct pool *pool,
     const char *path =
         arguments_has(arguments, "output") ? arguments_value(arguments, "output") : "-";
     if (!output_check(path, failure) ||
-        !output_spares_inputs(path, arguments->operands, arguments->operand_count, failure))
+        !output_spares_inputs(path, arguments->operands, arguments->operand_count, failure) ||
+        !protect_result(path, failure))
         return EXIT_BAD_INPUT;
     struct export_request request = {inputs_load(arguments, pool, failure),
                                      arguments->operand_count,

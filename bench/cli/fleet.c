@@ -9,7 +9,7 @@ static void add_file(struct fleet *fleet, const char *path, struct failure *firs
     struct pool scratch = {0};
     struct failure failure = {0};
     struct result result;
-    if (result_load_without_curves(&scratch, path, &result, &failure)) {
+    if (result_load(&scratch, path, &result, &failure)) {
         fleet_add(fleet, &result);
     } else {
         fleet_add_unreadable(fleet, path, failure.message);

@@ -66,6 +66,17 @@ void *pool_grow(struct pool *pool, void *items, size_t count, size_t item_bytes)
     return count ? memcpy(larger, items, count * item_bytes) : larger;
 }
 
+void pool_adopt(struct pool *pool, struct pool *other)
+{
+    struct pool_block **end = &other->blocks;
+    while (*end)
+        end = &(*end)->next;
+    *end = pool->blocks;
+    pool->blocks = other->blocks;
+    pool_keep(pool, other->documents);
+    *other = (struct pool){0};
+}
+
 void pool_free(struct pool *pool)
 {
     while (pool->blocks) {

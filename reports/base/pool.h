@@ -22,6 +22,9 @@ char *pool_vprintf(struct pool *pool, const char *format, va_list arguments)
 /* Takes over the caller's reference, and returns `document`. */
 json_t *pool_keep(struct pool *pool, json_t *document);
 
+/* Takes over all that `other` owns, and leaves it empty. */
+void pool_adopt(struct pool *pool, struct pool *other);
+
 void pool_free(struct pool *pool);
 
 /* Room for one more item in an array that has only ever grown through this function. */

@@ -2,10 +2,10 @@
 #include "reports/result/parse.h"
 #include "reports/result/read.h"
 
-static bool load(struct pool *pool, const char *path, enum result_parts parts,
-                 struct result *result, struct failure *failure)
+bool result_load(struct pool *pool, const char *path, struct result *result,
+                 struct failure *failure)
 {
-    json_t *document = result_parse_file(pool, path, parts, failure);
+    json_t *document = result_parse_file(pool, path, failure);
     if (document && result_from_json(pool, document, result, failure)) {
         result->path = path;
         return true;
@@ -15,16 +15,4 @@ static bool load(struct pool *pool, const char *path, enum result_parts parts,
     const char *message = escape_terminal(pool, failure->message);
     *failure = (struct failure){0};
     return FAIL(failure, "%s", message);
-}
-
-bool result_load(struct pool *pool, const char *path, struct result *result,
-                 struct failure *failure)
-{
-    return load(pool, path, RESULT_WHOLE, result, failure);
-}
-
-bool result_load_without_curves(struct pool *pool, const char *path, struct result *result,
-                                struct failure *failure)
-{
-    return load(pool, path, RESULT_WITHOUT_CURVES, result, failure);
 }

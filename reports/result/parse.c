@@ -13,52 +13,15 @@ static bool starts_with(const char *text, size_t bytes, const char *prefix)
     return bytes >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
 }
 
-/* The index after the string that opens at `start`. */
-static size_t string_end(const char *text, size_t bytes, size_t start)
+const char *result_foreign_encoding(const char *text, size_t bytes)
 {
-    size_t i = start + 1;
-    while (i < bytes && text[i] != '"')
-        i += text[i] == '\\' ? 2 : 1;
-    return i < bytes ? i + 1 : bytes;
-}
-
-/* Empties each probe's list of series, in place, and returns the new length. Line ends stay, so
- * that a mistake elsewhere is still reported on its own line. */
-static size_t drop_curves(char *text, size_t bytes)
-{
-    enum { PROBE_DEPTH = 3 }; /* the result, its list of probes, a probe */
-    size_t kept = 0;
-    long depth = 0;
-    bool after_series_key = false;
-    bool dropping = false;
-    for (size_t i = 0; i < bytes;) {
-        char letter = text[i];
-        if (letter == '"') {
-            size_t end = string_end(text, bytes, i);
-            if (!dropping) {
-                after_series_key =
-                    depth == PROBE_DEPTH && starts_with(text + i, end - i, "\"series\"");
-                memmove(text + kept, text + i, end - i);
-                kept += end - i;
-            }
-            i = end;
-            continue;
-        }
-        if (letter == ']' || letter == '}') {
-            depth--;
-            dropping &= depth > PROBE_DEPTH;
-            after_series_key = false;
-        }
-        if (!dropping || letter == '\n')
-            text[kept++] = letter;
-        if (letter == '[' || letter == '{') {
-            depth++;
-            dropping |= after_series_key && letter == '[';
-            after_series_key = false;
-        }
-        i++;
-    }
-    return kept;
+    if (starts_with(text, bytes, "\x1F\x8B"))
+        return "compressed with gzip; unpack it first, or pass <(zcat FILE)";
+    /* A result begins with ASCII, so in UTF-16 one of its first two bytes is zero. */
+    if (starts_with(text, bytes, "\xFF\xFE") || starts_with(text, bytes, "\xFE\xFF") ||
+        (bytes >= 4 && !text[0] != !text[1] && !text[0] == !text[2] && !text[1] == !text[3]))
+        return "UTF-16 text, not UTF-8; save it as UTF-8";
+    return NULL;
 }
 
 static void explain(const json_error_t *error, const char *text, size_t bytes,
@@ -92,7 +55,7 @@ static bool has_too_many_values(const char *text, size_t bytes)
     return values > RESULT_MAX_VALUES;
 }
 
-json_t *result_parse_text(struct pool *pool, char *text, size_t bytes, enum result_parts parts,
+json_t *result_parse_text(struct pool *pool, const char *text, size_t bytes,
                           struct failure *failure)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
@@ -100,8 +63,11 @@ json_t *result_parse_text(struct pool *pool, char *text, size_t bytes, enum resu
         text += strlen(byte_order_mark);
         bytes -= strlen(byte_order_mark);
     }
-    if (parts == RESULT_WITHOUT_CURVES)
-        bytes = drop_curves(text, bytes);
+    const char *foreign = result_foreign_encoding(text, bytes);
+    if (foreign) {
+        failure_set(failure, "%s", foreign);
+        return NULL;
+    }
     if (has_too_many_values(text, bytes)) {
         failure_set(failure, "more than the limit of %d values", RESULT_MAX_VALUES);
         return NULL;
@@ -134,8 +100,7 @@ static char *read_bounded(FILE *file, size_t *bytes, struct failure *failure)
     return NULL;
 }
 
-json_t *result_parse_file(struct pool *pool, const char *path, enum result_parts parts,
-                          struct failure *failure)
+json_t *result_parse_file(struct pool *pool, const char *path, struct failure *failure)
 {
     FILE *file = fopen(path, "rb");
     if (!file) {
@@ -145,7 +110,7 @@ json_t *result_parse_file(struct pool *pool, const char *path, enum result_parts
     size_t bytes;
     char *text = read_bounded(file, &bytes, failure);
     fclose(file);
-    json_t *document = text ? result_parse_text(pool, text, bytes, parts, failure) : NULL;
+    json_t *document = text ? result_parse_text(pool, text, bytes, failure) : NULL;
     free(text);
     return document;
 }

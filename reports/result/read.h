@@ -17,6 +17,3 @@ bool result_from_json(struct pool *pool, json_t *document, struct result *result
 /* The failure names the file and the cause. */
 bool result_load(struct pool *pool, const char *path, struct result *result,
                  struct failure *failure);
-/* Several times quicker: every probe comes without its series, which are skipped unread. */
-bool result_load_without_curves(struct pool *pool, const char *path, struct result *result,
-                                struct failure *failure);

@@ -1,5 +1,6 @@
 """Files that are not results, and results as other tools save them."""
 
+import gzip
 import json
 import os
 import subprocess
@@ -28,7 +29,10 @@ BAD = {
                                '{"schema": "1"}'],
     "nested too deeply": ["[" * 100_000, '{"a":' * 100_000],
     "schema 2 is newer": [changed(lambda result: result.update(schema=2, findings={}))],
-    "save it as UTF-8": [GOOD.encode("utf-16"), GOOD.replace("Title", "Títle").encode("latin-1")],
+    "is not UTF-8 text": [GOOD.replace("Title", "Títle").encode("latin-1")],
+    "UTF-16": [mark + GOOD.encode(order) for order in ("utf-16-le", "utf-16-be")
+               for mark in (b"", "\ufeff".encode(order))],
+    "compressed with gzip": [gzip.compress(GOOD.encode())],
     "invalid JSON at line": [GOOD + GOOD, GOOD.replace('"seconds": 9', '"seconds": 9,5'),
                              GOOD.replace('"seconds": 9', '"seconds": NaN'),
                              GOOD.replace('"seconds": 9', '"seconds": 1e999')],
@@ -74,14 +78,11 @@ def test_a_bad_curve_is_refused(memstrata, tmp_path, change, cause):
     assert done.returncode == 2 and cause in done.stderr
 
 
-def test_skipping_the_curves_keeps_line_numbers_and_text(memstrata, tmp_path):
-    result = healthy(model='"series": [\\')
-    result["probes"][0]["series"][0]["params"]["odd"] = ']}"\\'
-    text = json.dumps(result, indent=1)
-    (tmp_path / "odd.json").write_text(text)
-    assert '"series": [\\, 100 SMs' in memstrata("fleet", "odd.json").stdout
-    (tmp_path / "odd.json").write_text(text.replace('"tlb.reach"', "oops"))
-    assert memstrata("fleet", "odd.json").stderr == memstrata("check", "odd.json").stderr != ""
+def test_a_mistake_inside_a_curve_is_refused_by_every_command(memstrata, tmp_path):
+    save_all(tmp_path, [healthy()])
+    (tmp_path / "bad.json").write_text(GOOD.replace('"points": [', '"points": [oops', 1))
+    messages = {memstrata(*command, "bad.json").stderr for command in COMMANDS}
+    assert len(messages) == 1 and "bad.json: invalid JSON at line" in messages.pop()
 
 
 def test_what_is_not_a_readable_file(memstrata, tmp_path):

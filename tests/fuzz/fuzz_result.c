@@ -11,12 +11,10 @@
 
 #include <string.h>
 
-static bool parse(struct pool *pool, const void *data, size_t bytes, enum result_parts parts,
-                  struct result *result)
+static bool parse(struct pool *pool, const void *data, size_t bytes, struct result *result)
 {
     struct failure failure = {0};
-    char *text = memcpy(pool_alloc(pool, bytes, 1), data, bytes);
-    json_t *document = result_parse_text(pool, text, bytes, parts, &failure);
+    json_t *document = result_parse_text(pool, data, bytes, &failure);
     bool parsed = document && result_from_json(pool, document, result, &failure);
     REQUIRE(parsed != failure_is_set(&failure));
     result->path = "input";
@@ -27,7 +25,7 @@ static struct result written_and_read(struct pool *pool, const struct result *re
 {
     const char *text = document_text(pool, pool_keep(pool, result_to_json(result)));
     struct result copy;
-    REQUIRE(text && parse(pool, text, strlen(text), RESULT_WHOLE, &copy));
+    REQUIRE(text && parse(pool, text, strlen(text), &copy));
     REQUIRE(copy.finding_count == result->finding_count && copy.probe_count == result->probe_count);
     return copy;
 }
@@ -73,11 +71,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
     size_t base_bytes = divider ? (size_t)(divider - data) : bytes;
     struct result base;
     struct result fresh;
-    bool abridged = parse(&pool, data, base_bytes, RESULT_WITHOUT_CURVES, &fresh);
-    if (parse(&pool, data, base_bytes, RESULT_WHOLE, &base)) {
-        REQUIRE(abridged && fresh.finding_count == base.finding_count &&
-                fresh.probe_count == base.probe_count);
-        if (!divider || !parse(&pool, divider + 1, bytes - base_bytes - 1, RESULT_WHOLE, &fresh))
+    if (parse(&pool, data, base_bytes, &base)) {
+        if (!divider || !parse(&pool, divider + 1, bytes - base_bytes - 1, &fresh))
             fresh = written_and_read(&pool, &base);
         judge(&pool, &base, &fresh);
     }
