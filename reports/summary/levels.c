@@ -1,53 +1,91 @@
 #include "reports/summary/levels.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-static const struct level_ids {
-    const char *name;
-    enum place place;
-    const char *size, *latency, *read, *write;
-} known[] = {
-#define USUAL(level) \
-    level ".capacity", level ".latency", level ".read_bandwidth", level ".write_bandwidth"
-#define HOST(level) NULL, level ".latency", level ".h2d_bandwidth", level ".d2h_bandwidth"
-    {"Registers", PLACE_SM, USUAL("register")},    {"Shared", PLACE_SM, USUAL("shared")},
-    {"Constant", PLACE_SM, USUAL("constant")},     {"L1", PLACE_SM, USUAL("l1")},
-    {"Local (in L1)", PLACE_SM, USUAL("local")},   {"Texture", PLACE_SM, USUAL("texture")},
-    {"Remote shared", PLACE_CHIP, USUAL("dsmem")}, {"L2", PLACE_CHIP, USUAL("l2")},
-    {"DRAM", PLACE_BOARD, USUAL("dram")},          {"Host pinned", PLACE_HOST, HOST("pinned")},
-    {"Host staged", PLACE_HOST, HOST("staged")},   {"Host pageable", PLACE_HOST, HOST("pageable")},
+struct run_finding {
+    const struct finding *finding;
+    size_t run;
 };
-_Static_assert(2 * COUNT_OF(known) <= LEVELS_MAX, "a level may have a near and a far part");
 
-const struct finding *levels_finding(const struct result *result, const char *id)
+static int compare_levels(const struct run_finding *a, const struct run_finding *b)
 {
-    const struct finding *finding = id ? result_finding(result, id) : NULL;
-    return finding && isfinite(finding->estimate.value) ? finding : NULL;
+    const struct finding_level *left = &a->finding->traits.level;
+    const struct finding_level *right = &b->finding->traits.level;
+    if (left->rank != right->rank)
+        return left->rank < right->rank ? -1 : 1;
+    return strcmp(left->name, right->name);
+}
+
+static int by_level_run_and_file_order(const void *left, const void *right)
+{
+    const struct run_finding *a = left;
+    const struct run_finding *b = right;
+    int levels = compare_levels(a, b);
+    if (levels)
+        return levels;
+    if (a->run != b->run)
+        return a->run < b->run ? -1 : 1;
+    return (a->finding > b->finding) - (a->finding < b->finding);
+}
+
+/* Of two findings with one role the first stays, but a plain read replaces a broadcast. */
+static void assign_by_role(struct level *level, const struct finding *finding)
+{
+    const struct finding **slots[] = {
+        [FINDING_CAPACITY] = &level->size,           [FINDING_LATENCY] = &level->latency,
+        [FINDING_READ_BANDWIDTH] = &level->read,     [FINDING_WRITE_BANDWIDTH] = &level->write,
+        [FINDING_COPY_BANDWIDTH] = &level->copy,     [FINDING_TRIAD_BANDWIDTH] = &level->triad,
+        [FINDING_BROADCAST_BANDWIDTH] = &level->read};
+    enum finding_role role = finding->traits.role;
+    const struct finding **slot = role < COUNT_OF(slots) ? slots[role] : NULL;
+    if (slot && (!*slot || (role == FINDING_READ_BANDWIDTH && (*slot)->traits.role != role)))
+        *slot = finding;
+}
+
+struct levels levels_of_runs(const struct result *results, size_t run_count, struct pool *pool)
+{
+    struct run_finding *found = NULL;
+    size_t count = 0;
+    for (size_t run = 0; run < run_count; run++)
+        for (size_t i = 0; i < results[run].finding_count; i++) {
+            const struct finding *finding = &results[run].findings[i];
+            if (finding->traits.level.name && finding->traits.role != FINDING_OTHER &&
+                isfinite(finding->estimate.value))
+                *POOL_APPEND(pool, found, count) = (struct run_finding){finding, run};
+        }
+    if (count)
+        qsort(found, count, sizeof *found, by_level_run_and_file_order);
+
+    struct levels levels = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct finding_level *level = &found[i].finding->traits.level;
+        bool new_row = i == 0 || compare_levels(&found[i - 1], &found[i]) != 0;
+        levels.row_count += new_row;
+        if (new_row || found[i - 1].run != found[i].run)
+            *POOL_APPEND(pool, levels.items, levels.count) = (struct level){
+                level->name, level->place, found[i].run, .order = levels.row_count - 1};
+        assign_by_role(&levels.items[levels.count - 1], found[i].finding);
+    }
+    return levels;
 }
 
 size_t levels_find(const struct result *result, struct level levels[LEVELS_MAX])
 {
-    const struct finding *far_latency = levels_finding(result, "l2.far_latency");
+    struct pool pool = {0};
+    struct levels all = levels_of_runs(result, 1, &pool);
     size_t count = 0;
-    for (const struct level_ids *ids = known; ids < known + COUNT_OF(known); ids++) {
-        struct level level = {ids->name,
-                              2 * (size_t)(ids - known),
-                              ids->place,
-                              levels_finding(result, ids->size),
-                              levels_finding(result, ids->latency),
-                              levels_finding(result, ids->read),
-                              levels_finding(result, ids->write)};
-        if (far_latency && name_matches("l2", ids->latency)) {
-            struct level far = {
-                "L2, whole", level.order + 1, level.place, level.size, far_latency, NULL, NULL};
-            level.name = "L2, near";
-            level.size = levels_finding(result, "l2.near_capacity");
-            levels[count++] = level;
-            level = far;
-        }
-        if (level.size || level.latency || level.read || level.write)
+    for (size_t i = 0; i < all.count && count < LEVELS_MAX; i++) {
+        struct level level = all.items[i];
+        const struct finding *any = level.size      ? level.size
+                                    : level.latency ? level.latency
+                                                    : level.read;
+        level.order = any ? any->traits.level.rank : LEVELS_MAX;
+        if (level.order < LEVELS_MAX)
             levels[count++] = level;
     }
+    pool_free(&pool);
     return count;
 }
 

@@ -1,24 +1,32 @@
-/* The levels of the hierarchy, from registers to host, and the findings that describe each. */
+/* The levels of the hierarchy, from registers to host, as the findings' own traits give them. */
 #pragma once
 
 #include "reports/result/result.h"
 
-/* A finding is NULL where the run has no value for it. */
+/* What one run says of one level. A finding is NULL where the run has no value for it. */
 struct level {
-    const char *name;
-    size_t order; /* the same for this level in every run; below LEVELS_MAX */
+    const char *name; /* text from the file: escape it */
     enum place place;
+    size_t run;   /* the index of the run among those given */
+    size_t order; /* the level's row: the same in every run given, and below `row_count` */
     const struct finding *size, *latency;
     const struct finding *read, *write; /* of host memory: to and from the device */
+    const struct finding *copy, *triad;
 };
 
-enum { LEVELS_MAX = 24 };
+struct levels {
+    struct level *items; /* by rising `order`, then by run */
+    size_t count, row_count;
+};
 
-/* Fills `levels` with those that the run says anything about, and returns their number. */
+/* Every level that any of the runs has a value for, in rows of rising rank. Runs share a row where
+ * their levels have the same rank and name. `read` is a broadcast only if there is no other. */
+struct levels levels_of_runs(const struct result *results, size_t run_count, struct pool *pool);
+
+/* Superseded by levels_of_runs: this leaves out ranks from LEVELS_MAX on, and `order` is the rank.
+ * It goes when plots/figures/hierarchy.c no longer calls it. */
+enum { LEVELS_MAX = 256 };
 size_t levels_find(const struct result *result, struct level levels[LEVELS_MAX]);
-
-/* The finding, if it has a value. */
-const struct finding *levels_finding(const struct result *result, const char *id);
 
 /* At the SM clock that the run measured; NaN where it has none. */
 double levels_nanoseconds(const struct result *result, double cycles);

@@ -1,6 +1,6 @@
 #include "reports/summary/ratios.h"
 
-#include "reports/base/units.h"
+#include "reports/summary/cell.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,14 +26,6 @@ const struct finding *ratios_finding(const json_t *places, const struct result *
 {
     const json_t *place = json_array_get(places, run);
     return json_is_integer(place) ? &results[run].findings[json_integer_value(place)] : NULL;
-}
-
-const char *ratios_value(const struct finding *finding, struct pool *pool)
-{
-    if (!finding || isnan(finding->estimate.value))
-        return "-";
-    return pool_printf(pool, "%s%s", units_format(finding->estimate.value, finding->unit).text,
-                       finding->reason ? " (failed)" : "");
 }
 
 static bool same_method(const struct result *one, const struct result *other, const char *probe)
@@ -83,7 +75,7 @@ struct table ratios_table(const struct result *results, const char *const *names
         for (size_t run = 0; run < count; run++) {
             if (run == 0 || values)
                 text_list_add(row, pool, "%s",
-                              ratios_value(ratios_finding(places, results, run), pool));
+                              cell_with_words(ratios_finding(places, results, run), pool));
             if (run > 0)
                 text_list_add(row, pool, "%s", ratio_cell(places, results, run, pool));
         }

@@ -21,6 +21,3 @@ json_t *ratios_index(const struct result *results, size_t count, struct pool *po
 /* The finding that such a list gives for a run, or NULL. */
 const struct finding *ratios_finding(const json_t *places, const struct result *results,
                                      size_t run);
-
-/* Its value with its unit, and whether it failed; "-" where there is none. */
-const char *ratios_value(const struct finding *finding, struct pool *pool);

@@ -1,144 +1,87 @@
 #include "reports/summary/summary.h"
 
 #include "reports/base/units.h"
+#include "reports/summary/cell.h"
 #include "reports/summary/levels.h"
+#include "reports/summary/warnings.h"
 
-#include <math.h>
-#include <string.h>
-
-/* Cells record the signs that they use, so that only those are explained. */
-struct cells {
-    struct pool *pool;
-    bool reported, nominal, failed;
+/* What the table shows, so that the legend explains only that. */
+struct shown {
+    struct signs signs;
+    bool latency, bandwidth, host_bandwidth, limit, nominal_limit;
 };
 
-static const char *failure_sign(struct cells *cells, const struct finding *finding)
+static const char *limit_cell(const struct finding *finding, struct shown *shown, struct pool *pool)
 {
-    cells->failed |= finding->reason != NULL;
-    return finding->reason ? "!" : "";
-}
-
-static const char *size_cell(struct cells *cells, const struct finding *size)
-{
-    if (!size)
+    const char *share = cell_share_of_limit(finding, pool);
+    if (!*share)
         return "";
-    bool reported = size->source == SOURCE_REPORTED;
-    cells->reported |= reported;
-    return pool_printf(cells->pool, reported ? "(%s)%s" : "%s%s",
-                       units_format(size->estimate.value, size->unit).text,
-                       failure_sign(cells, size));
+    shown->limit = true;
+    shown->nominal_limit |= finding->limit.nominal;
+    return pool_printf(pool, "%s%s", finding->limit.nominal ? "~" : "", share);
 }
 
-/* The bare number where the finding has the column's unit. */
-static const char *number_cell(struct cells *cells, const struct finding *finding, const char *unit,
-                               double multiple)
+static void add_row(struct table *table, const struct result *result, const struct level *level,
+                    struct shown *shown, struct pool *pool)
 {
-    if (!finding)
-        return "";
-    double value = finding->estimate.value;
-    struct quantity number = strcmp(finding->unit, unit) == 0 ? units_format(value / multiple, "")
-                                                              : units_format(value, finding->unit);
-    return pool_printf(cells->pool, "%s%s", number.text, failure_sign(cells, finding));
+    bool bandwidth = level->read || level->write;
+    if (!level->size && !level->latency && !bandwidth)
+        return;
+    shown->latency |= level->latency != NULL;
+    shown->bandwidth |= bandwidth;
+    shown->host_bandwidth |= bandwidth && level->place == PLACE_HOST;
+    if (!table->row_count)
+        table_add_cells(table, pool,
+                        (const char *[]){"Level", "Size", "Cycles", "ns", "Read GB/s", "% limit",
+                                         "Write GB/s", "% limit"});
+    struct text_list *row = table_add_row(table, pool);
+    text_list_add(row, pool, "%s", level->name);
+    text_list_add(row, pool, "%s", cell_with_signs(level->size, NULL, &shown->signs, pool));
+    text_list_add(row, pool, "%s", cell_with_signs(level->latency, "cycles", &shown->signs, pool));
+    text_list_add(row, pool, "%s", cell_nanoseconds(result, level->latency, pool));
+    text_list_add(row, pool, "%s", cell_with_signs(level->read, "B/s", &shown->signs, pool));
+    text_list_add(row, pool, "%s", limit_cell(level->read, shown, pool));
+    text_list_add(row, pool, "%s", cell_with_signs(level->write, "B/s", &shown->signs, pool));
+    text_list_add(row, pool, "%s", limit_cell(level->write, shown, pool));
 }
 
-static const char *ns_cell(struct cells *cells, const struct result *result,
-                           const struct finding *latency)
+/* A copy and a triad both read and write, so they fit neither of the table's columns. */
+static void add_copy_note(struct text_list *notes, const struct level *level, struct shown *shown,
+                          struct pool *pool)
 {
-    double ns = latency && strcmp(latency->unit, "cycles") == 0
-                    ? levels_nanoseconds(result, latency->estimate.value)
-                    : NAN;
-    return isnan(ns) ? "" : pool_printf(cells->pool, "%s", units_format(ns, "").text);
-}
-
-static const char *limit_cell(struct cells *cells, const struct finding *finding)
-{
-    if (!finding || !(finding->limit.value > 0) || isnan(finding->estimate.value))
-        return "";
-    cells->nominal |= finding->limit.nominal;
-    return pool_printf(cells->pool, "%s%.1f%%", finding->limit.nominal ? "~" : "",
-                       100 * finding->estimate.value / finding->limit.value);
-}
-
-static void add_copy_note(struct summary *summary, const struct result *result, struct cells *cells)
-{
-    static const char *const kinds[] = {"copy", "triad"};
-    struct pool *pool = cells->pool;
+    const struct {
+        const char *name;
+        const struct finding *finding;
+    } kinds[] = {{"copy", level->copy}, {"STREAM triad", level->triad}};
     struct text_list parts = {0};
+    const char *of_limit = " of limit";
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        const struct finding *finding =
-            levels_finding(result, pool_printf(pool, "dram.%s_bandwidth", kinds[i]));
-        if (!finding)
+        if (!kinds[i].finding)
             continue;
-        const char *share = limit_cell(cells, finding);
-        text_list_add(&parts, pool, "%s %s%s%s", kinds[i],
-                      units_format(finding->estimate.value, finding->unit).text,
-                      failure_sign(cells, finding),
-                      *share ? pool_printf(pool, " (%s)", share) : "");
+        const char *share = limit_cell(kinds[i].finding, shown, pool);
+        text_list_add(&parts, pool, "%s %s%s", kinds[i].name,
+                      cell_with_signs(kinds[i].finding, "B/s", &shown->signs, pool),
+                      *share ? pool_printf(pool, " (%s%s)", share, of_limit) : "");
+        of_limit = *share ? "" : of_limit;
     }
     if (parts.count)
-        text_list_add(&summary->notes, pool, "DRAM %s: bytes read plus written.",
+        text_list_add(notes, pool, "%s read+write GB/s: %s.", level->name,
                       text_list_join(&parts, pool, ", "));
 }
 
-static void add_table(struct summary *summary, const struct result *result, struct pool *pool)
+static void add_legend(struct text_list *notes, const struct shown *shown, struct pool *pool)
 {
-    struct level levels[LEVELS_MAX];
-    size_t count = levels_find(result, levels);
-    struct cells cells = {.pool = pool};
-    bool bandwidth = false;
-    summary->table.alignment = "lrrrrrrr";
-    if (count)
-        table_add_cells(&summary->table, pool,
-                        (const char *[]){"Level", "Size", "Cycles", "ns", "Read GB/s", "% limit",
-                                         "Write GB/s", "% limit"});
-    for (const struct level *level = levels; level < levels + count; level++) {
-        bandwidth |= level->read || level->write;
-        table_add_cells(&summary->table, pool,
-                        (const char *[]){level->name, size_cell(&cells, level->size),
-                                         number_cell(&cells, level->latency, "cycles", 1),
-                                         ns_cell(&cells, result, level->latency),
-                                         number_cell(&cells, level->read, "B/s", 1e9),
-                                         limit_cell(&cells, level->read),
-                                         number_cell(&cells, level->write, "B/s", 1e9),
-                                         limit_cell(&cells, level->write)});
-    }
-    table_drop_empty_columns(&summary->table, pool);
-
-    add_copy_note(summary, result, &cells);
-    if (bandwidth)
-        text_list_add(&summary->notes, pool,
-                      "GB/s: billions of requested bytes a second, by all SMs.%s",
-                      levels[count - 1].place == PLACE_HOST ? " Host read: to the GPU." : "");
-    struct text_list signs = {0};
-    if (cells.reported)
-        text_list_add(&signs, pool, "(size): as the driver reports it.");
-    if (cells.nominal)
-        text_list_add(&signs, pool, "~: of a nominal limit.");
-    if (cells.failed)
-        text_list_add(&signs, pool, "!: failed.");
-    if (signs.count)
-        text_list_add(&summary->notes, pool, "%s", text_list_join(&signs, pool, " "));
-}
-
-static void add_warnings(struct text_list *warnings, const struct result *result, struct pool *pool)
-{
-    if (!result->run.complete)
-        text_list_add(warnings, pool, "The run is incomplete: it stopped before its last probe.");
-    bool explained = false;
-    for (size_t i = 0; i < result->run.warning_count; i++)
-        explained |= strcasestr(result->run.warnings[i], "another process") != NULL;
-    if (result->run.shared_gpu && !explained)
-        text_list_add(warnings, pool, "Another process used the GPU, so figures may be too slow.");
-    for (size_t i = 0; i < result->run.warning_count; i++)
-        text_list_add(warnings, pool, "%s", result->run.warnings[i]);
-    for (size_t i = 0; i < result->probe_count; i++)
-        if (result->probes[i].status == STATUS_FAILED)
-            text_list_add(warnings, pool, "%s failed: %s", result->probes[i].name,
-                          text_or(result->probes[i].reason, "no reason was recorded"));
-    for (size_t i = 0; i < result->finding_count; i++)
-        if (finding_has_failed(&result->findings[i]))
-            text_list_add(warnings, pool, "%s failed: %s", result->findings[i].id,
-                          result->findings[i].reason);
+    if (shown->latency)
+        text_list_add(notes, pool, "Cycles, ns: latency of one access.");
+    if (shown->bandwidth)
+        text_list_add(notes, pool, "GB/s: 10^9 requested bytes/s, over all SMs.");
+    if (shown->limit)
+        text_list_add(notes, pool, "%% limit: share of the hardware's peak rate.");
+    if (shown->nominal_limit)
+        text_list_add(notes, pool, "~: that peak is assumed, not known.");
+    if (shown->host_bandwidth)
+        text_list_add(notes, pool, "Host read: to the GPU; write: from it.");
+    signs_explain(shown->signs, notes, pool);
 }
 
 static const char *heading(const struct result *result, struct pool *pool)
@@ -160,46 +103,20 @@ static const char *heading(const struct result *result, struct pool *pool)
 
 struct summary summary_make(const struct result *result, struct pool *pool)
 {
-    struct summary summary = {.heading = heading(result, pool)};
-    add_table(&summary, result, pool);
-    add_warnings(&summary.warnings, result, pool);
-    return summary;
-}
-
-static const char *finding_remarks(const struct result *result, const struct finding *finding,
-                                   struct pool *pool)
-{
-    struct cells cells = {.pool = pool};
-    struct text_list remarks = {0};
-    const char *ns = name_matches("*latency", finding->id) ? ns_cell(&cells, result, finding) : "";
-    const char *share = limit_cell(&cells, finding);
-    if (*ns)
-        text_list_add(&remarks, pool, "%s ns", ns);
-    if (*share)
-        text_list_add(&remarks, pool, "%s of %slimit", share + cells.nominal,
-                      cells.nominal ? "nominal " : "");
-    if (finding->source != SOURCE_MEASURED && !isnan(finding->estimate.value))
-        text_list_add(&remarks, pool, "%s", source_names[finding->source]);
-    if (finding->source != SOURCE_REPORTED && !isnan(finding->reported))
-        text_list_add(&remarks, pool, "reported %s",
-                      units_format(finding->reported, finding->unit).text);
-    if (finding->reason)
-        text_list_add(&remarks, pool, "%s%s",
-                      isnan(finding->estimate.value) ? "" : "failed: ", finding->reason);
-    return text_list_join(&remarks, pool, "; ");
-}
-
-struct table summary_findings(const struct result *result, struct pool *pool)
-{
-    struct table table = {.alignment = "lrrw"};
-    table_add_cells(&table, pool, (const char *[]){"Finding", "Value", "95% interval", "Remarks"});
-    for (size_t i = 0; i < result->finding_count; i++) {
-        const struct finding *finding = &result->findings[i];
-        table_add_cells(
-            &table, pool,
-            (const char *[]){finding->id, units_format(finding->estimate.value, finding->unit).text,
-                             units_format_interval(finding->estimate, finding->unit).text,
-                             finding_remarks(result, finding, pool)});
+    struct summary summary = {.heading = heading(result, pool),
+                              .table = {.alignment = "lrrrrrrr"},
+                              .warnings = warnings_of_run(result, pool)};
+    struct levels levels = levels_of_runs(result, 1, pool);
+    struct shown shown = {0};
+    for (size_t i = 0; i < levels.count; i++) {
+        add_row(&summary.table, result, &levels.items[i], &shown, pool);
+        add_copy_note(&summary.notes, &levels.items[i], &shown, pool);
     }
-    return table;
+    table_drop_empty_columns(&summary.table, pool);
+    add_legend(&summary.notes, &shown, pool);
+    if (warnings_only_power_capped(result))
+        text_list_add(
+            &summary.notes, pool,
+            "The GPU lowered its clock to stay under its power cap, as healthy cards do.");
+    return summary;
 }

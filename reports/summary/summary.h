@@ -1,10 +1,11 @@
-/* A run at a glance: one table from registers to host. */
+/* A run at a glance: one table from registers to host. docs/show.md describes what is printed. */
 #pragma once
 
 #include "reports/base/table.h"
 #include "reports/result/result.h"
 
-/* Fits 80 by 24 characters, unless much went wrong. `all` adds every finding. */
+/* A run of a few probes is printed with its curves and findings. Any other fits 80 by 24
+ * characters, unless much went wrong. `all` adds every finding, and shortens no curve. */
 void summary_print(FILE *out, const struct result *result, bool all, bool colour);
 
 /* Whether `out` is a terminal, and NO_COLOR is not set. */
@@ -14,11 +15,13 @@ bool summary_wants_colour(FILE *out);
 struct summary {
     const char *heading;
     struct table table;        /* no rows if the run measured none of the levels */
-    struct text_list notes;    /* how to read the table */
-    struct text_list warnings; /* the run's own, and whatever failed or is missing */
+    struct text_list notes;    /* the table's legend, and remarks on its figures */
+    struct text_list warnings; /* what may have slowed the GPU, and what failed or is missing */
 };
 
 struct summary summary_make(const struct result *result, struct pool *pool);
 
-/* Every finding, with its interval, source and limit. */
+/* A table of every finding, with its interval or bracket, its source and its limit. */
 struct table summary_findings(const struct result *result, struct pool *pool);
+/* A sentence for each term that this table uses. */
+struct text_list summary_findings_legend(const struct result *result, struct pool *pool);

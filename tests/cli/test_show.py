@@ -33,7 +33,7 @@ def test_the_table_runs_from_registers_to_host_on_one_screen(show):
     assert text.index("Registers") < text.index("L1 ") < text.index("DRAM") < text.index("Host")
     assert row(text, "L1 ") == ["128", "KiB", "30.0", "15.0", "25000", "~97.7%"]
     assert row(text, "DRAM ") == ["(40", "GiB)", "600", "300", "2000", "80.0%", "2000", "80.0%"]
-    assert "~: of a nominal limit" in text and "bytes read plus written" in text
+    assert "~: that peak is assumed" in text and "DRAM read+write GB/s: copy 2000 (80.0%" in text
 
 
 def test_the_recorded_runs_fit_one_screen(memstrata, root):
@@ -70,7 +70,8 @@ def test_everything_that_went_wrong_is_stated(show):
         assert words in text
 
 
-@pytest.mark.parametrize("warnings", [[], ["another process used the GPU: run again"]])
+@pytest.mark.parametrize("warnings", [[], [
+    "another process used the GPU, so figures may be too slow: run again when it is idle"]])
 def test_a_shared_gpu_is_stated_once(show, warnings):
     result = made_up()
     result["run"].update(shared_gpu=True, warnings=warnings)
