@@ -56,6 +56,8 @@ static void print_probe(const struct probe *probe, enum preset preset, struct po
         printf("    %-38s %s%s\n", pool_printf(pool, "%s=%s", parameter->name, values),
                parameter->help, parameter->role == ROLE_TUNED ? " (the best is chosen)" : "");
     }
+    for (const struct finding_spec *spec = probe->findings; spec->id; spec++)
+        printf("    gives %-32s %s\n", spec->id, spec->title);
 }
 
 static int list(const struct arguments *arguments, struct pool *pool, struct failure *failure)
@@ -81,7 +83,7 @@ const struct command list_command = {
     .name = "list",
     .operands = "[PATTERN...]",
     .max_operands = ANY_NUMBER,
-    .summary = "list the probes, their parameters and their defaults",
+    .summary = "list the probes, with their parameters, defaults and findings",
     .options =
         (const struct command_option[]){
             {"json", .help = "print JSON, with each probe's method, limits and findings"},

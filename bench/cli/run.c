@@ -145,7 +145,7 @@ const struct command run_command = {
     .name = "run",
     .operands = "[PATTERN...]",
     .max_operands = ANY_NUMBER,
-    .summary = "measure a GPU: every probe, or those that a name, a family or a glob selects",
+    .summary = "measure a GPU: every probe, or those that a name, a finding or a glob selects",
     .options = run_options_table,
     .run = run,
 };

@@ -1,5 +1,6 @@
 #include "harness/probe/plan.h"
 
+#include "harness/probe/pattern.h"
 #include "reports/base/nearest.h"
 
 #include <inttypes.h>
@@ -48,27 +49,13 @@ static bool parse_values(const struct parameter *parameter, const char *text, st
     return true;
 }
 
-static bool check_pattern(const struct probe *const *probes, const char *pattern, struct pool *pool,
-                          struct failure *failure)
-{
-    struct nearest nearest = {.typed = pattern};
-    for (; *probes; probes++) {
-        const char *name = (*probes)->name;
-        if (name_matches(pattern, name))
-            return true;
-        nearest_offer(&nearest, name);
-        nearest_offer(&nearest, pool_printf(pool, "%.*s", (int)strcspn(name, "."), name));
-    }
-    return FAIL(failure, "no probe matches '%s'; did you mean '%s'?", pattern, nearest.name);
-}
-
 static bool is_wanted(const struct probe *probe, const struct probe *const *probes,
                       const char *const *patterns, size_t pattern_count)
 {
-    for (; *probes; probes++)
-        for (const struct probe *needed = *probes; needed; needed = needed->needs)
+    for (const struct probe *const *user = probes; *user; user++)
+        for (const struct probe *needed = *user; needed; needed = needed->needs)
             for (size_t i = 0; needed == probe && i < pattern_count; i++)
-                if (name_matches(patterns[i], (*probes)->name))
+                if (pattern_selects(patterns[i], *user, probes))
                     return true;
     return pattern_count == 0;
 }
@@ -77,9 +64,9 @@ bool plan_select(struct plan *plan, const struct probe *const *probes, const cha
                  size_t pattern_count, enum preset preset, struct pool *pool,
                  struct failure *failure)
 {
-    *plan = (struct plan){0};
+    *plan = (struct plan){.probes = probes};
     for (size_t i = 0; i < pattern_count; i++)
-        if (!check_pattern(probes, patterns[i], pool, failure))
+        if (!pattern_check(patterns[i], probes, pool, failure))
             return false;
     for (const struct probe *const *probe = probes; *probe; probe++) {
         if (!is_wanted(*probe, probes, patterns, pattern_count))
@@ -116,6 +103,26 @@ static bool set_parameter(struct job *job, size_t index, const char *text, struc
     return true;
 }
 
+/* Lists the parameters of the probes that `pattern` selects, or else of the whole plan. */
+static bool refuse_setting(const struct plan *plan, const char *typed, const char *pattern,
+                           struct pool *pool, struct failure *failure)
+{
+    struct nearest nearest = {.typed = typed};
+    struct text_list of_pattern = {0};
+    struct text_list of_plan = {0};
+    for (const struct job *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
+        for (const struct parameter *own = job->probe->parameters; own->name; own++) {
+            nearest_offer(&nearest, own->name);
+            nearest_offer(&nearest, pool_printf(pool, "%s.%s", job->probe->name, own->name));
+            nearest_list_once(&of_plan, own->name, pool);
+            if (pattern_selects(pattern, job->probe, plan->probes))
+                nearest_list_once(&of_pattern, own->name, pool);
+        }
+    }
+    return FAIL(failure, "--set: no selected probe has the parameter '%.80s'; %s", typed,
+                nearest_advice(&nearest, of_pattern.count ? &of_pattern : &of_plan, pool));
+}
+
 bool plan_set(struct plan *plan, const char *setting, struct pool *pool, struct failure *failure)
 {
     const char *equals = strchr(setting, '=');
@@ -126,14 +133,11 @@ bool plan_set(struct plan *plan, const char *setting, struct pool *pool, struct 
     const char *name = dot ? dot + 1 : typed;
     const char *pattern = dot ? pool_printf(pool, "%.*s", (int)(dot - typed), typed) : "*";
 
-    struct nearest nearest = {.typed = typed};
     bool applied = false;
     for (struct job *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
         for (size_t i = 0; job->probe->parameters[i].name; i++) {
-            const char *own = job->probe->parameters[i].name;
-            const char *qualified = pool_printf(pool, "%s.%s", job->probe->name, own);
-            nearest_offer(&nearest, dot ? qualified : own);
-            if (strcmp(own, name) != 0 || !name_matches(pattern, job->probe->name))
+            if (strcmp(job->probe->parameters[i].name, name) != 0 ||
+                !pattern_selects(pattern, job->probe, plan->probes))
                 continue;
             if (!set_parameter(job, i, equals + 1, pool, failure)) {
                 failure_prefix(failure,
@@ -143,9 +147,7 @@ bool plan_set(struct plan *plan, const char *setting, struct pool *pool, struct 
             applied = true;
         }
     }
-    return applied ||
-           FAIL(failure, "--set: no selected probe has the parameter '%s'; did you mean '%s'?",
-                typed, nearest.name);
+    return applied || refuse_setting(plan, typed, pattern, pool, failure);
 }
 
 size_t job_combination_count(const struct job *job, enum role role)

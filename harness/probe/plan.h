@@ -15,6 +15,7 @@ struct job {
 struct plan {
     struct job *jobs;
     size_t job_count;
+    const struct probe *const *probes; /* all that it was selected from */
 };
 
 /* `probes` ends with NULL. No pattern selects them all; a probe brings those that it needs. */

@@ -123,15 +123,17 @@ static bool parse_range(char *item, char *dots, bool doubling, struct pool *pool
 }
 
 static bool parse_choice(const char *word, const char *const *choices, uint64_t *index,
-                         struct failure *failure)
+                         struct pool *pool, struct failure *failure)
 {
     struct nearest nearest = {.typed = word};
+    struct text_list valid = {0};
     for (*index = 0; choices[*index]; ++*index) {
         if (strcasecmp(word, choices[*index]) == 0)
             return true;
         nearest_offer(&nearest, choices[*index]);
+        text_list_add(&valid, pool, "%s", choices[*index]);
     }
-    return FAIL(failure, "unknown value '%.40s'; did you mean '%s'?", word, nearest.name);
+    return FAIL(failure, "unknown value '%.40s'; %s", word, nearest_advice(&nearest, &valid, pool));
 }
 
 static bool parse_item(char *item, struct values_syntax syntax, struct pool *pool,
@@ -141,8 +143,9 @@ static bool parse_item(char *item, struct values_syntax syntax, struct pool *poo
     if (dots && !syntax.choices)
         return parse_range(item, dots, syntax.doubling, pool, values, failure);
     uint64_t value;
-    bool parsed = syntax.choices ? parse_choice(values_trim(item), syntax.choices, &value, failure)
-                                 : parse_number(item, &value, failure);
+    bool parsed = syntax.choices
+                      ? parse_choice(values_trim(item), syntax.choices, &value, pool, failure)
+                      : parse_number(item, &value, failure);
     return parsed && append(pool, values, value, failure);
 }
 

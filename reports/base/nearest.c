@@ -1,28 +1,34 @@
 #include "reports/base/nearest.h"
 
-#include "reports/base/pool.h"
-
 #include <ctype.h>
 #include <string.h>
 
-enum { COMPARED_LETTERS = 64 };
+enum { COMPARED_LETTERS = 64, MOST_EDITS_OF_A_SLIP = 2, LETTERS_PER_SLIP = 3 };
 
+static bool same_letter(char a, char b)
+{
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+/* An edit adds, drops or changes a letter, or swaps two neighbours. */
 static size_t edit_distance(const char *from, const char *to)
 {
-    size_t length = strnlen(to, COMPARED_LETTERS);
-    size_t row[COMPARED_LETTERS + 1];
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (size_t i = 0; from[i] && i < COMPARED_LETTERS; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            size_t differs = tolower((unsigned char)from[i]) != tolower((unsigned char)to[j - 1]);
-            size_t best = smaller(diagonal + differs, smaller(row[j], row[j - 1]) + 1);
-            diagonal = row[j];
-            row[j] = best;
+    size_t rows = strnlen(from, COMPARED_LETTERS);
+    size_t columns = strnlen(to, COMPARED_LETTERS);
+    size_t edits[COMPARED_LETTERS + 1][COMPARED_LETTERS + 1];
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            size_t best = i + j;
+            if (i && j)
+                best = smaller(edits[i - 1][j - 1] + !same_letter(from[i - 1], to[j - 1]),
+                               smaller(edits[i - 1][j], edits[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && same_letter(from[i - 1], to[j - 2]) &&
+                same_letter(from[i - 2], to[j - 1]))
+                best = smaller(best, edits[i - 2][j - 2] + 1);
+            edits[i][j] = best;
         }
     }
-    return row[length];
+    return edits[rows][columns];
 }
 
 void nearest_offer(struct nearest *nearest, const char *name)
@@ -32,4 +38,22 @@ void nearest_offer(struct nearest *nearest, const char *name)
         nearest->name = name;
         nearest->distance = distance;
     }
+}
+
+void nearest_list_once(struct text_list *valid, const char *name, struct pool *pool)
+{
+    for (size_t i = 0; i < valid->count; i++)
+        if (strcmp(valid->items[i], name) == 0)
+            return;
+    text_list_add(valid, pool, "%s", name);
+}
+
+const char *nearest_advice(const struct nearest *nearest, const struct text_list *valid,
+                           struct pool *pool)
+{
+    const char *names = text_list_join(valid, pool, ", ");
+    size_t most_edits = smaller(MOST_EDITS_OF_A_SLIP, strlen(nearest->typed) / LETTERS_PER_SLIP);
+    if (nearest->name && nearest->distance <= most_edits)
+        return pool_printf(pool, "did you mean '%s'? Choose from %s", nearest->name, names);
+    return pool_printf(pool, "choose from %s", names);
 }

@@ -9,8 +9,10 @@ from double import points
 @pytest.mark.parametrize("arguments, message", [
     (["basic.frist"], "did you mean 'basic.first'"),
     (["basic", "specail"], "did you mean 'special'"),
-    (["z*"], "no probe matches 'z*'"),
-    ([""], "no probe matches ''"),
+    (["z*"], "no probe or finding matches 'z*'; choose from basic, special, or see"),
+    (["basic.unheard_of"], "; choose from basic.first, basic.faulty, basic.last, basic.first_bandwidth,"),
+    (["basic.first_bandwith"], "did you mean 'basic.first_bandwidth'"),
+    ([""], "matches ''"),
     (["--preset", "quik"], "did you mean 'quick'"),
     (["--presset", "quick"], "did you mean --preset"),
     (["--preset"], "--preset needs a value"),
@@ -18,6 +20,8 @@ from double import points
     (["-x"], "unknown option -x"),
     (["--set", "size"], "NAME=VALUES"),
     (["--set", "szie=4"], "did you mean 'size'"),
+    (["basic", "--set", "threads=4"], "'threads'; choose from size, rate\n"),
+    (["--set", "special.tuned.size=4"], "'special.tuned.size'; choose from x, shape\n"),
     (["--set", "size rate=4"], "no selected probe has the parameter 'size rate'"),
     (["--set", "basic.fist.size=4"], "did you mean 'basic.first.size'"),
     (["special.step", "--set", "size=4"], "no selected probe has the parameter 'size'"),
@@ -44,11 +48,12 @@ from double import points
     (["-o", "."], "names a folder"),
     (["-o", ""], "empty"),
     (["-d", "all", "-o", "-"], "must name a folder"),
-    (["-d", "all", "-o", "/dev/null/x"], "/dev/null"),
-    (["-d", "all", "-o", "new", "--report", "/dev/null/x"], "/dev/null"),
-    (["\x1b[2Jbasic"], "no probe matches ' [2Jbasic'"),
+    (["-d", "all", "-o", "../file/x"], "../file"),
+    (["-d", "all", "-o", "new", "--report", "../file/x"], "../file"),
+    (["\x1b[2Jbasic"], "matches ' [2Jbasic'"),
 ])
 def test_bad_arguments_are_refused_before_the_gpu_is_touched(double, arguments, message):
+    (double.folder.parent / "file").touch()
     done = double.run(*arguments)
     assert (done.returncode, done.stdout, double.files(), double.workers()) == (2, "", [], [])
     assert message in done.stderr
@@ -73,6 +78,31 @@ def test_probes_run_once_each_in_their_own_order(double):
     assert list(result["probes"]) == ["basic.first", "basic.last"]
 
 
+def test_a_finding_selects_its_probe(double):
+    result = double.measure("basic.last_bandwidth", "--set", "basic.last_bandwidth.rate=7")
+    assert list(result["probes"]) == ["basic.last"]
+    assert result["findings"]["basic.last_bandwidth"]["value"] == 7e9
+
+
+def test_every_finding_and_level_is_a_pattern(memstrata):
+    def selected(pattern):
+        return [probe["name"] for probe in json.loads(memstrata("list", "--json", pattern).stdout)]
+
+    for probe in json.loads(memstrata("list", "--json").stdout):
+        for finding in probe["findings"]:
+            assert probe["name"] in selected(finding["id"])
+    assert "global.dram" in selected("dram") and "global.l2" not in selected("dram")
+    # The level `shared` has a finding of sync.atomics, but the family of that name comes first.
+    assert "sync.atomics" not in selected("shared")
+
+
+@pytest.mark.parametrize("arguments", [["unheard_of"], ["global.unheard_of"], ["--set", "unheard_of=1"]])
+def test_the_valid_names_fit_one_message(memstrata, arguments):
+    message = memstrata("run", *arguments).stderr
+    assert "choose from" in message and "did you mean" not in message
+    assert len(message) < 1000
+
+
 def test_a_list_parameter_takes_exactly_its_length(memstrata):
     done = memstrata("run", "shared.pattern", "--set", "lanes=0,32,64")
     assert done.returncode == 2
@@ -93,6 +123,7 @@ def test_list_shows_the_same_probes_as_text_and_as_json(memstrata):
     for probe in probes:
         assert f"{probe['name']}: {probe['summary']}" in text
         assert all(f"{each['name']}={each['quick']} " in text for each in probe["parameters"])
+        assert all(f"gives {each['id']} " in text for each in probe["findings"])
 
 
 def test_every_command_has_help(memstrata):
@@ -112,7 +143,8 @@ def test_a_missing_or_mistyped_command_is_bad_usage(memstrata):
 
 @pytest.mark.parametrize("arguments", [["--version"], ["list"], ["list", "--json"]])
 def test_output_that_cannot_be_written_is_an_error(memstrata, tmp_path, arguments):
-    with open("/dev/full", "w") as full, (tmp_path / "errors").open("w") as errors:
-        done = memstrata(*arguments, capture_output=False, stdout=full, stderr=errors)
+    (tmp_path / "output").touch()
+    with (tmp_path / "output").open() as read_only, (tmp_path / "errors").open("w") as errors:
+        done = memstrata(*arguments, capture_output=False, stdout=read_only, stderr=errors)
     assert done.returncode == 2
     assert "cannot write the output" in (tmp_path / "errors").read_text()

@@ -94,11 +94,11 @@ def test_a_disk_that_fills_up_keeps_the_last_whole_file(double):
     assert statuses(result) == ["ok"]
 
 
-def test_a_full_device_is_an_error(double):
-    with open("/dev/full", "w") as full:
-        done = double.run("basic", "-o", "-", stdout=full)
+def test_standard_output_on_a_full_disk_is_an_error(double):
+    with double.output.open("w") as file:
+        done = double.run("basic", "-o", "-", stdout=file, preexec_fn=room_for(200))
     assert done.returncode == 3
-    assert "No space left on device" in done.stderr
+    assert "File too large" in done.stderr
 
 
 @pytest.fixture

@@ -6,7 +6,8 @@ static const struct probe base = {
     .parameters = {{"size", .values = "1,2,3", .quick = "2"},
                    {"op", .choices = CHOICES("read", "write")},
                    {"threads", .role = ROLE_TUNED, .values = "32,64", .power_of_two = true},
-                   {"width", .values = "4,8,16", .max = 16}}};
+                   {"width", .values = "4,8,16", .max = 16}},
+    .findings = {{"level.size"}, {"b.from_base"}}};
 static const struct probe middle = {
     .name = "b.middle", .parameters = {{"size", .values = "1"}}, .needs = &base};
 static const struct probe top = {
@@ -33,6 +34,22 @@ TEST(needs_are_followed_all_the_way)
     struct pool pool = {0};
     assert_int_equal(plan_of("a", PRESET_DEFAULT, &pool).job_count, 1);
     assert_int_equal(plan_of("b.top", PRESET_DEFAULT, &pool).job_count, 3);
+    pool_free(&pool);
+}
+
+TEST(a_pattern_selects_by_findings_only_if_it_fits_no_probe)
+{
+    struct pool pool = {0};
+    static const char *const patterns[] = {"level.size", "level", "*.size", "b.from_base"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        struct plan plan = plan_of(patterns[i], PRESET_DEFAULT, &pool);
+        assert_int_equal(plan.job_count, 1);
+        assert_ptr_equal(plan.jobs[0].probe, &base);
+    }
+    struct plan plan = plan_of("*", PRESET_DEFAULT, &pool);
+    assert_true(set(&plan, "level.size=9", &pool));
+    assert_non_null(plan.jobs[0].settings);
+    assert_null(plan.jobs[1].settings);
     pool_free(&pool);
 }
 
@@ -93,6 +110,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(needs_are_followed_all_the_way),
+        cmocka_unit_test(a_pattern_selects_by_findings_only_if_it_fits_no_probe),
         cmocka_unit_test(a_preset_falls_back_on_the_default_values),
         cmocka_unit_test(a_qualified_setting_reaches_only_its_probes),
         cmocka_unit_test(a_list_keeps_its_order_and_repeats),

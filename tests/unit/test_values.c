@@ -60,7 +60,8 @@ TEST(words_give_their_indices)
 {
     struct values_syntax words = {.choices = (const char *const[]){"read", "write", NULL}};
     check("Write, read,write", words, "1 0 1");
-    check("wirte", words, "did you mean 'write'");
+    check("wirte", words, "did you mean 'write'? Choose from read, write");
+    check("copy", words, "'copy'; choose from read, write");
 }
 
 TEST(any_doubling_range_rises_from_its_first_to_its_last)
