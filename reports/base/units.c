@@ -36,7 +36,7 @@ bool units_has_multiples(const char *unit)
     return units_multiple(0, unit).size != units_multiple(INFINITY, unit).size;
 }
 
-/* Three digits or more, but for whole things that are counted. */
+/* The decimals that give three significant digits. Whole bytes and counts get none. */
 static int decimals(double scaled, const char *unit)
 {
     bool counted = strcmp(unit, "B") == 0 || strcmp(unit, "count") == 0;
@@ -44,7 +44,8 @@ static int decimals(double scaled, const char *unit)
         return 0;
     if (scaled != 0 && fabs(scaled) < 0.1)
         return (int)fmin(1 - floor(log10(fabs(scaled))), 9);
-    /* These two matter most just beside 128 and 100. */
+    /* Bytes a cycle are read against a peak of 128, and shares against 100%: both keep a decimal.
+     */
     bool fine = strcmp(unit, "B/cycle/SM") == 0 || strcmp(unit, "fraction") == 0;
     return fabs(scaled) < 9.995 ? 2 : fabs(scaled) < (fine ? 199.95 : 99.95) ? 1 : 0;
 }
@@ -64,6 +65,12 @@ struct quantity units_format(double value, const char *unit)
     struct multiple multiple = units_multiple(value, unit);
     double scaled = value / multiple.size;
     return with_symbol(scaled, decimals(scaled, unit), multiple.symbol);
+}
+
+struct quantity units_format_bare(double value, const char *unit)
+{
+    double scaled = value / units_multiple(value, unit).size;
+    return with_symbol(scaled, decimals(scaled, unit), "");
 }
 
 struct quantity units_format_brief(double value, const char *unit)

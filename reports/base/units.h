@@ -1,4 +1,4 @@
-/* Base units as people read them. */
+/* Formats values in base units (B, s, B/s) with the multiples that people read (KiB, us, GB/s). */
 #pragma once
 
 #include "reports/analysis/statistics.h"
@@ -12,6 +12,8 @@ struct quantity {
 
 /* Such as "32 KiB", "3221 GB/s", "1.13 us" or "23.0 cycles"; "-" for NaN. */
 struct quantity units_format(double value, const char *unit);
+/* The same without the symbol, for a column whose title gives it: "32", "3221" or "1.13". */
+struct quantity units_format_bare(double value, const char *unit);
 /* Such as "3218-3225", in the multiple that units_format gives the value; "" for no width. */
 struct quantity units_format_interval(struct estimate estimate, const char *unit);
 

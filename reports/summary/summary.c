@@ -14,7 +14,7 @@ struct shown {
 static const char *limit_cell(const struct finding *finding, struct shown *shown, struct pool *pool)
 {
     const char *share = cell_share_of_limit(finding, pool);
-    if (!*share)
+    if (!finding || !*share)
         return "";
     shown->limit = true;
     shown->nominal_limit |= finding->limit.nominal;

@@ -4,9 +4,11 @@
 #include "reports/base/table.h"
 #include "reports/result/result.h"
 
-/* A run of a few probes is printed with its curves and findings. Any other fits 80 by 24
+/* A run of a few probes is printed with its curves and findings. A full run fits 80 by 24
  * characters, unless much went wrong. `all` adds every finding, and shortens no curve. */
 void summary_print(FILE *out, const struct result *result, bool all, bool colour);
+/* The same, with the curves of every probe, however many there are. */
+void summary_print_with_curves(FILE *out, const struct result *result, bool all, bool colour);
 
 /* Whether `out` is a terminal, and NO_COLOR is not set. */
 bool summary_wants_colour(FILE *out);

@@ -1,11 +1,19 @@
 """memstrata show: the one-screen summary."""
 
+import json
 import os
 import pty
+import re
 import subprocess
 
 import pytest
 from drawn_runs import finding, made_up, save, with_text
+
+SHARED_IN_0_1_0 = "another process used the GPU, so figures may be too slow: run again when it is idle"
+THROTTLED_IN_0_1_0 = "the GPU throttled its clocks: check its cooling and its power limit"
+# Each result that 0.1.0 wrote, and what its `show --all` printed.
+SHOWN_BY_0_1_0 = [("released/0.1.0/h100.json", "shown/0.1.0/h100.txt"),
+                  ("runs/shared/h200.json", "shown/0.1.0/shared-h200.txt")]
 
 
 @pytest.fixture
@@ -27,6 +35,16 @@ def assert_fits_a_screen(text):
     assert max(map(len, text.splitlines())) <= 80
 
 
+def placed(name, value, unit, level, rank, role, **more):
+    """A finding that carries its own traits."""
+    return finding(name, value, unit, clock="sm", role=role,
+                   level={"name": level, "place": "chip", "rank": rank}, **more)
+
+
+def with_findings(*findings):
+    return made_up() | {"findings": list(findings)}
+
+
 def test_the_table_runs_from_registers_to_host_on_one_screen(show):
     text = show(made_up())
     assert_fits_a_screen(text)
@@ -42,6 +60,88 @@ def test_the_recorded_runs_fit_one_screen(memstrata, root):
         pytest.skip("no recorded runs")
     for path in recorded:
         assert_fits_a_screen(memstrata("show", path).stdout)
+
+
+@pytest.mark.parametrize("result, shown", SHOWN_BY_0_1_0)
+def test_a_file_of_0_1_0_shows_what_it_did(memstrata, root, result, shown):
+    def parts(text):
+        summary, rest = text.split("\n\n")
+        table = re.split(r"^DRAM (?:copy|read\+write)", summary, flags=re.M)[0]
+        findings = re.findall(r"^\w+\.\w+ .*", rest, re.M)
+        # A bracket has moved from the intervals to the remarks.
+        words = [sorted(re.sub(r";|bracket|[\d.]+ ns", "", line).split()) for line in findings]
+        return table, words, rest.partition("Warning")[2]
+
+    now = memstrata("show", root / "tests/fixtures" / result, "--all").stdout
+    assert parts(now) == parts((root / "tests/fixtures" / shown).read_text())
+
+
+def test_traits_place_a_finding_whatever_its_id(show):
+    text = show(with_findings(placed("a.b", 900, "cycles", "L3", 100, "latency"),
+                              placed("dram.latency", 8192, "B", "L0", 5, "capacity"),
+                              finding("l1.latency", 30, "cycles", clock="sm")))
+    assert [line.split() for line in text.splitlines()[1:4]] == [
+        ["Level", "Size", "Cycles", "ns"], ["L0", "8", "KiB"], ["L3", "900", "450"]]
+    assert row(text, "Cycles, ns:") and "L1" not in text
+
+
+def test_any_number_of_levels_is_shown_by_rank(show):
+    ranks = range(65535, 0, -17)
+    text = show(with_findings(*(placed(f"f.{rank}", 1, "cycles", f"N{rank}", rank, "latency")
+                                for rank in ranks)))
+    assert re.findall(r"^N(\d+) ", text, re.M) == [str(rank) for rank in sorted(ranks)]
+
+
+def test_levels_of_one_rank_keep_their_own_figures(show):
+    text = show(with_findings(placed("a.a", 10, "cycles", "One", 7, "latency"),
+                              placed("a.b", 20, "cycles", "Two", 7, "latency")))
+    assert (row(text, "One")[0], row(text, "Two")[0]) == ("10.0", "20.0")
+
+
+def test_a_broadcast_is_marked_and_yields_to_a_plain_read(show):
+    broadcast = placed("a.a", 32e12, "B/s", "Constant", 30, "broadcast_bandwidth")
+    text = show(with_findings(broadcast))
+    assert row(text, "Constant") == ["32000*"] and "*: a warp's threads all read one address" in text
+    assert row(text, "a.a")[-1] == "broadcast"
+    text = show(with_findings(broadcast, placed("a.b", 1e12, "B/s", "Constant", 30, "read_bandwidth")))
+    assert row(text, "Constant") == ["1000"] and "*" not in text
+
+
+@pytest.fixture
+def three_l2_rows(root):
+    """A full run with every row and every sign of a healthy card."""
+    result = json.loads((root / "tests/fixtures/released/0.1.0/h100.json").read_text())
+    result["findings"] = [each for each in result["findings"]
+                          if not each["id"].startswith(("l2.", "constant.read"))] + [
+        placed("c.read", 33e12, "B/s", "Constant", 30, "broadcast_bandwidth"),
+        placed("l2.capacity", 50 << 20, "B", "L2", 80, "capacity"),
+        placed("l2.read_bandwidth", 8e12, "B/s", "L2", 80, "read_bandwidth"),
+        placed("l2.write_bandwidth", 4e12, "B/s", "L2", 80, "write_bandwidth"),
+        placed("l2.near_capacity", 25 << 20, "B", "L2, near", 81, "capacity"),
+        placed("l2.latency", 280, "cycles", "L2, near", 81, "latency"),
+        placed("l2.far_latency", 460, "cycles", "L2, far", 82, "latency")]
+    return result
+
+
+def test_a_full_run_with_three_rows_for_l2_fits_one_screen(show, three_l2_rows):
+    text = show(three_l2_rows)
+    assert_fits_a_screen(text)
+    assert row(text, "L2 ") == ["50", "MiB", "8000", "4000"]
+    assert row(text, "L2, near") == ["25", "MiB", "280", "141"]
+    assert row(text, "L2, far") == ["460", "232"]
+
+
+def test_a_bracket_is_not_listed_as_an_interval(show):
+    text = show(with_findings(finding("a.edge", 200, "B", clock="sm", bracket=True)))
+    assert row(text, "a.edge") == ["200", "B", "bracket", "198-202"]
+    assert "95%" not in text and "bracket: the measured points on either side" in text
+
+
+def test_the_range_of_a_baseline_is_neither_interval_nor_bracket(show):
+    result = with_findings(finding("a.edge", 200, "B", clock="sm", bracket=True))
+    result["run"]["merged_runs"] = 3
+    text = show(result)
+    assert row(text, "Finding") == ["Value", "Range", "of", "runs"] and "bracket" not in text
 
 
 def test_all_lists_every_finding_and_skipped_probe(show):
@@ -70,12 +170,35 @@ def test_everything_that_went_wrong_is_stated(show):
         assert words in text
 
 
-@pytest.mark.parametrize("warnings", [[], [
-    "another process used the GPU, so figures may be too slow: run again when it is idle"]])
-def test_a_shared_gpu_is_stated_once(show, warnings):
+@pytest.mark.parametrize("stored", [[], [SHARED_IN_0_1_0, THROTTLED_IN_0_1_0]])
+def test_a_shared_and_throttled_gpu_is_stated_once(show, stored):
     result = made_up()
-    result["run"].update(shared_gpu=True, warnings=warnings)
-    assert show(result).lower().count("another process used the gpu") == 1
+    result["run"].update(shared_gpu=True, warnings=stored)
+    result["device"]["throttle_reasons"] = ["power_cap", "hardware_thermal"]
+    text = show(result)
+    assert text.count("Warning") == 2
+    assert "another process used the GPU" in text and "its clocks (hardware thermal)" in text
+
+
+@pytest.mark.parametrize("stored", [[], [THROTTLED_IN_0_1_0]])
+def test_a_power_cap_is_a_note_and_no_warning(show, stored):
+    result = made_up()
+    result["run"]["warnings"] = stored
+    result["device"]["throttle_reasons"] = ["power_cap"]
+    text = show(result)
+    assert "power cap" in text and "Warning" not in text
+
+
+def test_a_display_is_stated(show):
+    result = made_up()
+    result["device"]["display_active"] = True
+    assert "Warning: the GPU also drives a display" in show(result)
+
+
+def test_a_run_that_could_not_start_says_why(show):
+    result = made_up() | {"device": {"name": "unknown GPU"}, "probes": [], "findings": []}
+    result["run"].update(complete=False, error="the GPU needs a reset")
+    assert show(result).splitlines()[1:] == ["Warning: The run is incomplete: the GPU needs a reset"]
 
 
 def test_without_a_clock_there_are_no_nanoseconds(show):

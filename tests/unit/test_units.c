@@ -24,6 +24,13 @@ TEST(other_units_keep_three_digits)
     assert_string_equal(units_format(NAN, "B").text, "-");
 }
 
+TEST(a_bare_value_is_in_the_multiple_that_it_would_show)
+{
+    assert_string_equal(units_format_bare(3.2214e12, "B/s").text, "3221");
+    assert_string_equal(units_format_bare(127.54, "B/cycle/SM").text, "127.5");
+    assert_string_equal(units_format_bare(NAN, "s").text, "-");
+}
+
 TEST(a_brief_value_drops_its_zeros)
 {
     assert_string_equal(units_format_brief(1.5e-6, "s").text, "1.5 us");
@@ -43,6 +50,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_value_takes_the_largest_multiple_that_it_reaches),
         cmocka_unit_test(other_units_keep_three_digits),
+        cmocka_unit_test(a_bare_value_is_in_the_multiple_that_it_would_show),
         cmocka_unit_test(a_brief_value_drops_its_zeros),
         cmocka_unit_test(an_interval_is_in_the_multiple_of_its_value),
     };
