@@ -120,7 +120,7 @@ static struct estimate estimate_of(const struct samples *samples,
 {
     double figures[STOPPING_MAX_SAMPLES];
     figures_of(samples, metric, figures);
-    return statistics_estimate(figures, samples->count);
+    return stopping_estimate(figures, samples->count);
 }
 
 static bool sample_until_precise(struct trial *trial, struct samples *samples)

@@ -5,6 +5,15 @@
 static const double default_precision = 0.005;
 static const double default_point_seconds = 0.01;
 
+/* Every look at the interval is another chance to stop on one that misses. With this risk divided
+ * by the count, the chance that any look up to STOPPING_MAX_SAMPLES misses is just under 5%. */
+static const double risk_times_count = 0.06;
+
+struct estimate stopping_estimate(double *values, size_t count)
+{
+    return statistics_estimate_at_risk(values, count, risk_times_count / (double)count);
+}
+
 enum sampling_state stopping_state(struct estimate so_far, double seconds_spent,
                                    struct sampling sampling, enum preset preset)
 {

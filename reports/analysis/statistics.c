@@ -42,8 +42,9 @@ double statistics_median(double *values, size_t count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-/* How many values may be cut from each end while Binomial(count, 1/2) leaves 2.5% or less there. */
-static size_t interval_trim(size_t count)
+/* How many values may be cut from each end while Binomial(count, 1/2) leaves `risk` or less there.
+ */
+static size_t interval_trim(size_t count, double risk)
 {
     double log_mass = -(double)count * log(2);
     double tail = exp(log_mass);
@@ -51,18 +52,23 @@ static size_t interval_trim(size_t count)
     for (;; trim++) {
         log_mass += log((double)(count - trim) / (double)(trim + 1));
         tail += exp(log_mass);
-        if (tail > 0.025)
+        if (tail > risk)
             return trim;
     }
 }
 
-struct estimate statistics_estimate(double *values, size_t count)
+struct estimate statistics_estimate_at_risk(double *values, size_t count, double risk)
 {
     if (count == 0)
         return estimate_unknown();
     double median = statistics_median(values, count);
-    size_t trim = interval_trim(count);
+    size_t trim = interval_trim(count, risk);
     return (struct estimate){median, values[trim], values[count - 1 - trim], count};
+}
+
+struct estimate statistics_estimate(double *values, size_t count)
+{
+    return statistics_estimate_at_risk(values, count, 0.025);
 }
 
 double statistics_mad(double *values, size_t count)

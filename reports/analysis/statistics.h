@@ -3,7 +3,8 @@
 
 #include <stddef.h>
 
-/* A value with its 95% interval. NaN stands for "not determined", and is null in a file. */
+/* A value with its 95% interval or, where it is read off a sweep, its bracket. NaN stands for "not
+ * determined", and is null in a file. */
 struct estimate {
     double value, low, high;
     size_t samples;
@@ -22,5 +23,7 @@ enum { STATISTICS_MIN_SAMPLES = 6 };
 double statistics_median(double *values, size_t count);
 /* The median with its distribution-free interval; the extremes below STATISTICS_MIN_SAMPLES. */
 struct estimate statistics_estimate(double *values, size_t count);
+/* The same, where each end of the interval misses the median with a chance of at most `risk`. */
+struct estimate statistics_estimate_at_risk(double *values, size_t count, double risk);
 /* The median absolute deviation, unscaled. Overwrites `values`. */
 double statistics_mad(double *values, size_t count);
