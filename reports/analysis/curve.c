@@ -24,18 +24,56 @@ struct inference inference_none(const char *reason)
     return (struct inference){estimate_unknown(), reason};
 }
 
+struct curve curve_slice(struct curve curve, size_t first, size_t end)
+{
+    return (struct curve){curve.x + first, curve.y + first, end - first};
+}
+
+/* Neighbours in a doubling sweep have no gap between them, and neither have 0 and 1. */
+static bool is_gap(double left, double right)
+{
+    return right > 2 * left + 1;
+}
+
 struct inference curve_reaches(struct curve curve, double level)
 {
-    for (size_t i = 0; i < curve.count; i++) {
-        if (curve.y[i] < level)
-            continue;
-        if (i == 0)
-            return inference_none("the curve starts above the level sought");
-        double share = (level - curve.y[i - 1]) / (curve.y[i] - curve.y[i - 1]);
-        double x = curve.x[i - 1] + share * (curve.x[i] - curve.x[i - 1]);
-        return (struct inference){.estimate = {x, curve.x[i - 1], curve.x[i], curve.count}};
-    }
-    return inference_none("the curve does not reach the level sought");
+    size_t i = 0;
+    while (i < curve.count && !(curve.y[i] >= level))
+        i++;
+    if (i == curve.count)
+        return inference_none("the curve does not reach the level sought");
+    if (i == 0)
+        return inference_none("the curve starts above the level sought");
+    if (is_gap(curve.x[i - 1], curve.x[i]))
+        return inference_none("the sweep has a gap where the curve reaches the level sought");
+    double share = (level - curve.y[i - 1]) / (curve.y[i] - curve.y[i - 1]);
+    double x = curve.x[i - 1] + share * (curve.x[i] - curve.x[i - 1]);
+    return (struct inference){.estimate = {x, curve.x[i - 1], curve.x[i], curve.count}};
+}
+
+double curve_at(struct curve curve, double x)
+{
+    for (size_t i = 0; i < curve.count; i++)
+        if (curve.x[i] == x)
+            return curve.y[i];
+    return NAN;
+}
+
+struct inference curve_knee(struct curve latency, struct curve bandwidth, double peak)
+{
+    double saturated = CURVE_KNEE_SHARE * peak;
+    if (!(curve_max(bandwidth) >= saturated))
+        return inference_none("the sweep does not saturate the bandwidth");
+    if (bandwidth.y[0] >= saturated)
+        return inference_none("the bandwidth is already saturated at the sweep's first point");
+    struct estimate load = curve_reaches(bandwidth, saturated).estimate;
+    double before = curve_at(latency, load.low);
+    double after = curve_at(latency, load.high);
+    if (isnan(before) || isnan(after))
+        return inference_none("the sweep has a gap where the bandwidth saturates");
+    double share = (load.value - load.low) / (load.high - load.low);
+    return (struct inference){.estimate = {before + share * (after - before), fmin(before, after),
+                                           fmax(before, after), latency.count}};
 }
 
 double curve_max(struct curve curve)
