@@ -141,26 +141,3 @@ struct inference geometry_sector(struct curve curve)
     }
     return inference_none("the latency is the same for every span");
 }
-
-struct banks geometry_banks(struct curve curve)
-{
-    /* Two bytes collide from one whole row of banks apart, for as long as one bank is wide. */
-    double conflict = 1.5 * curve_min(curve);
-    size_t first = 0;
-    while (first < curve.count && curve.y[first] < conflict)
-        first++;
-    size_t end = first;
-    while (end < curve.count && curve.y[end] >= conflict)
-        end++;
-    const char *reason = NULL;
-    if (end == curve.count)
-        reason = "the sweep holds no whole range of distances that conflict";
-    else if (curve.x[0] > 1 || curve.x[end] - curve.x[0] != (double)end)
-        reason = "the sweep leaves distances out";
-    else if (fmod(curve.x[first], (double)(end - first)) != 0)
-        reason = "the conflicts do not fit a whole number of banks";
-    if (reason)
-        return (struct banks){inference_none(reason), inference_none(reason)};
-    double width = (double)(end - first);
-    return (struct banks){exactly(curve.x[first] / width, curve), exactly(width, curve)};
-}

@@ -27,10 +27,3 @@ struct inference geometry_fetch(struct curve curve);
 
 /* The first of the doubling spans at which the latency jumps, up or down. */
 struct inference geometry_sector(struct curve curve);
-
-struct banks {
-    struct inference count, width;
-};
-
-/* From the cost of reading two bytes at once, against every distance between them. */
-struct banks geometry_banks(struct curve curve);

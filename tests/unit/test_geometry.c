@@ -191,25 +191,6 @@ TEST(lines_and_sectors_are_found_at_any_size)
     }
 }
 
-TEST(banks_are_found_in_any_number_and_width)
-{
-    for (uint32_t seed = 0; seed < SEEDS; seed++) {
-        size_t count = 16U << (seed % 2);
-        size_t width = 2U << (seed % 3);
-        struct drawn drawn;
-        for (size_t i = 0; i < 272; i++) {
-            size_t word = (i + 1) / width;
-            drawn.x[i] = (double)(i + 1);
-            drawn.y[i] = (word && word % count == 0 ? 2 : 1) + 0.1 * uniform(seed, i);
-        }
-        struct banks banks = geometry_banks((struct curve){drawn.x, drawn.y, 272});
-        assert_near(banks.count, (double)count, 1, 1);
-        assert_near(banks.width, (double)width, 1, 1);
-        assert_absent(geometry_banks((struct curve){drawn.x, drawn.y, count * width}).count,
-                      "no whole range");
-    }
-}
-
 static void assert_as_recorded(struct inference inference, const struct result *result,
                                const char *id)
 {
@@ -246,7 +227,6 @@ int main(void)
         cmocka_unit_test(a_flat_curve_has_no_step),
         cmocka_unit_test(a_partial_sweep_gives_no_wrong_level),
         cmocka_unit_test(lines_and_sectors_are_found_at_any_size),
-        cmocka_unit_test(banks_are_found_in_any_number_and_width),
         cmocka_unit_test(the_recorded_curves_give_the_recorded_findings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

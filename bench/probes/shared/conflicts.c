@@ -1,33 +1,45 @@
 #include "bench/workloads/bank_pattern.h"
+#include "reports/analysis/bank_geometry.h"
+#include "reports/result/known_levels.h"
 
+static struct finding_value cost_at(const struct analysis *analysis, const char *at, double stride)
+{
+    return analysis_point(analysis, pool_printf(analysis->pool, "%s stride=%.0f", at, stride));
+}
+
+/* Stride 1 cannot stand for one way, since some GPUs take as long for it as for two. */
 static struct finding_value worst_conflict(const struct analysis *analysis, const char *at)
 {
-    struct curve curve = analysis_curve(analysis, "width=4");
-    size_t worst = 0;
-    for (size_t i = 0; i < curve.count; i++)
-        worst = curve.y[i] > curve.y[worst] ? i : worst;
-    const char *selector =
-        pool_printf(analysis->pool, "width=4 stride=%.0f", curve.count ? curve.x[worst] : 1);
-    return finding_value_ratio(analysis_point(analysis, selector), analysis_point(analysis, at));
+    struct conflict_strides strides =
+        bank_geometry_conflict_strides(analysis_curve(analysis, at), WARP_LANES);
+    if (strides.reason)
+        return finding_value_unknown(strides.reason);
+    struct finding_value ways = finding_value_ratio(cost_at(analysis, at, strides.worst),
+                                                    cost_at(analysis, at, strides.reference));
+    ways.estimate = estimate_scaled(ways.estimate, strides.reference_ways);
+    return ways;
 }
 
 const struct probe shared_conflicts_probe = {
     .name = "shared.conflicts",
-    .version = 1,
+    .version = 2,
     .summary = "Bank conflicts by stride and width",
     .method = "A full block repeats one load, with lane i on element i times the stride. The cost "
               "is the SM's cycles for one request of a warp, at saturation.",
-    .reading = "Each cell is the cycles that one request occupies the banks. Odd strides are as "
-               "cheap as stride 1, and every factor of two doubles the cost.",
+    .reading = "Each cell is the cycles that one request takes. Odd strides are as cheap as stride "
+               "1. Every factor of two doubles the ways of the conflict, until all lanes meet in "
+               "one bank. Some GPUs serve two ways as fast as one.",
+    .clock = PACED_BY_SM,
     .figure = FIGURE_MAP,
     .parameters = {{"stride", "elements", "elements from one lane to the next",
                     .values = "0..33,64", .quick = "0..4,6,8,16,24,32,33,64", .max = 1024},
                    WIDTH_PARAMETER(.values = "4,8,16", .min = 4)},
     .metrics = {&metric_request_cost},
-    .findings = {{"shared.worst_conflict", "Worst bank conflict, slowdown",
-                  "The worst stride makes a 4-byte shared load {} as slow as stride 1.",
-                  TOLERANCE_ON_CHIP, "width=4 stride=1", .derive = worst_conflict, .unit = "ratio",
-                  .better = BETTER_LOWER}},
+    .findings = {{"shared.worst_conflict", "Worst bank conflict, ways",
+                  "At the worst stride, a 4-byte shared load occupies the banks {} as long as it "
+                  "does without a conflict.",
+                  TOLERANCE_ON_CHIP, "width=4", .derive = worst_conflict, .unit = "ratio",
+                  .better = BETTER_LOWER, .level = IN_SHARED}},
     .sampling = {.sample_seconds = 30e-6},
     .state_bytes = sizeof(struct shared_pattern),
     .prepare = bank_pattern_prepare_by_stride,
