@@ -1,34 +1,63 @@
 #include "reports/export/export.h"
 #include "bench/cli/inputs.h"
+#include "reports/base/escape.h"
 #include "reports/base/output.h"
-#include "reports/base/text.h"
 #include "reports/result/protect.h"
 
-#include <string.h>
+enum { MOST_WARNINGS = 20 };
 
-static const char *const formats[] = {"csv", "markdown", "latex", "benchmark-json", NULL};
-static exporter *const exporters[] = {export_csv, export_markdown, export_latex, export_benchmark};
+struct progress {
+    struct export_job job;
+    size_t warning_count;
+};
+
+static void warn(struct progress *progress, const struct input *input, const char *text)
+{
+    if (progress->warning_count++ < MOST_WARNINGS)
+        fprintf(stderr, "memstrata: warning: %s: %s\n", escape_terminal(input->pool, input->path),
+                text);
+}
+
+static bool add_file(void *context, const struct input *input, struct failure *failure)
+{
+    struct progress *progress = context;
+    if (!input->result)
+        return FAIL(failure, "%s", input->error);
+    if (input->result->run.shared_gpu)
+        warn(progress, input, "another process used the GPU, so its figures may be too slow");
+    if (!input->result->run.complete)
+        warn(progress, input, "the run is incomplete, so figures may be missing");
+    if (export_add(&progress->job, input->result, input->pool, failure))
+        return true;
+    failure_prefix(failure, input->path);
+    return false;
+}
 
 static int export_results(const struct arguments *arguments, struct pool *pool,
                           struct failure *failure)
 {
     const char *path =
         arguments_has(arguments, "output") ? arguments_value(arguments, "output") : "-";
-    if (!output_check(path, failure) ||
-        !output_spares_inputs(path, arguments->operands, arguments->operand_count, failure) ||
-        !protect_result(path, failure))
+    struct progress progress = {{.pool = pool,
+                                 .format = export_formats[arguments_choice(arguments, "format")],
+                                 .findings = arguments_has(arguments, "findings"),
+                                 .identify = arguments_has(arguments, "identify")}};
+    struct export_job *job = &progress.job;
+    if (!inputs_within_limit(arguments, job->format->most_files, failure)) {
+        failure_prefix(failure,
+                       pool_printf(pool, "--format %s", arguments_value(arguments, "format")));
         return EXIT_BAD_INPUT;
-    struct export_request request = {inputs_load(arguments, pool, failure),
-                                     arguments->operand_count,
-                                     arguments_has(arguments, "findings")};
-    if (!request.results)
-        return EXIT_BAD_INPUT;
-    struct text text;
-    bool made =
-        exporters[arguments_choice(arguments, "format")](text_open(&text), &request, pool, failure);
-    const char *exported = text_close(&text, pool);
-    return made && output_write(path, exported, strlen(exported), failure) ? EXIT_DONE
-                                                                           : EXIT_BAD_INPUT;
+    }
+    bool done =
+        output_check(path, failure) &&
+        output_spares_inputs(path, arguments->operands, arguments->operand_count, failure) &&
+        protect_result(path, failure) && export_open(job, arguments->operand_count, failure) &&
+        inputs_visit(arguments, add_file, &progress, failure) && export_save(job, path, failure);
+    export_close(job);
+    if (progress.warning_count > MOST_WARNINGS)
+        fprintf(stderr, "memstrata: warning: and %zu more like these\n",
+                progress.warning_count - MOST_WARNINGS);
+    return done ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
 const struct command export_command = {
@@ -36,15 +65,13 @@ const struct command export_command = {
     .operands = "FILE...",
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
-    .summary = "write results as CSV, Markdown, LaTeX or Google Benchmark's JSON",
+    .summary = "write results for spreadsheets, papers and dashboards",
     .options =
         (const struct command_option[]){
-            {.name = "format", .choices = formats, .required = true, .help = "what to write"},
-            {.name = "findings", .help = "every finding, in place of the points or the summary"},
-            {.name = "output",
-             .letter = 'o',
-             .value = "FILE",
-             .help = "instead of standard output"},
+            {"format", .choices = export_format_names, .required = true, .help = "what to write"},
+            {"findings", .help = "every finding, in place of the points or the summary"},
+            {"identify", .help = "keep the host's name, the GPU's UUID and its PCI address"},
+            {"output", 'o', "FILE", .help = "instead of standard output"},
             {0},
         },
     .run = export_results,

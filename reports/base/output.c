@@ -84,15 +84,25 @@ bool output_spares_inputs(const char *path, const char *const *inputs, size_t in
     return true;
 }
 
-static bool write_and_close(FILE *file, const void *data, size_t bytes)
+struct content {
+    output_producer *produce;
+    void *context;
+};
+
+static bool write_content(FILE *file, struct content content)
+{
+    return content.produce(file, content.context) && fflush(file) == 0 && !ferror(file);
+}
+
+static bool write_and_close(FILE *file, struct content content)
 {
     if (!file)
         return false;
-    bool written = fwrite(data, 1, bytes, file) == bytes;
+    bool written = write_content(file, content);
     return fclose(file) == 0 && written;
 }
 
-static bool replace_file(const char *path, const void *data, size_t bytes, struct failure *failure)
+static bool replace_file(const char *path, struct content content, struct failure *failure)
 {
     struct pool pool = {0};
     char resolved[PATH_MAX];
@@ -107,7 +117,7 @@ static bool replace_file(const char *path, const void *data, size_t bytes, struc
     struct stat old;
     fchmod(descriptor, stat(target, &old) == 0 ? old.st_mode & 0777 : 0666 & ~mask);
 
-    bool replaced = (descriptor >= 0 && write_and_close(fdopen(descriptor, "wb"), data, bytes) &&
+    bool replaced = (descriptor >= 0 && write_and_close(fdopen(descriptor, "wb"), content) &&
                      rename(draft, target) == 0) ||
                     cannot_write(path, failure);
     if (!replaced && descriptor >= 0)
@@ -116,16 +126,33 @@ static bool replace_file(const char *path, const void *data, size_t bytes, struc
     return replaced;
 }
 
-bool output_write(const char *path, const void *data, size_t bytes, struct failure *failure)
+bool output_produce(const char *path, output_producer *produce, void *context,
+                    struct failure *failure)
 {
+    struct content content = {produce, context};
     if (!output_check(path, failure))
         return false;
     if (!output_is_stream(path))
-        return replace_file(path, data, bytes, failure);
-    bool written = output_is_standard(path)
-                       ? fwrite(data, 1, bytes, stdout) == bytes && fflush(stdout) == 0
-                       : write_and_close(fopen(path, "wb"), data, bytes);
+        return replace_file(path, content, failure);
+    bool written = output_is_standard(path) ? write_content(stdout, content)
+                                            : write_and_close(fopen(path, "wb"), content);
     return written || cannot_write(path, failure);
+}
+
+struct buffer {
+    const void *data;
+    size_t bytes;
+};
+
+static bool print_buffer(FILE *out, void *context)
+{
+    const struct buffer *buffer = context;
+    return fwrite(buffer->data, 1, buffer->bytes, out) == buffer->bytes;
+}
+
+bool output_write(const char *path, const void *data, size_t bytes, struct failure *failure)
+{
+    return output_produce(path, print_buffer, &(struct buffer){data, bytes}, failure);
 }
 
 bool output_make_folder(const char *path, struct failure *failure)

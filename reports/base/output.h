@@ -3,7 +3,7 @@
 
 #include "reports/base/failure.h"
 
-#include <stddef.h>
+#include <stdio.h>
 
 /* Whether output_write could succeed, without touching `path`. */
 bool output_check(const char *path, struct failure *failure);
@@ -20,6 +20,13 @@ bool output_is_stream(const char *path);
 
 /* Replaces a regular file atomically, through a link too. */
 bool output_write(const char *path, const void *data, size_t bytes, struct failure *failure);
+
+/* Prints a file's content. Returns false, with errno set, if its own source failed. */
+typedef bool output_producer(FILE *out, void *context);
+
+/* As output_write, for content that is too large to hold in memory. */
+bool output_produce(const char *path, output_producer *produce, void *context,
+                    struct failure *failure);
 
 /* Creates a folder and its parents. */
 bool output_make_folder(const char *path, struct failure *failure);

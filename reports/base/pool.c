@@ -10,7 +10,7 @@ struct pool_block {
     max_align_t memory[];
 };
 
-static _Noreturn void out_of_memory(void)
+_Noreturn void pool_out_of_memory(void)
 {
     fputs("memstrata: out of memory\n", stderr);
     abort();
@@ -19,10 +19,10 @@ static _Noreturn void out_of_memory(void)
 void *pool_alloc(struct pool *pool, size_t count, size_t item_bytes)
 {
     if (item_bytes && count > SIZE_MAX / 2 / item_bytes)
-        out_of_memory();
+        pool_out_of_memory();
     struct pool_block *block = calloc(1, sizeof *block + count * item_bytes);
     if (!block)
-        out_of_memory();
+        pool_out_of_memory();
     block->next = pool->blocks;
     pool->blocks = block;
     return block->memory;
@@ -53,7 +53,7 @@ json_t *pool_keep(struct pool *pool, json_t *document)
     if (!pool->documents)
         pool->documents = json_array();
     if (document && json_array_append_new(pool->documents, document) != 0)
-        out_of_memory();
+        pool_out_of_memory();
     return document;
 }
 

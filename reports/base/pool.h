@@ -11,6 +11,9 @@ struct pool {
     json_t *documents;
 };
 
+/* Says so on standard error, and aborts. */
+_Noreturn void pool_out_of_memory(void);
+
 /* Zeroed memory, never NULL: inputs are bounded, so running out of memory aborts. */
 void *pool_alloc(struct pool *pool, size_t count, size_t item_bytes)
     __attribute__((returns_nonnull));

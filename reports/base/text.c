@@ -7,14 +7,14 @@ FILE *text_open(struct text *text)
 {
     text->out = open_memstream(&text->data, &text->bytes);
     if (!text->out)
-        abort(); /* out of memory, as in a pool */
+        pool_out_of_memory();
     return text->out;
 }
 
 char *text_close(struct text *text, struct pool *pool)
 {
-    if (fclose(text->out) != 0)
-        abort();
+    if (fclose(text->out) != 0 || !text->data)
+        pool_out_of_memory();
     char *kept = memcpy(pool_alloc(pool, text->bytes + 1, 1), text->data, text->bytes);
     free(text->data);
     return kept;
@@ -51,6 +51,11 @@ size_t text_length(const char *text)
     for (; *text; text++)
         length += (*text & 0xC0) != 0x80;
     return length;
+}
+
+const char *text_copy(struct pool *pool, const char *text)
+{
+    return text ? pool_printf(pool, "%s", text) : NULL;
 }
 
 const char *text_or(const char *text, const char *fallback)

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* Must stay where it is between text_open and text_close. */
+/* Print to `out`. The stream points into this struct, which must not move while it is open. */
 struct text {
     FILE *out;
     char *data;
@@ -26,11 +26,14 @@ void text_list_add(struct text_list *list, struct pool *pool, const char *format
     __attribute__((format(printf, 3, 4)));
 const char *text_list_join(const struct text_list *list, struct pool *pool, const char *separator);
 
-/* The same for `words` that end with NULL. */
+/* Joins `words`, a list that ends with NULL. */
 const char *text_join(const char *const *words, struct pool *pool, const char *separator);
 
 /* How many characters UTF-8 `text` has. */
 size_t text_length(const char *text);
+
+/* A copy in the pool; NULL for NULL. */
+const char *text_copy(struct pool *pool, const char *text);
 
 /* `text`, or `fallback` where it is absent or empty. */
 const char *text_or(const char *text, const char *fallback);

@@ -1,5 +1,6 @@
-/* Google Benchmark's readers take every entry for a time, where less is better. So a rate is
- * given as the time that a fixed amount takes, and what is neither time nor rate is left out. */
+/* Google Benchmark's JSON. Its readers take every entry for a time, where less is better. So a
+ * rate is given as the time that a fixed amount takes, and what is neither is left out. */
+#include "reports/base/escape.h"
 #include "reports/export/export.h"
 #include "reports/result/names.h"
 #include "reports/result/write.h"
@@ -8,10 +9,25 @@
 #include <math.h>
 #include <string.h>
 
+/* Where several runs are exported, each name begins with its run's. */
+#define RUN_PREFIX SPOOL_BLANK_1
+
+struct benchmark {
+    json_t *context; /* of the first run */
+    size_t entry_count;
+};
+
 struct entry {
     const char *name, *unit, *reason;
     struct estimate estimate;
 };
+
+/* The inside of a JSON string. Entries are printed as text, since they can number millions. */
+static const char *escape_json(struct pool *pool, const char *text)
+{
+    static escape_table json = {['"'] = "\\\"", ['\\'] = "\\\\"};
+    return escape_with(pool, text, json);
+}
 
 static double nanoseconds(const struct result *result, const struct entry *entry)
 {
@@ -27,29 +43,35 @@ static double nanoseconds(const struct result *result, const struct entry *entry
     return NAN;
 }
 
-static void add_entry(json_t *benchmarks, const struct result *result, struct entry entry)
+static void add_entry(struct export_job *job, const struct result *result, struct entry entry,
+                      struct pool *pool)
 {
+    struct benchmark *benchmark = job->state;
+    FILE *out = job->spool.file;
     double time = nanoseconds(result, &entry);
     if (!(isfinite(time) && time > 0))
         return;
-    json_t *json = json_pack(
-        "{ss sI si ss ss si si si sI sf sf ss sf ss}", "name", entry.name, "family_index",
-        (json_int_t)json_array_size(benchmarks), "per_family_instance_index", 0, "run_name",
-        entry.name, "run_type", "iteration", "repetitions", 1, "repetition_index", 0, "threads", 1,
-        "iterations", (json_int_t)(entry.estimate.samples ? entry.estimate.samples : 1),
-        "real_time", time, "cpu_time", time, "time_unit", "ns", "value", entry.estimate.value,
-        "label", entry.unit);
+    const char *name = escape_json(pool, entry.name);
+    size_t index = benchmark->entry_count++;
+    fprintf(out,
+            "%s\n  {\"name\": \"" RUN_PREFIX "%s\", \"family_index\": %zu, "
+            "\"per_family_instance_index\": 0, \"run_name\": \"" RUN_PREFIX "%s\", "
+            "\"run_type\": \"iteration\", \"repetitions\": 1, \"repetition_index\": 0, "
+            "\"threads\": 1, \"iterations\": %zu, \"real_time\": %.6e, \"cpu_time\": %.6e, "
+            "\"time_unit\": \"ns\", \"value\": %.6e, \"label\": \"%s\"",
+            index ? "," : "", name, index, name,
+            entry.estimate.samples ? entry.estimate.samples : 1, time, time, entry.estimate.value,
+            escape_json(pool, entry.unit));
     if (name_matches("*/s", entry.unit))
-        json_object_set_new(
-            json, strcmp(entry.unit, "B/s") == 0 ? "bytes_per_second" : "items_per_second",
-            json_real(entry.estimate.value));
+        fprintf(out, ", \"%s_per_second\": %.6e",
+                strcmp(entry.unit, "B/s") == 0 ? "bytes" : "items", entry.estimate.value);
     if (entry.reason)
-        json_object_update_new(
-            json, json_pack("{sb ss}", "error_occurred", true, "error_message", entry.reason));
-    json_array_append_new(benchmarks, json);
+        fprintf(out, ", \"error_occurred\": true, \"error_message\": \"%s\"",
+                escape_json(pool, entry.reason));
+    fputs(result->run.shared_gpu ? ", \"shared_gpu\": 1}" : "}", out);
 }
 
-static void add_series(json_t *benchmarks, const struct result *result, const char *prefix,
+static void add_series(struct export_job *job, const struct result *result,
                        const struct probe_result *probe, const struct series *series,
                        struct pool *pool)
 {
@@ -58,14 +80,14 @@ static void add_series(json_t *benchmarks, const struct result *result, const ch
         const struct point *point = &series->points[i];
         const char *x =
             text_or(name_of_category(&probe->x, point->x), pool_printf(pool, "%.15g", point->x));
-        const char *name = pool_printf(pool, "%s%s/%s/%s%s%s", prefix, probe->name,
-                                       series->metric.name, params, *params ? "/" : "", x);
-        add_entry(benchmarks, result,
-                  (struct entry){name, series->metric.unit, point->reason, point->y});
+        const char *name = pool_printf(pool, "%s/%s/%s%s%s", probe->name, series->metric.name,
+                                       params, *params ? "/" : "", x);
+        add_entry(job, result, (struct entry){name, series->metric.unit, point->reason, point->y},
+                  pool);
     }
 }
 
-static json_t *context(const struct result *result)
+static json_t *context_of(const struct result *result)
 {
     double cpus = fact_number(result->host, "cpus");
     return json_pack("{ss ss ss so si sb s[] ss ss? ss?}", "date", text_or(result->run.started, ""),
@@ -76,30 +98,42 @@ static json_t *context(const struct result *result)
                      fact_text(result->device, "name"));
 }
 
-bool export_benchmark(FILE *out, const struct export_request *request, struct pool *pool,
-                      struct failure *failure)
+static bool add_run(struct export_job *job, const struct result *result, struct pool *scratch,
+                    struct failure *failure)
 {
-    const char **names = names_of_runs(request->results, request->count, pool);
-    json_t *benchmarks = pool_keep(pool, json_array());
-    for (size_t run = 0; run < request->count; run++) {
-        const struct result *result = &request->results[run];
-        const char *prefix = request->count > 1 ? pool_printf(pool, "%s/", names[run]) : "";
-        for (size_t i = 0; i < result->finding_count; i++) {
-            const struct finding *finding = &result->findings[i];
-            add_entry(benchmarks, result,
-                      (struct entry){pool_printf(pool, "%s%s", prefix, finding->id), finding->unit,
-                                     finding->reason, finding->estimate});
-        }
-        for (size_t i = 0; !request->findings && i < result->probe_count; i++)
-            for (size_t k = 0; k < result->probes[i].series_count; k++)
-                add_series(benchmarks, result, prefix, &result->probes[i],
-                           &result->probes[i].series[k], pool);
+    (void)failure;
+    struct benchmark *benchmark = job->state;
+    if (!benchmark->context)
+        benchmark->context = pool_keep(job->pool, context_of(result));
+    for (size_t i = 0; i < result->finding_count; i++) {
+        const struct finding *finding = &result->findings[i];
+        add_entry(job, result,
+                  (struct entry){finding->id, finding->unit, finding->reason, finding->estimate},
+                  scratch);
     }
-    const char *text = document_text(
-        pool, pool_keep(pool, json_pack("{so sO}", "context", context(request->results),
-                                        "benchmarks", benchmarks)));
-    if (!text)
-        return FAIL(failure, "the results cannot be written as JSON");
-    fputs(text, out);
+    for (size_t i = 0; !job->findings && i < result->probe_count; i++)
+        for (size_t k = 0; k < result->probes[i].series_count; k++)
+            add_series(job, result, &result->probes[i], &result->probes[i].series[k], scratch);
     return true;
 }
+
+static void write_document(struct export_job *job, const char **names, FILE *out)
+{
+    const struct benchmark *benchmark = job->state;
+    fputs("{\n \"context\": ", out);
+    json_dumpf(benchmark->context, out, 0);
+    fputs(",\n \"benchmarks\": [", out);
+    for (size_t run = 0; run < job->run_count; run++) {
+        const char *prefix = pool_printf(job->pool, "%s/", escape_json(job->pool, names[run]));
+        spool_copy_run(&job->spool, (const char *[]){job->run_count > 1 ? prefix : ""}, out);
+    }
+    fputs("\n ]\n}\n", out);
+}
+
+const struct export_format export_benchmark = {
+    .most_files = EXPORT_MOST_FILES,
+    .uses_spool = true,
+    .state_bytes = sizeof(struct benchmark),
+    .add = add_run,
+    .write = write_document,
+};

@@ -1,78 +1,105 @@
+/* CSV: a row for each point or, with --findings, for each finding. */
 #include "reports/base/escape.h"
 #include "reports/export/export.h"
 #include "reports/result/names.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MAX_EXTRA_COLUMNS = 256 };
+
+/* A later run may add columns, so a row has blanks for the empty cells that it then needs. */
+#define RUN_NAME SPOOL_BLANK_1
+#define LATER_PARAMS SPOOL_BLANK_2
+#define LATER_FACTS SPOOL_BLANK_3
+
+#define MEASURE_COLUMNS "value,low,high,samples,unit,better,limit,limit_nominal"
+#define IDENTITY_COLUMNS ",host,uuid,pci_address"
+
+struct column_counts {
+    size_t params, facts;
+};
+
+struct csv {
+    json_t *params, *facts; /* each key is a column: a parameter of a series, a fact of a point */
+    struct column_counts *counts; /* by run: how many of those columns its rows have */
+    size_t counted_runs;
+};
 
 static void print_number(FILE *out, double number)
 {
     fprintf(out, isfinite(number) ? ",%.15g" : ",", number);
 }
 
-static void print_text(FILE *out, const char *text, struct pool *pool)
+/* With the comma before it. */
+static const char *cell(const char *text, struct pool *pool)
 {
-    fprintf(out, ",%s", text ? escape_csv(pool, text) : "");
+    return text ? pool_printf(pool, ",%s", escape_csv(pool, text)) : ",";
 }
 
-static void print_flag(FILE *out, bool flag)
+static const char *flag_cell(bool flag)
 {
-    fputs(flag ? ",true" : ",false", out);
+    return flag ? ",true" : ",false";
 }
 
-#define MEASURE_COLUMNS "value,low,high,samples,unit,better,limit,limit_nominal"
-
-static void print_measure(FILE *out, struct estimate estimate, const char *unit, enum better better,
-                          struct limit limit, struct pool *pool)
+static void print_estimate(FILE *out, struct estimate estimate)
 {
     print_number(out, estimate.value);
     print_number(out, estimate.low);
     print_number(out, estimate.high);
     print_number(out, (double)estimate.samples);
-    print_text(out, unit, pool);
-    print_text(out, better_names[better], pool);
-    print_number(out, limit.value);
-    print_flag(out, limit.nominal);
 }
 
-static void print_findings(FILE *out, const struct result *result, const char *run,
+static const char *metric_cells(const char *unit, enum better better, struct limit limit,
+                                struct pool *pool)
+{
+    return pool_printf(pool, "%s,%s,%s%s", cell(unit, pool), better_names[better],
+                       isfinite(limit.value) ? pool_printf(pool, "%.15g", limit.value) : "",
+                       flag_cell(limit.nominal));
+}
+
+/* The cells that begin and end every row of one run. */
+struct row_ends {
+    const char *first, *last;
+};
+
+static struct row_ends row_ends(const struct export_job *job, const struct result *result,
+                                struct pool *pool)
+{
+    const char *identity = pool_printf(pool, "%s%s%s", cell(fact_text(result->host, "name"), pool),
+                                       cell(fact_text(result->device, "uuid"), pool),
+                                       cell(fact_text(result->device, "pci_address"), pool));
+    struct row_ends ends = {
+        pool_printf(pool, RUN_NAME "%s", cell(fact_text(result->device, "name"), pool)),
+        job->identify ? identity : ""};
+    if (job->findings)
+        ends.last = pool_printf(pool, "%s%s%s%s", flag_cell(result->run.shared_gpu), ends.last,
+                                cell(result->run.started, pool),
+                                cell(fact_text(result->device, "driver"), pool));
+    return ends;
+}
+
+/* What a finding's `low` and `high` are. */
+static const char *interval_kind(const struct result *result, const struct finding *finding)
+{
+    if (isnan(finding->estimate.low) || isnan(finding->estimate.high))
+        return "";
+    return result->run.merged_runs ? "range" : finding->traits.bracket ? "bracket" : "confidence";
+}
+
+static void print_findings(FILE *out, const struct result *result, struct row_ends ends,
                            struct pool *pool)
 {
     for (size_t i = 0; i < result->finding_count; i++) {
         const struct finding *finding = &result->findings[i];
-        fputs(run, out);
-        print_text(out, finding->id, pool);
-        print_text(out, finding->probe, pool);
-        print_measure(out, finding->estimate, finding->unit, finding->better, finding->limit, pool);
-        print_text(out, source_names[finding->source], pool);
+        fprintf(out, "%s%s%s", ends.first, cell(finding->id, pool), cell(finding->probe, pool));
+        print_estimate(out, finding->estimate);
+        fprintf(out, "%s,%s", metric_cells(finding->unit, finding->better, finding->limit, pool),
+                source_names[finding->source]);
         print_number(out, finding->reported);
-        print_text(out, finding->reason, pool);
-        print_text(out, finding->title, pool);
-        fputc('\n', out);
+        fprintf(out, "%s%s,%s%s\n", cell(finding->reason, pool), cell(finding->title, pool),
+                interval_kind(result, finding), ends.last);
     }
-}
-
-/* Each parameter of a series and each fact about a point has a column: these hold their names. */
-struct extra_columns {
-    json_t *params, *facts;
-};
-
-static void find_extra_columns(struct extra_columns *columns, const struct result *result)
-{
-    for (size_t i = 0; i < result->probe_count; i++)
-        for (size_t k = 0; k < result->probes[i].series_count; k++) {
-            const struct series *series = &result->probes[i].series[k];
-            json_object_update_missing(columns->params, series->params);
-            for (size_t point = 0; point < series->point_count; point++)
-                json_object_update_missing(columns->facts, series->points[point].facts);
-        }
-}
-
-static void print_extra_names(FILE *out, json_t *columns, const char *prefix, struct pool *pool)
-{
-    for (void *at = json_object_iter(columns); at; at = json_object_iter_next(columns, at))
-        print_text(out, pool_printf(pool, "%s_%s", prefix, json_object_iter_key(at)), pool);
 }
 
 static void print_extra_values(FILE *out, json_t *columns, const json_t *values, struct pool *pool)
@@ -82,74 +109,123 @@ static void print_extra_values(FILE *out, json_t *columns, const json_t *values,
         if (json_is_number(value))
             print_number(out, json_number_value(value));
         else
-            print_text(out, value ? name_of_value(value, pool) : NULL, pool);
+            fputs(cell(value ? name_of_value(value, pool) : NULL, pool), out);
     }
 }
 
-static void print_series(FILE *out, const struct probe_result *probe, const struct series *series,
-                         const char *run, const struct extra_columns *columns)
+static void print_series(FILE *out, const struct csv *csv, const struct probe_result *probe,
+                         const struct series *series, struct row_ends ends)
 {
-    for (const struct point *point = series->points; point < series->points + series->point_count;
-         point++) {
-        struct pool pool = {0};
-        fputs(run, out);
-        print_text(out, probe->name, &pool);
-        print_text(out, series->metric.name, &pool);
-        print_text(out, name_of_params(series->params, " ", &pool), &pool);
-        print_text(out, probe->x.name, &pool);
+    struct pool pool = {0};
+    const char *before_x = pool_printf(
+        &pool, "%s%s%s%s%s", ends.first, cell(probe->name, &pool), cell(series->metric.name, &pool),
+        cell(name_of_params(series->params, " ", &pool), &pool), cell(probe->x.name, &pool));
+    const char *x_unit = cell(probe->x.unit, &pool);
+    const char *metric =
+        metric_cells(series->metric.unit, series->metric.better, series->limit, &pool);
+    struct text text;
+    print_extra_values(text_open(&text), csv->params, series->params, &pool);
+    const char *params = text_close(&text, &pool);
+
+    for (size_t i = 0; i < series->point_count; i++) {
+        const struct point *point = &series->points[i];
+        fputs(before_x, out);
         print_number(out, point->x);
-        print_text(out, probe->x.unit, &pool);
-        print_text(out, name_of_category(&probe->x, point->x), &pool);
-        print_measure(out, point->y, series->metric.unit, series->metric.better, series->limit,
-                      &pool);
-        print_flag(out, point->noisy);
-        print_flag(out, point->throttled);
-        print_text(out, point->reason, &pool);
-        print_extra_values(out, columns->params, series->params, &pool);
-        print_extra_values(out, columns->facts, point->facts, &pool);
-        fputc('\n', out);
+        fprintf(out, "%s%s", x_unit, cell(name_of_category(&probe->x, point->x), &pool));
+        print_estimate(out, point->y);
+        fprintf(out, "%s%s%s%s%s" LATER_PARAMS, metric, flag_cell(point->noisy),
+                flag_cell(point->throttled), cell(point->reason, &pool), params);
+        print_extra_values(out, csv->facts, point->facts, &pool);
+        fprintf(out, LATER_FACTS "%s\n", ends.last);
+    }
+    pool_free(&pool);
+}
+
+static bool add_extra_columns(struct csv *csv, const struct result *result, struct pool *pool,
+                              struct failure *failure)
+{
+    if (!csv->params)
+        *csv = (struct csv){pool_keep(pool, json_object()), pool_keep(pool, json_object())};
+    for (size_t i = 0; i < result->probe_count; i++)
+        for (size_t k = 0; k < result->probes[i].series_count; k++) {
+            const struct series *series = &result->probes[i].series[k];
+            json_object_update_missing(csv->params, series->params);
+            for (size_t point = 0; point < series->point_count; point++)
+                json_object_update_missing(csv->facts, series->points[point].facts);
+        }
+    struct column_counts counts = {json_object_size(csv->params), json_object_size(csv->facts)};
+    *POOL_APPEND(pool, csv->counts, csv->counted_runs) = counts;
+    return counts.params + counts.facts <= MAX_EXTRA_COLUMNS ||
+           FAIL(failure, "the points have more than %d different parameters and facts",
+                MAX_EXTRA_COLUMNS);
+}
+
+static bool add_run(struct export_job *job, const struct result *result, struct pool *scratch,
+                    struct failure *failure)
+{
+    struct row_ends ends = row_ends(job, result, scratch);
+    if (job->findings) {
+        print_findings(job->spool.file, result, ends, scratch);
+        return true;
+    }
+    if (!add_extra_columns(job->state, result, job->pool, failure))
+        return false;
+    for (size_t i = 0; i < result->probe_count; i++)
+        for (size_t k = 0; k < result->probes[i].series_count; k++)
+            print_series(job->spool.file, job->state, &result->probes[i],
+                         &result->probes[i].series[k], ends);
+    return true;
+}
+
+static void print_extra_names(FILE *out, json_t *columns, const char *prefix, struct pool *pool)
+{
+    for (void *at = json_object_iter(columns); at; at = json_object_iter_next(columns, at))
+        fputs(cell(pool_printf(pool, "%s_%s", prefix, json_object_iter_key(at)), pool), out);
+}
+
+static void print_heading(FILE *out, const struct export_job *job)
+{
+    const struct csv *csv = job->state;
+    const char *identity = job->identify ? IDENTITY_COLUMNS : "";
+    if (job->findings) {
+        fprintf(out,
+                "run,device,id,probe," MEASURE_COLUMNS
+                ",source,reported,reason,title,interval,shared_gpu%s,started,driver\n",
+                identity);
+        return;
+    }
+    fputs("run,device,probe,metric,series,x_name,x,x_unit,x_label," MEASURE_COLUMNS
+          ",noisy,throttled,reason",
+          out);
+    print_extra_names(out, csv->params, "param", job->pool);
+    print_extra_names(out, csv->facts, "fact", job->pool);
+    fprintf(out, "%s\n", identity);
+}
+
+static const char *empty_cells(size_t count, struct pool *pool)
+{
+    return memset(pool_alloc(pool, count + 1, 1), ',', count);
+}
+
+static void write_rows(struct export_job *job, const char **names, FILE *out)
+{
+    const struct csv *csv = job->state;
+    print_heading(out, job);
+    for (size_t run = 0; run < job->run_count; run++) {
+        struct pool pool = {0};
+        struct column_counts had = job->findings ? (struct column_counts){0} : csv->counts[run];
+        const char *fillings[] = {escape_csv(&pool, names[run]),
+                                  empty_cells(json_object_size(csv->params) - had.params, &pool),
+                                  empty_cells(json_object_size(csv->facts) - had.facts, &pool)};
+        spool_copy_run(&job->spool, fillings, out);
         pool_free(&pool);
     }
 }
 
-static bool print_point_heading(FILE *out, const struct export_request *request,
-                                struct extra_columns *columns, struct pool *pool,
-                                struct failure *failure)
-{
-    for (size_t i = 0; i < request->count; i++)
-        find_extra_columns(columns, &request->results[i]);
-    if (json_object_size(columns->params) + json_object_size(columns->facts) > MAX_EXTRA_COLUMNS)
-        return FAIL(failure, "the points have more than %d different parameters and facts",
-                    MAX_EXTRA_COLUMNS);
-    fputs("run,device,probe,metric,series,x_name,x,x_unit,x_label," MEASURE_COLUMNS
-          ",noisy,throttled,reason",
-          out);
-    print_extra_names(out, columns->params, "param", pool);
-    print_extra_names(out, columns->facts, "fact", pool);
-    fputc('\n', out);
-    return true;
-}
-
-bool export_csv(FILE *out, const struct export_request *request, struct pool *pool,
-                struct failure *failure)
-{
-    struct extra_columns columns = {pool_keep(pool, json_object()), pool_keep(pool, json_object())};
-    if (request->findings)
-        fputs("run,device,id,probe," MEASURE_COLUMNS ",source,reported,reason,title\n", out);
-    else if (!print_point_heading(out, request, &columns, pool, failure))
-        return false;
-
-    const char **names = names_of_runs(request->results, request->count, pool);
-    for (size_t i = 0; i < request->count; i++) {
-        const struct result *result = &request->results[i];
-        const char *run = pool_printf(pool, "%s,%s", escape_csv(pool, names[i]),
-                                      escape_csv(pool, fact_text(result->device, "name")));
-        if (request->findings)
-            print_findings(out, result, run, pool);
-        for (size_t probe = 0; !request->findings && probe < result->probe_count; probe++)
-            for (size_t k = 0; k < result->probes[probe].series_count; k++)
-                print_series(out, &result->probes[probe], &result->probes[probe].series[k], run,
-                             &columns);
-    }
-    return true;
-}
+const struct export_format export_csv = {
+    .most_files = EXPORT_MOST_FILES,
+    .uses_spool = true,
+    .state_bytes = sizeof(struct csv),
+    .add = add_run,
+    .write = write_rows,
+};

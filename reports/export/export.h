@@ -1,18 +1,50 @@
-/* Results in the formats that other programs read. */
+/* Results in the formats that other programs read. Results are added one at a time and may be
+ * freed at once, so thousands of them need little memory. */
 #pragma once
 
 #include "reports/base/failure.h"
+#include "reports/export/spool.h"
 #include "reports/result/result.h"
 
 #include <stdio.h>
 
-struct export_request {
-    const struct result *results;
-    size_t count;
-    bool findings; /* in place of the points or the summary */
+/* The caller sets the first four fields and zeroes the rest. */
+struct export_job {
+    struct pool *pool;
+    const struct export_format *format;
+    bool findings; /* --findings: every finding, in place of the points or the summary */
+    bool identify; /* --identify: keep the host's name, the UUID and the PCI address */
+
+    struct result *runs; /* of each added result, only what names_of_runs reads */
+    size_t run_count;
+    struct spool spool;
+    void *state; /* the format's own */
 };
 
-typedef bool exporter(FILE *out, const struct export_request *request, struct pool *pool,
-                      struct failure *failure);
+struct export_format {
+    size_t most_files;
+    bool always_identifies; /* the format is for a site's own operators */
+    bool uses_spool;
+    size_t state_bytes; /* the job's state starts zeroed */
+    /* `scratch` is freed with the result. */
+    bool (*add)(struct export_job *job, const struct result *result, struct pool *scratch,
+                struct failure *failure);
+    /* `names` has one for each run. */
+    void (*write)(struct export_job *job, const char **names, FILE *out);
+};
 
-exporter export_csv, export_markdown, export_latex, export_benchmark;
+/* The most files of a format that keeps little of each. */
+enum { EXPORT_MOST_FILES = 100000 };
+
+/* The formats and their names, in the same order. NULL ends the names. */
+extern const struct export_format *const export_formats[];
+extern const char *const export_format_names[];
+
+/* Call export_close afterwards, whether or not this succeeds. */
+bool export_open(struct export_job *job, size_t file_count, struct failure *failure);
+/* Removes the identity from `result`, unless the job keeps it. */
+bool export_add(struct export_job *job, struct result *result, struct pool *scratch,
+                struct failure *failure);
+/* Replaces `path` atomically; "-" is standard output. */
+bool export_save(struct export_job *job, const char *path, struct failure *failure);
+void export_close(struct export_job *job);

@@ -2,13 +2,21 @@
 #include "reports/base/escape.h"
 #include "reports/export/export.h"
 #include "reports/result/names.h"
+#include "reports/result/read.h"
+#include "reports/result/write.h"
 #include "reports/summary/ratios.h"
 #include "reports/summary/summary.h"
 
-#include <string.h>
-
 /* A float cannot break across pages, and a page has room for the first run and two more. */
 enum { LATEX_ROWS = 40, LATEX_OTHER_RUNS = 2 };
+
+/* Ratios need every run at once, and a table with a column for each stops being readable. */
+enum { MOST_FILES = 500 };
+
+struct tables {
+    struct result *results; /* without their curves */
+    size_t count;
+};
 
 struct captioned {
     const char *caption;
@@ -20,8 +28,7 @@ typedef void table_printer(FILE *out, const struct captioned *captioned, struct 
 
 static void print_markdown(FILE *out, const struct captioned *captioned, struct pool *pool)
 {
-    fprintf(out, "%s### %s\n\n", ftell(out) > 0 ? "\n" : "",
-            escape_markdown(pool, captioned->caption));
+    fprintf(out, "### %s\n\n", escape_markdown(pool, captioned->caption));
     table_print_markdown(out, &captioned->table, pool);
     for (size_t i = 0; i < captioned->notes.count; i++)
         fprintf(out, "%s- %s\n", i ? "" : "\n", escape_markdown(pool, captioned->notes.items[i]));
@@ -58,7 +65,7 @@ static struct captioned one_run(const struct result *result, const char *name, b
 {
     struct summary summary = summary_make(result, pool);
     struct captioned captioned = {summary.heading, summary.table, summary.notes};
-    if (name && !strstr(summary.heading, name))
+    if (name && !name_is_label_or_gpu(name, result, pool))
         captioned.caption = pool_printf(pool, "%s: %s", name, summary.heading);
     if (findings || !summary.table.row_count)
         captioned = (struct captioned){captioned.caption, summary_findings(result, pool), {0}};
@@ -67,56 +74,84 @@ static struct captioned one_run(const struct result *result, const char *name, b
 }
 
 /* The first run beside `count` others, from `first` on. */
-static struct captioned several_runs(const struct export_request *request, const char **names,
-                                     size_t first, size_t count, struct pool *pool)
+static struct captioned several_runs(const struct export_job *job, const char **names, size_t first,
+                                     size_t count)
 {
+    const struct tables *tables = job->state;
+    struct pool *pool = job->pool;
     struct result *results = pool_alloc(pool, count + 1, sizeof *results);
     const char **chosen = pool_alloc(pool, count + 1, sizeof *chosen);
     struct captioned captioned = {.caption =
                                       pool_printf(pool, "Findings, with ratios to %s", names[0])};
     for (size_t i = 0; i <= count; i++) {
         size_t run = i ? first + i - 1 : 0;
-        results[i] = request->results[run];
+        results[i] = tables->results[run];
         chosen[i] = names[run];
-        struct summary summary = summary_make(&results[i], pool);
-        if (request->findings)
+        if (job->findings) {
+            struct summary summary = summary_make(&results[i], pool);
             add_warnings(&captioned.notes, &summary, names[run], pool);
+        }
     }
     captioned.table = ratios_table(results, chosen, count + 1, ratios_have_room(count + 1), pool);
     return captioned;
 }
 
-static void print_tables(FILE *out, const struct export_request *request, table_printer *print,
-                         size_t others_in_a_table, struct pool *pool)
+static void print_tables(FILE *out, const struct export_job *job, const char **names,
+                         table_printer *print, const char *between, size_t others_in_a_table)
 {
-    const char **names = names_of_runs(request->results, request->count, pool);
-    bool several = request->count > 1;
-    for (size_t run = 0; run < request->count && !(several && request->findings); run++) {
+    const struct tables *tables = job->state;
+    bool several = tables->count > 1;
+    size_t printed = 0;
+    for (size_t run = 0; run < tables->count && !(several && job->findings); run++) {
         struct captioned captioned =
-            one_run(&request->results[run], several ? names[run] : NULL, request->findings, pool);
-        print(out, &captioned, pool);
+            one_run(&tables->results[run], several ? names[run] : NULL, job->findings, job->pool);
+        fputs(printed++ ? between : "", out);
+        print(out, &captioned, job->pool);
     }
-    for (size_t first = 1; first < request->count; first += others_in_a_table) {
-        size_t left = request->count - first;
-        struct captioned captioned = several_runs(
-            request, names, first, left < others_in_a_table ? left : others_in_a_table, pool);
-        print(out, &captioned, pool);
+    for (size_t first = 1; first < tables->count; first += others_in_a_table) {
+        struct captioned captioned =
+            several_runs(job, names, first, smaller(tables->count - first, others_in_a_table));
+        fputs(printed++ ? between : "", out);
+        print(out, &captioned, job->pool);
     }
 }
 
-bool export_markdown(FILE *out, const struct export_request *request, struct pool *pool,
-                     struct failure *failure)
+/* Keeps a copy without the curves, which are most of a result's memory. */
+static bool add_run(struct export_job *job, const struct result *result, struct pool *scratch,
+                    struct failure *failure)
 {
-    (void)failure;
-    print_tables(out, request, print_markdown, request->count, pool);
-    return true;
+    struct tables *tables = job->state;
+    struct result abridged = *result;
+    abridged.probes = pool_alloc(scratch, result->probe_count, sizeof *abridged.probes);
+    for (size_t i = 0; i < result->probe_count; i++) {
+        abridged.probes[i] = result->probes[i];
+        abridged.probes[i].series_count = 0;
+    }
+    return result_from_json(job->pool, pool_keep(job->pool, result_to_json(&abridged)),
+                            POOL_APPEND(job->pool, tables->results, tables->count), failure);
 }
 
-bool export_latex(FILE *out, const struct export_request *request, struct pool *pool,
-                  struct failure *failure)
+static void write_markdown(struct export_job *job, const char **names, FILE *out)
 {
-    (void)failure;
+    print_tables(out, job, names, print_markdown, "\n", job->run_count);
+}
+
+static void write_latex(struct export_job *job, const char **names, FILE *out)
+{
     fputs("% Written by memstrata. Needs \\usepackage{booktabs}.\n", out);
-    print_tables(out, request, print_latex, LATEX_OTHER_RUNS, pool);
-    return true;
+    print_tables(out, job, names, print_latex, "", LATEX_OTHER_RUNS);
 }
+
+const struct export_format export_markdown = {
+    .most_files = MOST_FILES,
+    .state_bytes = sizeof(struct tables),
+    .add = add_run,
+    .write = write_markdown,
+};
+
+const struct export_format export_latex = {
+    .most_files = MOST_FILES,
+    .state_bytes = sizeof(struct tables),
+    .add = add_run,
+    .write = write_latex,
+};

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <string.h>
 
+/* What a run's name holds. Runs whose names are the same move on to the next. */
 enum detail { DETAIL_LABEL, DETAIL_GPU, DETAIL_FILE, DETAIL_NUMBER, DETAIL_COUNT };
 
 /* Without its maker and, if `brief`, without its memory: "H100" for "NVIDIA H100 80GB HBM3". */
@@ -47,18 +48,31 @@ static const char *run_name(const struct result *result, size_t index, enum deta
 const char **names_of_runs(const struct result *results, size_t count, struct pool *pool)
 {
     const char **names = pool_alloc(pool, count, sizeof *names);
-    bool *unique = pool_alloc(pool, count, sizeof *unique);
+    json_t *repeated = NULL; /* maps each name so far to whether several runs have it */
     for (enum detail detail = 0; detail < DETAIL_COUNT; detail++) {
-        for (size_t i = 0; i < count; i++)
-            if (!unique[i])
-                names[i] = escape_terminal(pool, run_name(&results[i], i, detail, pool));
+        json_t *met = json_object();
         for (size_t i = 0; i < count; i++) {
-            unique[i] = true;
-            for (size_t other = 0; other < count; other++)
-                unique[i] &= other == i || strcmp(names[i], names[other]) != 0;
+            if (!names[i] || json_is_true(json_object_get(repeated, names[i])))
+                names[i] = escape_terminal(pool, run_name(&results[i], i, detail, pool));
+            json_object_set_new(met, names[i], json_boolean(json_object_get(met, names[i])));
         }
+        repeated = pool_keep(pool, met);
     }
     return names;
+}
+
+struct result names_keep_run(const struct result *result, struct pool *pool)
+{
+    return (struct result){
+        .path = text_copy(pool, result->path),
+        .device = pool_keep(pool, json_pack("{ss*}", "name", fact_text(result->device, "name"))),
+        .run.label = text_copy(pool, result->run.label)};
+}
+
+bool name_is_label_or_gpu(const char *name, const struct result *result, struct pool *pool)
+{
+    return strcmp(name, run_name(result, 0, DETAIL_LABEL, pool)) == 0 ||
+           strcmp(name, gpu_name(result, false, pool)) == 0;
 }
 
 static const char *name_of_scalar(const json_t *value, struct pool *pool)

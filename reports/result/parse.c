@@ -8,6 +8,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+static const char out_of_memory[] = "out of memory while reading it";
+
 static bool starts_with(const char *text, size_t bytes, const char *prefix)
 {
     return bytes >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
@@ -73,8 +75,12 @@ json_t *result_parse_text(struct pool *pool, const char *text, size_t bytes,
         return NULL;
     }
     json_error_t error;
+    errno = 0;
     json_t *document = json_loadb(text, bytes, JSON_REJECT_DUPLICATES, &error);
-    if (!document)
+    /* When malloc fails, jansson gives no error or blames the token, so errno tells. */
+    if (!document && errno == ENOMEM)
+        failure_set(failure, "%s", out_of_memory);
+    else if (!document)
         explain(&error, text, bytes, failure);
     return pool_keep(pool, document);
 }
@@ -92,7 +98,9 @@ static char *read_bounded(FILE *file, size_t *bytes, struct failure *failure)
     }
     if (*bytes > RESULT_MAX_BYTES)
         failure_set(failure, "larger than the limit of %d MiB", RESULT_MAX_BYTES >> 20);
-    else if (!text || ferror(file))
+    else if (!text)
+        failure_set(failure, "%s", out_of_memory);
+    else if (ferror(file))
         failure_set(failure, "%s", errno == EISDIR ? "a folder, not a file" : strerror(errno));
     else
         return text;

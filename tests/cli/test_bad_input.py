@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import resource
 import subprocess
 
 import pytest
@@ -134,3 +135,15 @@ def test_millions_of_values_are_refused_before_they_are_parsed(memstrata, tmp_pa
     (tmp_path / "huge.json").write_text('{"items": [' + "{}," * 3_000_000 + "{}]}")
     done = memstrata("show", "huge.json")
     assert done.returncode == 2 and "huge.json" in done.stderr and "2000000 values" in done.stderr
+
+
+@pytest.mark.parametrize("item", ["{}", '"text"', "1.5"])
+def test_running_out_of_memory_is_named(memstrata, tmp_path, item):
+    def limit_memory():
+        resource.setrlimit(resource.RLIMIT_DATA, (40 << 20, 40 << 20))
+
+    if memstrata("--version", preexec_fn=limit_memory).returncode != 0:
+        pytest.skip("this build cannot start in so little memory, as under a sanitizer")
+    (tmp_path / "big.json").write_text('{"items": [' + f"{item}," * 1_900_000 + "0]}")
+    done = memstrata("show", "big.json", preexec_fn=limit_memory)
+    assert done.returncode == 2 and "big.json: out of memory" in done.stderr

@@ -3,9 +3,17 @@
 import csv
 import io
 import json
+import os
+import resource
+import signal
 
 import pytest
 from drawn_runs import AWKWARD, made_up, save, with_text
+from gate_runs import FIXTURES
+
+FORMATS = [[kind, *options] for kind in ("csv", "markdown", "latex", "benchmark-json")
+           for options in ([], ["--findings"])]
+RECORDED = FIXTURES / "runs/idle/h200-1.json"
 
 
 @pytest.fixture
@@ -91,3 +99,125 @@ def test_a_bad_output_is_refused(memstrata, tmp_path, output, message):
     done = memstrata("export", "run.json", "--format", "csv", "-o", output)
     assert done.returncode == 2 and message in done.stderr
     assert (tmp_path / "run.json").read_bytes() == before
+
+
+def test_csv_of_findings_ends_with_the_time_and_the_driver(memstrata):
+    table = rows(memstrata("export", RECORDED, "--format=csv", "--findings").stdout)
+    recorded = json.loads(RECORDED.read_text())
+    assert list(table[0].items())[-2:] == [("started", recorded["run"]["started"]),
+                                           ("driver", recorded["device"]["driver"])]
+    intervals = {row["id"]: row["interval"] for row in table}
+    assert (intervals["l1.capacity"], intervals["dram.latency"]) == ("bracket", "confidence")
+
+
+def test_csv_rows_line_up_when_a_later_file_brings_new_columns(export):
+    later = made_up("Later")
+    later["probes"][0]["series"][0]["params"]["depth"] = 7
+    later["probes"][0]["series"][0]["points"][0]["facts"] = {"new": "yes"}
+    first = made_up()
+    first["probes"][0]["series"][0]["points"][0]["facts"] = {"old": 1}
+    table = rows(export("csv", first, later, options=["--identify"]))
+    assert all(None not in row and None not in row.values() for row in table)
+    assert [(row["run"], row["param_depth"], row["fact_old"], row["fact_new"]) for row in table
+            if row["fact_old"] or row["fact_new"]] == [("Made-up GPU", "", "1", ""),
+                                                       ("Later", "7", "", "yes")]
+
+
+@pytest.mark.parametrize("text", [*AWKWARD, "\x01\x02\x03"])
+def test_benchmark_json_keeps_text_as_text(export, text):
+    result = with_text(text)
+    result["findings"][0].update(id=text + "!", reason=text)
+    entry = json.loads(export("benchmark-json", result, made_up()))["benchmarks"][0]
+    shown = "".join(" " if letter < " " else letter for letter in text)
+    assert (entry["name"], entry["error_message"]) == (f"{shown}/{shown}!", shown)
+
+
+@pytest.mark.parametrize("options", FORMATS)
+def test_identity_is_left_out_unless_it_is_asked_for(memstrata, tmp_path, options):
+    result = json.loads(RECORDED.read_text())
+    result["host"]["name"] = "secret7"
+    identity = ["secret7", result["device"]["uuid"], result["device"]["pci_address"]]
+    text = " on ".join(identity)
+    result["run"].update(label="secret7", warnings=[text])
+    result["findings"][0]["reason"] = result["probes"][0]["series"][0]["points"][0]["reason"] = text
+    files = [save(tmp_path / name, result) for name in ("secret7.json", "secret7-b.json")]
+    hidden = memstrata("export", *files, "--format", *options)
+    shown = memstrata("export", *files, "--identify", "--format", *options)
+    assert hidden.returncode == 0 and not any(word in hidden.stdout for word in identity)
+    assert all(word in shown.stdout for word in identity)
+
+
+@pytest.mark.parametrize("options", FORMATS)
+def test_a_shared_gpu_is_named(memstrata, options):
+    done = memstrata("export", RECORDED, FIXTURES / "runs/shared/h200.json", "--format", *options)
+    warning, = done.stderr.splitlines()
+    assert done.returncode == 0 and "shared/h200.json: another process" in warning
+
+
+GOOD = json.dumps(made_up())
+
+
+@pytest.mark.parametrize("content, holds", [
+    (GOOD.encode(), "holds a measurement"),
+    (json.dumps(made_up(), sort_keys=True).encode()[:-50], "may hold a measurement"),
+    (GOOD.replace('"schema": 1', '"schema": 2').encode(), "may hold a measurement"),
+    (GOOD.replace('"schema": 1,', "").encode(), "may hold a measurement"),
+    (b"a line of a log\n" + GOOD.encode(), "may hold a measurement"),
+    (GOOD.encode("utf-16"), "may hold a measurement"),
+    (GOOD.replace('"seed"', '"merged_runs": 3, "seed"').encode(), "holds a baseline"),
+], ids=range(7))
+def test_a_result_is_never_replaced(memstrata, tmp_path, content, holds):
+    (tmp_path / "r1.json").write_bytes(content)
+    (tmp_path / "link").symlink_to("r1.json")
+    for output in ("r1.json", "link"):
+        done = memstrata("export", "--format=csv", "-o", output, RECORDED)
+        assert done.returncode == 2 and f"{output} {holds}" in done.stderr
+    assert (tmp_path / "r1.json").read_bytes() == content
+
+
+def test_an_earlier_export_is_replaced(memstrata, tmp_path):
+    for options in [*FORMATS, FORMATS[0]]:
+        assert memstrata("export", RECORDED, "-o", "out", "--format", *options).returncode == 0
+    assert (tmp_path / "out").read_text().startswith("run,device,probe")
+
+
+def test_too_many_files_are_refused_before_any_is_read(memstrata):
+    done = memstrata("export", *["absent.json"] * 501, "--format=latex")
+    assert done.returncode == 2 and "at most 500 files" in done.stderr
+
+
+@pytest.fixture
+def many(tmp_path):
+    """More files than wait in memory, with a temporary folder for them."""
+    (tmp_path / "spool").mkdir()
+    files = [save(tmp_path / f"{i}.json", made_up(f"GPU {i}")) for i in range(40)]
+    return files, {**os.environ, "TMPDIR": str(tmp_path / "spool")}
+
+
+def test_many_files_keep_their_order_and_leave_nothing_behind(memstrata, tmp_path, many):
+    files, environment = many
+    done = memstrata("export", *files, "--format=csv", "--findings", env=environment)
+    names = [row["run"] for row in rows(done.stdout) if row["id"] == "l2.latency"]
+    assert names == [f"GPU {i}" for i in range(40)]
+    assert not list((tmp_path / "spool").iterdir())
+
+
+def test_the_first_bad_file_is_named_and_nothing_is_printed(memstrata, many):
+    files, environment = many
+    files[20].write_text("{")
+    files[21].write_text("")
+    done = memstrata("export", *files, "--format=csv", env=environment)
+    assert (done.returncode, done.stdout) == (2, "") and "20.json: truncated" in done.stderr
+
+
+def test_a_full_temporary_folder_is_named_and_the_old_export_kept(memstrata, tmp_path, many):
+    def limit_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    files, environment = many
+    (tmp_path / "out.csv").write_text("old")
+    done = memstrata("export", *files, "--format=csv", "-o", "out.csv", env=environment,
+                     preexec_fn=limit_files)
+    assert done.returncode == 2 and "TMPDIR" in done.stderr
+    assert (tmp_path / "out.csv").read_text() == "old"

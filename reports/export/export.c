@@ -1,0 +1,57 @@
+#include "reports/export/export.h"
+
+#include "reports/base/output.h"
+#include "reports/result/anonymous.h"
+#include "reports/result/names.h"
+
+/* Every format: its name for --format, and its definition. */
+#define FORMATS(ROW)                 \
+    ROW("csv", export_csv)           \
+    ROW("markdown", export_markdown) \
+    ROW("latex", export_latex)       \
+    ROW("benchmark-json", export_benchmark)
+
+#define DECLARATION(name, format) extern const struct export_format format;
+#define ADDRESS(name, format) &(format),
+#define NAME(name, format) name,
+
+FORMATS(DECLARATION)
+const struct export_format *const export_formats[] = {FORMATS(ADDRESS)};
+const char *const export_format_names[] = {FORMATS(NAME) NULL};
+
+bool export_open(struct export_job *job, size_t file_count, struct failure *failure)
+{
+    job->runs = pool_alloc(job->pool, file_count, sizeof *job->runs);
+    job->state = pool_alloc(job->pool, 1, job->format->state_bytes);
+    return !job->format->uses_spool || spool_open(&job->spool, file_count, job->pool, failure);
+}
+
+bool export_add(struct export_job *job, struct result *result, struct pool *scratch,
+                struct failure *failure)
+{
+    if (!job->identify && !job->format->always_identifies)
+        result_anonymize(result, scratch);
+    job->runs[job->run_count++] = names_keep_run(result, job->pool);
+    return job->format->add(job, result, scratch, failure) &&
+           (!job->format->uses_spool || spool_end_run(&job->spool, failure));
+}
+
+static bool write_job(FILE *out, void *context)
+{
+    struct export_job *job = context;
+    FILE *spooled = job->spool.file;
+    if (spooled && fseek(spooled, 0, SEEK_SET) != 0)
+        return false;
+    job->format->write(job, names_of_runs(job->runs, job->run_count, job->pool), out);
+    return !spooled || !ferror(spooled);
+}
+
+bool export_save(struct export_job *job, const char *path, struct failure *failure)
+{
+    return output_produce(path, write_job, job, failure);
+}
+
+void export_close(struct export_job *job)
+{
+    spool_close(&job->spool);
+}
