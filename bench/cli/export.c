@@ -3,6 +3,7 @@
 #include "reports/base/escape.h"
 #include "reports/base/output.h"
 #include "reports/result/protect.h"
+#include "reports/summary/warnings.h"
 
 enum { MOST_WARNINGS = 20 };
 
@@ -11,11 +12,15 @@ struct progress {
     size_t warning_count;
 };
 
-static void warn(struct progress *progress, const struct input *input, const char *text)
+/* Most formats have no place for a run's warnings, such as that another process used the GPU. */
+static void print_warnings(struct progress *progress, const struct input *input)
 {
-    if (progress->warning_count++ < MOST_WARNINGS)
-        fprintf(stderr, "memstrata: warning: %s: %s\n", escape_terminal(input->pool, input->path),
-                text);
+    struct pool *pool = input->pool;
+    struct text_list warnings = warnings_of_run(input->result, pool);
+    for (size_t i = 0; i < warnings.count; i++)
+        if (progress->warning_count++ < MOST_WARNINGS)
+            fprintf(stderr, "memstrata: warning: %s: %s\n", escape_terminal(pool, input->path),
+                    escape_terminal(pool, warnings.items[i]));
 }
 
 static bool add_file(void *context, const struct input *input, struct failure *failure)
@@ -23,14 +28,12 @@ static bool add_file(void *context, const struct input *input, struct failure *f
     struct progress *progress = context;
     if (!input->result)
         return FAIL(failure, "%s", input->error);
-    if (input->result->run.shared_gpu)
-        warn(progress, input, "another process used the GPU, so its figures may be too slow");
-    if (!input->result->run.complete)
-        warn(progress, input, "the run is incomplete, so figures may be missing");
-    if (export_add(&progress->job, input->result, input->pool, failure))
-        return true;
-    failure_prefix(failure, input->path);
-    return false;
+    if (!export_add(&progress->job, input->result, input->pool, failure)) {
+        failure_prefix(failure, input->path);
+        return false;
+    }
+    print_warnings(progress, input);
+    return true;
 }
 
 static int export_results(const struct arguments *arguments, struct pool *pool,
@@ -55,7 +58,7 @@ static int export_results(const struct arguments *arguments, struct pool *pool,
         inputs_visit(arguments, add_file, &progress, failure) && export_save(job, path, failure);
     export_close(job);
     if (progress.warning_count > MOST_WARNINGS)
-        fprintf(stderr, "memstrata: warning: and %zu more like these\n",
+        fprintf(stderr, "memstrata: warning: and %zu more\n",
                 progress.warning_count - MOST_WARNINGS);
     return done ? EXIT_DONE : EXIT_BAD_INPUT;
 }

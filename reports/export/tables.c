@@ -11,7 +11,7 @@
 enum { LATEX_ROWS = 40, LATEX_OTHER_RUNS = 2 };
 
 /* Ratios need every run at once, and a table with a column for each stops being readable. */
-enum { MOST_FILES = 500 };
+enum { MOST_FILES = 200 };
 
 struct tables {
     struct result *results; /* without their curves */
@@ -68,17 +68,17 @@ static struct captioned one_run(const struct result *result, const char *name, b
     if (name && !name_is_label_or_gpu(name, result, pool))
         captioned.caption = pool_printf(pool, "%s: %s", name, summary.heading);
     if (findings || !summary.table.row_count)
-        captioned = (struct captioned){captioned.caption, summary_findings(result, pool), {0}};
+        captioned = (struct captioned){captioned.caption, summary_findings(result, pool),
+                                       summary_findings_legend(result, pool)};
     add_warnings(&captioned.notes, &summary, "", pool);
     return captioned;
 }
 
 /* The first run beside `count` others, from `first` on. */
 static struct captioned several_runs(const struct export_job *job, const char **names, size_t first,
-                                     size_t count)
+                                     size_t count, struct pool *pool)
 {
     const struct tables *tables = job->state;
-    struct pool *pool = job->pool;
     struct result *results = pool_alloc(pool, count + 1, sizeof *results);
     const char **chosen = pool_alloc(pool, count + 1, sizeof *chosen);
     struct captioned captioned = {.caption =
@@ -103,16 +103,20 @@ static void print_tables(FILE *out, const struct export_job *job, const char **n
     bool several = tables->count > 1;
     size_t printed = 0;
     for (size_t run = 0; run < tables->count && !(several && job->findings); run++) {
+        struct pool pool = {0};
         struct captioned captioned =
-            one_run(&tables->results[run], several ? names[run] : NULL, job->findings, job->pool);
+            one_run(&tables->results[run], several ? names[run] : NULL, job->findings, &pool);
         fputs(printed++ ? between : "", out);
-        print(out, &captioned, job->pool);
+        print(out, &captioned, &pool);
+        pool_free(&pool);
     }
     for (size_t first = 1; first < tables->count; first += others_in_a_table) {
-        struct captioned captioned =
-            several_runs(job, names, first, smaller(tables->count - first, others_in_a_table));
+        struct pool pool = {0};
+        struct captioned captioned = several_runs(
+            job, names, first, smaller(tables->count - first, others_in_a_table), &pool);
         fputs(printed++ ? between : "", out);
-        print(out, &captioned, job->pool);
+        print(out, &captioned, &pool);
+        pool_free(&pool);
     }
 }
 

@@ -137,7 +137,7 @@ def test_millions_of_values_are_refused_before_they_are_parsed(memstrata, tmp_pa
     assert done.returncode == 2 and "huge.json" in done.stderr and "2000000 values" in done.stderr
 
 
-@pytest.mark.parametrize("item", ["{}", '"text"', "1.5"])
+@pytest.mark.parametrize("item", ["0", '"text"', "1.5"])
 def test_running_out_of_memory_is_named(memstrata, tmp_path, item):
     def limit_memory():
         resource.setrlimit(resource.RLIMIT_DATA, (40 << 20, 40 << 20))

@@ -21,7 +21,7 @@ def export(memstrata, tmp_path):
     def run(kind, *results, options=()):
         files = [save(tmp_path / f"run{i}.json", result) for i, result in enumerate(results)]
         done = memstrata("export", *files, "--format", kind, *options)
-        assert (done.returncode, done.stderr) == (0, "")
+        assert done.returncode == 0, done.stderr
         return done.stdout
 
     return run
@@ -182,8 +182,8 @@ def test_an_earlier_export_is_replaced(memstrata, tmp_path):
 
 
 def test_too_many_files_are_refused_before_any_is_read(memstrata):
-    done = memstrata("export", *["absent.json"] * 501, "--format=latex")
-    assert done.returncode == 2 and "at most 500 files" in done.stderr
+    done = memstrata("export", *["absent.json"] * 201, "--format=latex")
+    assert done.returncode == 2 and "at most 200 files" in done.stderr
 
 
 @pytest.fixture
