@@ -1,22 +1,27 @@
-#include "bench/cli/inputs.h"
+#include "bench/cli/drawn_inputs.h"
 #include "plots/figures/figures.h"
 #include "reports/base/escape.h"
 
 static int plot(const struct arguments *arguments, struct pool *pool, struct failure *failure)
 {
-    const char *folder = arguments_value(arguments, "output");
-    struct look look = {arguments_choice(arguments, "format"), arguments_choice(arguments, "size")};
-    struct text_list patterns = {0};
-    for (const char *pattern; (pattern = arguments_nth(arguments, "probe", patterns.count));)
-        text_list_add(&patterns, pool, "%s", pattern);
+    struct figures_request request = {
+        .folder = arguments_value(arguments, "output"),
+        .look = {arguments_choice(arguments, "format"), arguments_choice(arguments, "size")}};
+    for (const char *pattern;
+         (pattern = arguments_nth(arguments, "probe", request.patterns.count));)
+        text_list_add(&request.patterns, pool, "%s", pattern);
 
-    const struct result *results = inputs_load(arguments, pool, failure);
-    struct text_list written = {0};
-    if (!results || !figures_write(results, arguments->operand_count, &patterns, look, folder, pool,
-                                   &written, failure))
+    const struct result *results = drawn_inputs_load(arguments, pool, failure);
+    struct figures_outcome outcome = {0};
+    if (!results ||
+        !figures_write(results, arguments->operand_count, &request, pool, &outcome, failure))
         return EXIT_BAD_INPUT;
-    for (size_t i = 0; i < written.count; i++)
-        printf("%s/%s\n", escape_terminal(pool, folder), written.items[i]);
+    const char *folder = escape_terminal(pool, request.folder);
+    for (size_t i = 0; i < outcome.removed.count; i++)
+        fprintf(stderr, "memstrata: removed %s/%s, which showed the data from before\n", folder,
+                outcome.removed.items[i]);
+    for (size_t i = 0; i < outcome.written.count; i++)
+        printf("%s/%s\n", folder, outcome.written.items[i]);
     return EXIT_DONE;
 }
 
@@ -40,6 +45,7 @@ const struct command plot_command = {
             {.name = "probe",
              .value = "PATTERN",
              .help = "only this probe, family or glob, or 'hierarchy'; may be repeated"},
+            {.name = "identify", .help = "keep a host's name, UUID or PCI address in a run's name"},
             {0},
         },
     .run = plot,

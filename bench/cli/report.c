@@ -1,5 +1,5 @@
 #include "plots/html/report.h"
-#include "bench/cli/inputs.h"
+#include "bench/cli/drawn_inputs.h"
 #include "reports/base/escape.h"
 
 #include <stdio.h>
@@ -7,7 +7,7 @@
 static int report(const struct arguments *arguments, struct pool *pool, struct failure *failure)
 {
     const char *folder = arguments_value(arguments, "output");
-    const struct result *results = inputs_load(arguments, pool, failure);
+    const struct result *results = drawn_inputs_load(arguments, pool, failure);
     if (!results || !report_write(results, arguments->operand_count,
                                   arguments_value(arguments, "note"), folder, failure))
         return EXIT_BAD_INPUT;
@@ -29,6 +29,8 @@ const struct command report_command = {
              .required = true,
              .help = "the folder for index.html, which needs no other file"},
             {.name = "note", .value = "TEXT", .help = "a notice at the top of the page"},
+            {.name = "identify",
+             .help = "show the host's name, the GPU's UUID and its PCI address"},
             {0},
         },
     .run = report,

@@ -1,6 +1,6 @@
 #include "plots/chart/chart.h"
 
-#include "plots/figures/folder.h"
+#include "reports/base/escape.h"
 #include "reports/result/names.h"
 
 #include <math.h>
@@ -92,7 +92,7 @@ static const char *file_name(const struct charts *charts, size_t index, struct p
     const char *name = chart->probe->name;
     if (!chart->first_metric)
         name = pool_printf(pool, "%s-%s", name, chart->metric->name);
-    name = folder_safe_name(pool, name);
+    name = escape_file_name(pool, name);
     while (name_is_taken(charts, index, name))
         name = pool_printf(pool, "%s-%zu", name, index + 1);
     return name;

@@ -1,5 +1,6 @@
 #include "plots/figures/figures.h"
 
+#include "plots/figures/folder.h"
 #include "plots/figures/hierarchy.h"
 #include "plots/figures/sketch.h"
 #include "reports/base/nearest.h"
@@ -36,10 +37,12 @@ static bool check_pattern(const char *pattern, const struct overlay *overlay,
                : FAIL(failure, "no probe fits '%s'", pattern);
 }
 
-bool figures_write(const struct result *results, size_t count, const struct text_list *patterns,
-                   struct look look, const char *folder, struct pool *pool,
-                   struct text_list *written, struct failure *failure)
+bool figures_write(const struct result *results, size_t count,
+                   const struct figures_request *request, struct pool *pool,
+                   struct figures_outcome *outcome, struct failure *failure)
 {
+    const struct text_list *patterns = &request->patterns;
+    struct look look = request->look;
     struct overlay overlay;
     struct charts charts;
     if (!overlay_make(results, count, pool, &overlay, failure) ||
@@ -57,9 +60,10 @@ bool figures_write(const struct result *results, size_t count, const struct text
             drawings[drawn++] = sketch_chart(&charts.items[i], &overlay, look, pool);
     if (!drawn)
         return FAIL(failure, "there is nothing to draw: no probe has a value");
-    if (!gnuplot_publish(drawings, drawn, look.format, folder, pool, failure))
+    if (!folder_write_figures(request->folder, drawings, drawn, look.format, pool,
+                              &outcome->removed, failure))
         return false;
     for (size_t i = 0; i < drawn; i++)
-        text_list_add(written, pool, "%s", drawings[i].picture.name);
+        text_list_add(&outcome->written, pool, "%s", drawings[i].picture.name);
     return true;
 }

@@ -5,8 +5,18 @@
 #include "reports/base/failure.h"
 #include "reports/result/result.h"
 
-/* Draws the probes that fit any of the `patterns`, or all if there is none. The picture of the
- * hierarchy counts as a probe named "hierarchy". `written` gets the names of the pictures. */
-bool figures_write(const struct result *results, size_t count, const struct text_list *patterns,
-                   struct look look, const char *folder, struct pool *pool,
-                   struct text_list *written, struct failure *failure);
+struct figures_request {
+    const char *folder;
+    struct look look;
+    /* The probes to draw; all if there is none. The hierarchy counts as a probe of that name. */
+    struct text_list patterns;
+};
+
+/* The names of the pictures that were written, and of outdated ones that were removed. */
+struct figures_outcome {
+    struct text_list written, removed;
+};
+
+bool figures_write(const struct result *results, size_t count,
+                   const struct figures_request *request, struct pool *pool,
+                   struct figures_outcome *outcome, struct failure *failure);

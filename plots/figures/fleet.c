@@ -1,6 +1,7 @@
 #include "plots/figures/fleet.h"
 
-#include "plots/gnuplot/gnuplot.h"
+#include "plots/figures/folder.h"
+#include "reports/base/escape.h"
 #include "reports/base/units.h"
 
 #include <math.h>
@@ -113,10 +114,11 @@ bool fleet_plot(const struct fleet *fleet, const char *folder, struct failure *f
     for (size_t i = 0; i < fleet->model_count; i++) {
         /* The number keeps apart models whose names differ only in what a file name drops. */
         drawings[count].name =
-            folder_safe_name(pool, pool_printf(pool, "fleet-%zu-%s", i + 1, fleet->models[i].name));
+            escape_file_name(pool, pool_printf(pool, "fleet-%zu-%s", i + 1, fleet->models[i].name));
         count += draft(fleet, &fleet->models[i], &drawings[count]);
     }
     if (count == 0)
         return FAIL(failure, "there is nothing to plot: no finding was judged");
-    return gnuplot_publish(drawings, count, FORMAT_SVG, folder, pool, failure);
+    return folder_write_figures(folder, drawings, count, FORMAT_SVG, pool, &(struct text_list){0},
+                                failure);
 }

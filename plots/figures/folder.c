@@ -1,7 +1,7 @@
 #include "plots/figures/folder.h"
 
+#include "plots/gnuplot/held_signals.h"
 #include "reports/base/output.h"
-#include "reports/result/result.h"
 #include "reports/result/write.h"
 
 #include <errno.h>
@@ -11,37 +11,36 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Maps the name of each file that memstrata wrote to its checksum. */
 static const char LIST_NAME[] = ".memstrata-files.json";
 
-const char *folder_safe_name(struct pool *pool, const char *text)
+struct folder {
+    const char *path;
+    json_t *list; /* maps the name of each file that memstrata wrote to its checksum */
+    struct pool *pool;
+    struct failure *failure;
+};
+
+/* What is to be done to a folder. */
+struct changes {
+    struct file *files;
+    size_t file_count;
+    struct text_list outdated; /* the names of files to remove */
+};
+
+static struct folder folder_open(const char *path, struct pool *pool, struct failure *failure)
 {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    char *name = pool_printf(pool, "%.100s", *text ? text : "_");
-    for (char *next = name; *next; next++) {
-        bool joins = next > name && next[-1] != '.' && (*next == '.' || *next == '-');
-        if (!joins && !strchr(plain, *next))
-            *next = '_';
-    }
-    return name;
+    json_t *list =
+        pool_keep(pool, json_load_file(pool_printf(pool, "%s/%s", path, LIST_NAME), 0, NULL));
+    return (struct folder){path, json_is_object(list) ? list : pool_keep(pool, json_object()), pool,
+                           failure};
 }
 
-struct file folder_read(const char *folder, const char *name, struct pool *pool)
+static const char *path_of(const struct folder *folder, const char *name)
 {
-    struct file file = {.name = name};
-    FILE *in = fopen(pool_printf(pool, "%s/%s", folder, name), "rb");
-    struct stat status;
-    if (in && fstat(fileno(in), &status) == 0) {
-        char *data = pool_alloc(pool, (size_t)status.st_size + 1, 1);
-        file.bytes = fread(data, 1, (size_t)status.st_size, in);
-        file.data = data;
-    }
-    if (in)
-        fclose(in);
-    return file;
+    return pool_printf(folder->pool, "%s/%s", folder->path, name);
 }
 
-/* FNV-1a: it only has to notice an edit. */
+/* FNV-1a, which is enough to notice an edit. */
 static const char *checksum(struct file file, struct pool *pool)
 {
     uint64_t hash = 0xCBF29CE484222325;
@@ -50,90 +49,156 @@ static const char *checksum(struct file file, struct pool *pool)
     return pool_printf(pool, "%016" PRIx64, hash);
 }
 
-static json_t *read_list(const char *folder, struct pool *pool)
+/* Whether nothing of the user's is lost if `file` takes the place of the one of its name. */
+static bool may_replace(const struct folder *folder, struct file file)
 {
-    json_t *list =
-        pool_keep(pool, json_load_file(pool_printf(pool, "%s/%s", folder, LIST_NAME), 0, NULL));
-    return json_is_object(list) ? list : pool_keep(pool, json_object());
-}
-
-static bool may_write(const char *folder, const struct file *file, const json_t *list,
-                      struct pool *pool, struct failure *failure)
-{
-    const char *path = pool_printf(pool, "%s/%s", folder, file->name);
+    struct pool *pool = folder->pool;
+    const char *path = path_of(folder, file.name);
     struct stat status;
     if (lstat(path, &status) != 0)
         return true;
+    const char *listed = NULL;
     if (S_ISREG(status.st_mode)) {
-        const char *written = fact_text(list, file->name);
-        if (file->name == LIST_NAME || (written && !name_matches("*.gp", file->name)))
+        const char *present = checksum(folder_read(folder->path, file.name, pool), pool);
+        listed = fact_text(folder->list, file.name);
+        if (strcmp(file.name, LIST_NAME) == 0 || (listed && strcmp(present, listed) == 0) ||
+            (file.data && strcmp(present, checksum(file, pool)) == 0))
             return true;
-        const char *now = checksum(folder_read(folder, file->name, pool), pool);
-        if (file->data && strcmp(now, checksum(*file, pool)) == 0)
-            return true;
-        if (written)
-            return strcmp(written, now) == 0 ||
-                   FAIL(failure, "%s has been edited; move it, or choose another folder", path);
     }
-    return FAIL(failure, "%s was not written by memstrata; move it, or choose another folder",
-                path);
+    return FAIL(folder->failure, "%s %s; move it, or choose another folder", path,
+                listed ? "has been edited" : "was not written by memstrata");
 }
 
-/* Whether `folder`, or else its nearest ancestor that exists, is a folder that takes new files. */
-static bool can_make(const char *folder, struct pool *pool, struct failure *failure)
+/* Whether the folder, or else its nearest ancestor that exists, takes new files. */
+static bool is_writable(const struct folder *folder)
 {
-    if (!*folder)
-        return FAIL(failure, "the folder's path is empty");
-    char *nearest = pool_printf(pool, "%s", folder);
+    if (!*folder->path)
+        return FAIL(folder->failure, "the folder's path is empty");
+    char *nearest = pool_printf(folder->pool, "%s", folder->path);
     while (access(nearest, F_OK) != 0 && errno == ENOENT && strcmp(nearest, ".") != 0)
         nearest = dirname(nearest);
-    return access(pool_printf(pool, "%s/.", nearest), W_OK | X_OK) == 0 ||
-           FAIL(failure, "cannot write to the folder %s: %s", folder, strerror(errno));
+    return access(pool_printf(folder->pool, "%s/.", nearest), W_OK | X_OK) == 0 ||
+           FAIL(folder->failure, "cannot write to the folder %s: %s", folder->path,
+                strerror(errno));
 }
 
 bool folder_check(const char *folder, const char *name, struct failure *failure)
 {
     struct pool pool = {0};
-    bool writable =
-        can_make(folder, &pool, failure) &&
-        may_write(folder, &(struct file){.name = name}, read_list(folder, &pool), &pool, failure);
+    struct folder opened = folder_open(folder, &pool, failure);
+    bool writable = is_writable(&opened) && may_replace(&opened, (struct file){.name = name});
     pool_free(&pool);
     return writable;
 }
 
-static bool write_file(const char *folder, const struct file *file, struct pool *pool,
-                       struct failure *failure)
+static bool write_listed(const struct folder *folder, struct file file)
 {
-    return output_write(pool_printf(pool, "%s/%s", folder, file->name), file->data, file->bytes,
-                        failure);
-}
-
-static bool write_files(const char *folder, const struct file *files, size_t count,
-                        struct pool *pool, struct failure *failure)
-{
-    json_t *list = read_list(folder, pool);
-    struct file list_file = {.name = LIST_NAME};
-    if (!may_write(folder, &list_file, list, pool, failure))
+    if (!output_write(path_of(folder, file.name), file.data, file.bytes, folder->failure))
         return false;
-    for (size_t i = 0; i < count; i++)
-        if (!may_write(folder, &files[i], list, pool, failure))
-            return false;
-
-    /* What was written before a failure is listed too, so that a second try may replace it. */
-    size_t done = 0;
-    for (; done < count && write_file(folder, &files[done], pool, failure); done++)
-        json_object_set_new(list, files[done].name, json_string(checksum(files[done], pool)));
-    list_file.data = document_text(pool, list);
-    list_file.bytes = strlen(list_file.data);
-    return write_file(folder, &list_file, pool, failure) && done == count;
+    json_object_set_new(folder->list, file.name, json_string(checksum(file, folder->pool)));
+    return true;
 }
 
-bool folder_write(const char *folder, const struct file *files, size_t count,
-                  struct failure *failure)
+static bool remove_listed(const struct folder *folder, const char *name)
+{
+    const char *path = path_of(folder, name);
+    if (unlink(path) != 0)
+        return FAIL(folder->failure, "cannot remove %s: %s", path, strerror(errno));
+    json_object_del(folder->list, name);
+    return true;
+}
+
+static bool apply(const struct folder *folder, const struct changes *changes)
+{
+    bool allowed = output_make_folder(folder->path, folder->failure) &&
+                   may_replace(folder, (struct file){.name = LIST_NAME});
+    for (size_t i = 0; allowed && i < changes->file_count; i++)
+        allowed = may_replace(folder, changes->files[i]) &&
+                  output_check(path_of(folder, changes->files[i].name), folder->failure);
+    if (!allowed)
+        return false;
+
+    /* An interrupt in between would leave new pictures beside old data. */
+    struct held_signals held = signals_hold();
+    bool done = true;
+    for (size_t i = 0; done && i < changes->outdated.count; i++)
+        done = remove_listed(folder, changes->outdated.items[i]);
+    for (size_t i = 0; done && i < changes->file_count; i++)
+        done = write_listed(folder, changes->files[i]);
+    /* What was written before a failure is listed too, so that a second try may replace it. */
+    const char *list = document_text(folder->pool, folder->list);
+    done &= output_write(path_of(folder, LIST_NAME), list, strlen(list), folder->failure);
+    signals_release(&held);
+    return done;
+}
+
+bool folder_write(const char *folder, struct file file, struct failure *failure)
 {
     struct pool pool = {0};
-    bool written =
-        output_make_folder(folder, failure) && write_files(folder, files, count, &pool, failure);
+    struct folder opened = folder_open(folder, &pool, failure);
+    bool written = apply(&opened, &(struct changes){.files = &file, .file_count = 1});
     pool_free(&pool);
     return written;
+}
+
+/* Finds the figure's pictures in other formats that show other data than `data`. False if one of
+ * them is the user's, and so can neither go nor stay. */
+static bool find_outdated(const struct folder *folder, const struct drawing *drawing,
+                          struct file data, struct text_list *outdated)
+{
+    const char *listed = fact_text(folder->list, data.name);
+    if (!listed || strcmp(listed, checksum(data, folder->pool)) == 0)
+        return true;
+    for (enum format format = 0; format_names[format]; format++) {
+        const char *name =
+            pool_printf(folder->pool, "%s.%s", drawing->name, format_extensions[format]);
+        if (strcmp(name, drawing->picture.name) == 0 || access(path_of(folder, name), F_OK) != 0)
+            continue;
+        if (!may_replace(folder, (struct file){.name = name})) {
+            failure_prefix(folder->failure, "a picture of the old data would stay beside the new");
+            return false;
+        }
+        text_list_add(outdated, folder->pool, "%s", name);
+    }
+    return true;
+}
+
+static void add_file(struct changes *changes, struct file file, struct pool *pool)
+{
+    *POOL_APPEND(pool, changes->files, changes->file_count) = file;
+}
+
+/* A copy of the package that the user put there or edited stays as it is. */
+static bool add_tikz_package(const struct folder *folder, struct changes *changes)
+{
+    struct file package[TIKZ_PACKAGE_FILES];
+    if (!gnuplot_tikz_package(package, folder->pool, folder->failure))
+        return false;
+    for (size_t i = 0; i < TIKZ_PACKAGE_FILES; i++)
+        if (folder_check(folder->path, package[i].name, &(struct failure){0}))
+            add_file(changes, package[i], folder->pool);
+    return true;
+}
+
+bool folder_write_figures(const char *folder, struct drawing *drawings, size_t count,
+                          enum format format, struct pool *pool, struct text_list *removed,
+                          struct failure *failure)
+{
+    if (!gnuplot_draw(drawings, count, format, pool, failure))
+        return false;
+    struct folder opened = folder_open(folder, pool, failure);
+    struct changes changes = {0};
+    for (const struct drawing *drawing = drawings; drawing < drawings + count; drawing++) {
+        struct file data = file_of_text(drawing->name, "dat", drawing->data, pool);
+        add_file(&changes, drawing->picture, pool);
+        add_file(&changes, file_of_text(drawing->name, "gp", drawing->script, pool), pool);
+        add_file(&changes, data, pool);
+        if (!find_outdated(&opened, drawing, data, &changes.outdated))
+            return false;
+    }
+    if ((format == FORMAT_TIKZ && !add_tikz_package(&opened, &changes)) ||
+        !apply(&opened, &changes))
+        return false;
+    *removed = changes.outdated;
+    return true;
 }

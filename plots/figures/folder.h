@@ -1,26 +1,18 @@
-/* Writing into a user's folder, where files that memstrata did not write are left alone.
- * A hidden list in the folder records which are memstrata's. */
+/* Writing into a user's folder. Only a file that memstrata wrote, and that nobody has edited since,
+ * is ever replaced. A hidden list in the folder records each such file with its checksum. */
 #pragma once
 
-#include "reports/base/failure.h"
-#include "reports/base/pool.h"
-
-struct file {
-    const char *name;
-    const char *data;
-    size_t bytes;
-};
+#include "plots/gnuplot/gnuplot.h"
 
 /* Whether folder_write could write `name`. Creates nothing. */
 bool folder_check(const char *folder, const char *name, struct failure *failure);
 
-/* Creates the folder and writes the files. It writes none if one would replace a file that is not
- * memstrata's, or a script that has been edited since. */
-bool folder_write(const char *folder, const struct file *files, size_t count,
-                  struct failure *failure);
+/* Creates the folder and writes one file, such as a page. */
+bool folder_write(const char *folder, struct file file, struct failure *failure);
 
-/* A file name without extension, made from any text, that cannot leave its folder. */
-const char *folder_safe_name(struct pool *pool, const char *text);
-
-/* The whole of a file, with a NUL after it; `data` is NULL if it cannot be read. */
-struct file folder_read(const char *folder, const char *name, struct pool *pool);
+/* Draws the figures, and writes each picture with its script and data: all of them or, if any file
+ * is in the way, none. Where a figure's data changes, its pictures in other formats are removed,
+ * and `removed` gets their names. */
+bool folder_write_figures(const char *folder, struct drawing *drawings, size_t count,
+                          enum format format, struct pool *pool, struct text_list *removed,
+                          struct failure *failure);

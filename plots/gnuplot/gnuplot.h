@@ -1,11 +1,13 @@
-/* Running gnuplot, without a shell, in a private temporary folder. */
+/* Has gnuplot turn scripts and their data into pictures, all in memory. */
 #pragma once
 
-#include "plots/figures/folder.h"
+#include "plots/gnuplot/file.h"
 #include "plots/gnuplot/script.h"
+#include "reports/base/failure.h"
 
+/* One figure: NAME.gp, NAME.dat, and the picture that they give. */
 struct drawing {
-    const char *name; /* as folder_safe_name gives it, and unlike every other */
+    const char *name; /* as escape_file_name gives it, and unlike every other */
     const char *script, *data;
     struct file picture; /* set by gnuplot_draw */
 };
@@ -17,6 +19,7 @@ bool gnuplot_check(enum format format, struct failure *failure);
 bool gnuplot_draw(struct drawing *drawings, size_t count, enum format format, struct pool *pool,
                   struct failure *failure);
 
-/* Draws them, and writes each picture into `folder` with its script and data beside it. */
-bool gnuplot_publish(struct drawing *drawings, size_t count, enum format format, const char *folder,
-                     struct pool *pool, struct failure *failure);
+/* The LaTeX package that gnuplot's TikZ pictures need, and that TeX Live lacks. */
+enum { TIKZ_PACKAGE_FILES = 2 };
+bool gnuplot_tikz_package(struct file files[TIKZ_PACKAGE_FILES], struct pool *pool,
+                          struct failure *failure);

@@ -32,9 +32,11 @@ const char *script_quote(const struct script *script, const char *text)
     /* In single quotes gnuplot runs no backquotes, and expands no macros or backslashes. A
      * quote is joined on from outside them: gnuplot misreads a doubled one at a string's start. */
     static escape_table quotes = {['\''] = "'.\"\\047\".'"};
-    /* Its SVG terminal escapes every & but one that seems to start a character reference. */
-    if (script->format == FORMAT_SVG)
+    /* The SVG terminal leaves "&#x" unescaped, and also "]]>", which XML forbids in text. */
+    if (script->format == FORMAT_SVG) {
         text = text_replace(script->pool, text_or(text, ""), "&#x", "&#x26;#x");
+        text = text_replace(script->pool, text, "]]>", "]]&#x3E;");
+    }
     if (script->format == FORMAT_TIKZ)
         text = escape_latex(script->pool, text);
     return pool_printf(script->pool, "'%s'", escape_with(script->pool, text, quotes));

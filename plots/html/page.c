@@ -1,12 +1,44 @@
 #include "plots/html/page.h"
 
+#include "plots/figures/folder.h"
 #include "reports/base/escape.h"
 
 #include <stdint.h>
 
+extern const char embedded_page_css[];
+
+static const char PAGE_NAME[] = "index.html";
+
+bool page_check(const char *folder, struct failure *failure)
+{
+    return folder_check(folder, PAGE_NAME, failure) && gnuplot_check(FORMAT_SVG, failure);
+}
+
 static const char *class_attribute(const struct page *page, const char *style)
 {
     return style ? pool_printf(page->pool, " class=\"%s\"", style) : "";
+}
+
+void page_open(struct page *page, struct page_heading heading, struct pool *pool)
+{
+    *page = (struct page){.pool = pool};
+    page->out = text_open(&page->text);
+    fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+          "<meta name=\"generator\" content=\"memstrata\">\n<link rel=\"icon\" href=\"data:,\">\n",
+          page->out);
+    page_element(page, "title", NULL, pool_printf(pool, "%s: %s", heading.title, heading.subject));
+    fprintf(page->out, "<style>\n%s</style>\n</head>\n<body%s>\n", embedded_page_css,
+            class_attribute(page, heading.style));
+    page_element(page, "p", "kicker", heading.kicker);
+    page_element(page, "h1", NULL, heading.title);
+}
+
+bool page_write(struct page *page, const char *folder, struct failure *failure)
+{
+    fputs("</body>\n</html>\n", page->out);
+    const char *html = text_close(&page->text, page->pool);
+    return folder_write(folder, (struct file){PAGE_NAME, html, page->text.bytes}, failure);
 }
 
 void page_element(const struct page *page, const char *tag, const char *style, const char *text)
@@ -42,9 +74,12 @@ void page_address(const struct page *page, const struct drawing *drawing)
     }
 }
 
-const char *page_of_run(const struct page *page, size_t run, const char *text)
+void page_figure(const struct page *page, const struct drawing *drawing, const char *description,
+                 const char *caption)
 {
-    return page->overlay.count > 1
-               ? pool_printf(page->pool, "%s: %s", page->overlay.names[run], text)
-               : text;
+    fprintf(page->out, "<figure><img alt=\"%s\" src=\"", escape_html(page->pool, description));
+    page_address(page, drawing);
+    fputs("\">\n", page->out);
+    page_element(page, "figcaption", "small", caption);
+    fputs("</figure>\n", page->out);
 }

@@ -1,33 +1,36 @@
-/* The parts of the report's page. */
+/* A page that needs no other file and has no script: FOLDER/index.html. */
 #pragma once
 
-#include "plots/chart/chart.h"
 #include "plots/gnuplot/gnuplot.h"
 
+/* Must stay where it is from page_open to page_write. Markup goes to `out`, escaped by the caller;
+ * the functions below escape the text that they are given. */
 struct page {
     FILE *out;
     struct pool *pool;
-    struct overlay overlay;
-    struct charts charts;
-    const struct drawing *drawings; /* one for each chart */
-    json_t *findings;               /* see ratios_index */
+    struct text text;
 };
 
-/* Writes `<TAG class="STYLE">`, the escaped text and the closing tag; nothing for no text. */
+struct page_heading {
+    const char *title;   /* the large heading, such as a GPU's name */
+    const char *subject; /* follows the title in the browser's tab */
+    const char *kicker;  /* a small line above the title */
+    const char *style;   /* a class for the whole body, or NULL */
+};
+
+/* Whether gnuplot works and the page may be written. Creates nothing. */
+bool page_check(const char *folder, struct failure *failure);
+
+void page_open(struct page *page, struct page_heading heading, struct pool *pool);
+/* Ends the page and writes it. Every page_open needs one. */
+bool page_write(struct page *page, const char *folder, struct failure *failure);
+
+/* Writes `<TAG class="STYLE">TEXT</TAG>`; nothing for no text. page.css has the styles. */
 void page_element(const struct page *page, const char *tag, const char *style, const char *text);
 void page_list(const struct page *page, const char *style, const struct text_list *items);
-/* A picture as a data: address. */
+
+/* An SVG that gnuplot_draw has drawn, with words for those who cannot see it, and any caption. */
+void page_figure(const struct page *page, const struct drawing *drawing, const char *description,
+                 const char *caption);
+/* Only its data: address, for an attribute. */
 void page_address(const struct page *page, const struct drawing *drawing);
-
-/* "RUN: TEXT" where several runs are overlaid, and otherwise the text. */
-const char *page_of_run(const struct page *page, size_t run, const char *text);
-
-/* Links to the sections, and the sections: one for each family of probes. */
-void page_links(const struct page *page);
-void page_sections(const struct page *page);
-
-/* Why a probe or some of its points are absent or in doubt, in each run. */
-struct text_list page_caveats(const struct page *page, const char *probe);
-
-/* What is needed to repeat the runs. */
-void page_setup(const struct page *page);

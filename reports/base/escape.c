@@ -116,3 +116,15 @@ const char *escape_csv(struct pool *pool, const char *text)
         cell = pool_printf(pool, "'%s", cell);
     return strpbrk(cell, "\",;") ? pool_printf(pool, "\"%s\"", cell) : cell;
 }
+
+const char *escape_file_name(struct pool *pool, const char *text)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    char *name = pool_printf(pool, "%.100s", *text ? text : "_");
+    for (char *next = name; *next; next++) {
+        bool joins = next > name && next[-1] != '.' && (*next == '.' || *next == '-');
+        if (!joins && !strchr(plain, *next))
+            *next = '_';
+    }
+    return name;
+}

@@ -12,6 +12,8 @@ const char *escape_html(struct pool *pool, const char *text);
 const char *escape_latex(struct pool *pool, const char *text);
 /* One cell, quoted where it must be, that no spreadsheet takes for a formula. */
 const char *escape_csv(struct pool *pool, const char *text);
+/* A file name of ASCII letters, digits and ".-_", which cannot lead out of its folder. */
+const char *escape_file_name(struct pool *pool, const char *text);
 
 /* What each ASCII character becomes; NULL keeps it. */
 typedef const char *const escape_table[128];

@@ -114,7 +114,7 @@ def save(path: Path, result: Json) -> Path:
 
 
 AWKWARD = ["it's \"q\"", "`touch x`", "a\nb", "$5 %s %n", "a_b^c@d", "<b>&#xZ;", "c:\\n\\", "显卡",
-           "=1+1", "[x]{#~|", "'';''", "@data"]
+           "=1+1", "[x]{#~|", "'';''", "@data", "a]]>b"]
 
 
 def with_text(text: str) -> Json:

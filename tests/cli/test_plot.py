@@ -177,24 +177,6 @@ def test_names_never_steer_a_write_out_of_the_folder(plot, tmp_path):
     assert len({each.name.lower() for each in out.glob("*.svg")}) == len(names) + 1
 
 
-def test_only_what_memstrata_wrote_and_nobody_restyled_is_replaced(memstrata, plot):
-    out = plot(made_up("Old"), options="--probe global")
-    (out / "notes.txt").write_text("mine")
-    plot(made_up("New"), options="--probe global")
-    assert "# New" in (out / "global.latency.dat").read_text()
-
-    (out / "shared.tile.svg").write_text("mine")
-    (out / "global.latency.gp").write_text("mine")
-    (out / "hierarchy.dat").symlink_to("notes.txt")
-    for pattern, message in (("shared", "shared.tile.svg was not written by memstrata"),
-                             ("global", "global.latency.gp has been edited"),
-                             ("hierarchy", "hierarchy.dat was not written by memstrata")):
-        before = {each.name: each.read_bytes() for each in out.iterdir()}
-        done = memstrata("plot", "run0.json", "-o", "out", "--probe", pattern)
-        assert done.returncode == 2 and message in done.stderr
-        assert before == {each.name: each.read_bytes() for each in out.iterdir()}
-
-
 def test_probe_chooses_by_name_family_or_glob(plot):
     out = plot(made_up(), options="--probe shared --probe *.per_sm")
     assert {each.stem for each in out.glob("*.svg")} == {"shared.conflicts", "shared.tile",

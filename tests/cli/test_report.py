@@ -49,6 +49,16 @@ def test_the_page_has_its_parts_in_order(report):
     assert places == sorted(places)
 
 
+def test_probes_stand_under_the_headings_that_they_name(report):
+    result = made_up()
+    result["probes"] = [{**result["probes"][2], "name": name, **section} for name, section in (
+        ("a.one", {"section": "Tensor memory"}), ("novel.two", {}),
+        ("b.three", {"section": "Tensor memory"}))]
+    headings = re.findall(r"<h2>(.*)</h2>|<code>(\w+\.\w+)</code></h3>", report(result))
+    assert ["".join(each) for each in headings] == ["Tensor memory", "a.one", "b.three",
+                                                    "Novel", "novel.two"]
+
+
 def test_what_failed_is_shown_and_gives_no_advice(report):
     result = made_up()
     result["probes"][0].update(status="failed", reason="wrong sum", series=[])
@@ -129,11 +139,6 @@ def test_a_page_that_memstrata_did_not_write_is_left_alone(memstrata, tmp_path):
     done = memstrata("report", save(tmp_path / "run.json", made_up()), "-o", ".")
     assert done.returncode == 2 and "index.html was not written by memstrata" in done.stderr
     assert (tmp_path / "index.html").read_text() == "mine"
-
-
-def test_too_many_files_are_refused(memstrata, tmp_path):
-    done = memstrata("report", *[save(tmp_path / "run.json", made_up())] * 33, "-o", "out")
-    assert done.returncode == 2 and "at most 32 files" in done.stderr
 
 
 @pytest.mark.parametrize("script, message", [

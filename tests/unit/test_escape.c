@@ -42,6 +42,16 @@ TEST(a_csv_cell_is_never_a_formula)
     pool_free(&pool);
 }
 
+TEST(a_file_name_stays_in_its_folder)
+{
+    struct pool pool = {0};
+    assert_string_equal(escape_file_name(&pool, "global.latency-time"), "global.latency-time");
+    assert_string_equal(escape_file_name(&pool, "../a b"), "_._a_b");
+    assert_string_equal(escape_file_name(&pool, "-x"), "_x");
+    assert_string_equal(escape_file_name(&pool, ""), "_");
+    pool_free(&pool);
+}
+
 TEST(any_bytes_give_one_line_that_jansson_takes_for_utf8)
 {
     unsigned seed = 1;
@@ -64,6 +74,7 @@ int main(void)
         cmocka_unit_test(bytes_that_are_not_utf8_become_question_marks),
         cmocka_unit_test(markup_stays_text),
         cmocka_unit_test(a_csv_cell_is_never_a_formula),
+        cmocka_unit_test(a_file_name_stays_in_its_folder),
         cmocka_unit_test(any_bytes_give_one_line_that_jansson_takes_for_utf8),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

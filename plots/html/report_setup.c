@@ -1,4 +1,4 @@
-#include "plots/html/page.h"
+#include "plots/html/report_parts.h"
 #include "reports/base/table.h"
 #include "reports/base/units.h"
 #include "reports/result/names.h"
@@ -57,10 +57,10 @@ static json_t *run_rows(const struct result *result, struct pool *pool)
     return rows;
 }
 
-void page_setup(const struct page *page)
+void report_setup(const struct report *report)
 {
-    struct pool *pool = page->pool;
-    const struct overlay *overlay = &page->overlay;
+    struct pool *pool = report->pool;
+    const struct overlay *overlay = &report->overlay;
     json_t *names = pool_keep(pool, json_object());
     json_t *runs[CHART_MAX_RUNS];
     struct table table = {
@@ -81,6 +81,6 @@ void page_setup(const struct page *page)
     }
     fputs("<h2 id=\"setup\">Set-up</h2>\n<p>To repeat a run, give <code>memstrata run</code> its "
           "<code>--preset</code>, its <code>--seed</code> and any <code>--set</code>.</p>\n",
-          page->out);
-    table_print_html(page->out, &table, pool);
+          report->page.out);
+    table_print_html(report->page.out, &table, pool);
 }

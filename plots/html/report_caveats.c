@@ -1,4 +1,4 @@
-#include "plots/html/page.h"
+#include "plots/html/report_parts.h"
 
 #include <math.h>
 #include <string.h>
@@ -78,27 +78,27 @@ static struct text_list run_caveats(const struct result *result, const char *nam
     return caveats;
 }
 
-struct text_list page_caveats(const struct page *page, const char *probe)
+struct text_list report_caveats(const struct report *report, const char *probe)
 {
     /* Maps each caveat to the runs that have it, so that ten runs do not say it ten times. */
-    struct pool *pool = page->pool;
+    struct pool *pool = report->pool;
     json_t *runs_of = pool_keep(pool, json_object());
     int version = -1;
-    for (size_t run = 0; run < page->overlay.count; run++) {
-        struct text_list own = run_caveats(&page->overlay.results[run], probe, &version, pool);
+    for (size_t run = 0; run < report->overlay.count; run++) {
+        struct text_list own = run_caveats(&report->overlay.results[run], probe, &version, pool);
         for (size_t i = 0; i < own.count; i++) {
             if (!json_object_get(runs_of, own.items[i]))
                 json_object_set_new_nocheck(runs_of, own.items[i], json_array());
             json_array_append_new(json_object_get(runs_of, own.items[i]),
-                                  json_string(page->overlay.names[run]));
+                                  json_string(report->overlay.names[run]));
         }
     }
     struct text_list caveats = {0};
     for (void *at = json_object_iter(runs_of); at; at = json_object_iter_next(runs_of, at)) {
         const json_t *runs = json_object_iter_value(at);
         struct text_list names = {0};
-        for (size_t i = 0; json_array_size(runs) < page->overlay.count && i < json_array_size(runs);
-             i++)
+        for (size_t i = 0;
+             json_array_size(runs) < report->overlay.count && i < json_array_size(runs); i++)
             text_list_add(&names, pool, "%s", json_string_value(json_array_get(runs, i)));
         text_list_add(&caveats, pool, "%s%s%s", text_list_join(&names, pool, ", "),
                       names.count ? ": " : "", json_object_iter_key(at));

@@ -1,0 +1,24 @@
+#include "bench/cli/drawn_inputs.h"
+
+#include "bench/cli/inputs.h"
+#include "plots/chart/chart.h"
+#include "reports/base/escape.h"
+#include "reports/result/anonymous.h"
+
+struct result *drawn_inputs_load(const struct arguments *arguments, struct pool *pool,
+                                 struct failure *failure)
+{
+    if (!inputs_within_limit(arguments, CHART_MAX_RUNS, failure))
+        return NULL;
+    struct result *results = inputs_load(arguments, pool, failure);
+    for (size_t i = 0; results && i < arguments->operand_count; i++) {
+        if (results[i].run.shared_gpu)
+            fprintf(stderr,
+                    "memstrata: warning: %s: another process shared the GPU, so its figures may "
+                    "be too slow\n",
+                    escape_terminal(pool, results[i].path));
+        if (!arguments_has(arguments, "identify"))
+            result_anonymize(&results[i], pool);
+    }
+    return results;
+}
