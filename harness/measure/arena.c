@@ -61,13 +61,42 @@ size_t arena_room(struct arena *arena, enum memory kind)
     return region->capacity - region->used;
 }
 
+/* What is left under the ceiling beside the extras and `region_bytes`. */
+static size_t left_beside(const struct arena *arena, enum memory kind, size_t region_bytes)
+{
+    size_t taken = region_bytes;
+    for (size_t i = 0; i < arena->extra_count; i++)
+        taken += arena->extras[i].kind == kind ? arena->extras[i].bytes : 0;
+    return arena->regions[kind].ceiling - smaller(taken, arena->regions[kind].ceiling);
+}
+
+size_t arena_largest(const struct arena *arena, enum memory kind)
+{
+    const struct region *region = &arena->regions[kind];
+    size_t extra = left_beside(arena, kind, region->used ? region->capacity : 0);
+    size_t within = region->capacity - region->used;
+    return (extra > within ? extra : within) / PAGE_BYTES * PAGE_BYTES;
+}
+
+/* The driver wipes freed device memory in the background, which would slow the next point. */
+static void release_and_settle(enum memory kind, void *memory, size_t bytes)
+{
+    release(kind, memory);
+    if (memory && kind == MEMORY_DEVICE)
+        usleep((useconds_t)(bytes / WIPED_BYTES_PER_US));
+}
+
 static void *take_extra(struct arena *arena, enum memory kind, size_t bytes)
 {
-    size_t total = arena->regions[kind].capacity + bytes;
-    for (size_t i = 0; i < arena->extra_count; i++)
-        total += arena->extras[i].kind == kind ? arena->extras[i].bytes : 0;
-    if (total > arena->regions[kind].ceiling || arena->extra_count == ARENA_MAX_EXTRAS)
+    struct region *region = &arena->regions[kind];
+    if (bytes > left_beside(arena, kind, region->used ? region->capacity : 0) ||
+        arena->extra_count == ARENA_MAX_EXTRAS)
         return NULL;
+    /* An unused region makes way, and is allocated again at its next use. */
+    if (bytes > left_beside(arena, kind, region->capacity)) {
+        release_and_settle(kind, region->base, region->capacity);
+        region->base = NULL;
+    }
     void *memory = allocate(kind, bytes);
     if (memory)
         arena->extras[arena->extra_count++] = (struct extra){kind, memory, bytes};
@@ -79,22 +108,18 @@ void *arena_take(struct arena *arena, enum memory kind, size_t bytes)
     if (arena->separate && kind == MEMORY_DEVICE)
         return take_extra(arena, kind, bytes ? bytes : 1);
     bytes = whole_pages(bytes ? bytes : 1);
-    if (bytes > arena_room(arena, kind))
-        return take_extra(arena, kind, bytes);
     struct region *region = &arena->regions[kind];
+    bool region_made_way = !region->base && left_beside(arena, kind, 0) < region->capacity;
+    if (region_made_way || bytes > region->capacity || bytes > arena_room(arena, kind))
+        return take_extra(arena, kind, bytes);
     region->used += bytes;
     return region->base + region->used - bytes;
 }
 
 void arena_reset(struct arena *arena)
 {
-    for (size_t i = 0; i < arena->extra_count; i++) {
-        const struct extra *extra = &arena->extras[i];
-        release(extra->kind, extra->memory);
-        /* The driver wipes freed memory in the background, and would slow the next point. */
-        if (extra->kind == MEMORY_DEVICE)
-            usleep((useconds_t)(extra->bytes / WIPED_BYTES_PER_US));
-    }
+    for (size_t i = 0; i < arena->extra_count; i++)
+        release_and_settle(arena->extras[i].kind, arena->extras[i].memory, arena->extras[i].bytes);
     arena->extra_count = 0;
     for (size_t kind = 0; kind < MEMORY_KINDS; kind++)
         arena->regions[kind].used = 0;

@@ -32,5 +32,7 @@ void arena_stop(struct arena *arena);
 void *arena_take(struct arena *arena, enum memory kind, size_t bytes);
 /* How much arena_take can give without a new allocation. */
 size_t arena_room(struct arena *arena, enum memory kind);
+/* The most that one arena_take can give, with a new allocation if need be. */
+size_t arena_largest(const struct arena *arena, enum memory kind);
 /* Takes back everything that was handed out. */
 void arena_reset(struct arena *arena);

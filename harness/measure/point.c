@@ -193,6 +193,13 @@ static uint32_t point_seed(uint32_t seed, const char *probe_name, const uint64_t
     return seed;
 }
 
+uint64_t point_adjust(struct session *session, const struct job *job, const uint64_t *chosen)
+{
+    struct trial trial = {.device = &session->device, .session = session, .job = job};
+    memcpy(trial.chosen, chosen, sizeof trial.chosen);
+    return job->probe->adjust(&trial, chosen[0]);
+}
+
 struct measurement point_measure(struct session *session, const struct job *job,
                                  const uint64_t *chosen)
 {

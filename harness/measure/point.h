@@ -11,5 +11,8 @@ struct measurement {
 };
 
 /* `chosen` has the value of each swept parameter, x first. */
+/* Where the probe wants the point at `chosen` on this device: see `adjust` in struct probe. */
+uint64_t point_adjust(struct session *session, const struct job *job, const uint64_t *chosen);
+
 struct measurement point_measure(struct session *session, const struct job *job,
                                  const uint64_t *chosen);

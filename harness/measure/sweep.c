@@ -78,6 +78,17 @@ static json_t *combination_to_json(const struct sweep *sweep)
     return params;
 }
 
+static void measure_preset_point(struct sweep *sweep, uint64_t x)
+{
+    if (sweep->job->probe->adjust) {
+        sweep->chosen[0] = x;
+        x = point_adjust(sweep->session, sweep->job, sweep->chosen);
+        if (x == 0 || series_point(&sweep->result.series[sweep->first_series], (double)x))
+            return;
+    }
+    measure(sweep, x);
+}
+
 static void measure_combination(struct sweep *sweep)
 {
     const struct probe *probe = sweep->job->probe;
@@ -90,9 +101,10 @@ static void measure_combination(struct sweep *sweep)
             .params = params, .metric = probe->metrics[i]->metric, .limit = {.value = NAN}};
 
     const struct values *xs = &sweep->job->values[0];
+    bool users_points = json_object_get(sweep->job->settings, probe->parameters[0].name);
     for (size_t i = 0; i < xs->count && !must_stop(sweep); i++)
-        measure(sweep, xs->items[i]);
-    if (probe->refine && !json_object_get(sweep->job->settings, probe->parameters[0].name))
+        (users_points ? measure : measure_preset_point)(sweep, xs->items[i]);
+    if (probe->refine && !users_points)
         refine(sweep);
     if (result->series[sweep->first_series].point_count == 0)
         result->series_count = sweep->first_series;

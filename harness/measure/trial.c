@@ -107,15 +107,26 @@ void *trial_memory(struct trial *trial, enum memory kind, size_t bytes)
 {
     static const char *const kind_names[] = {"device", "pinned", "pageable"};
     void *memory = arena_take(&trial->session->arena, kind, bytes);
-    if (!memory)
-        trial_skip(trial, "%s of %s memory is not available", units_format((double)bytes, "B").text,
-                   kind_names[kind]);
-    return memory;
+    if (memory)
+        return memory;
+    size_t free_bytes = arena_largest(&trial->session->arena, kind);
+    const char *free_text = free_bytes < bytes
+                                ? pool_printf(trial->session->pool, "%s is free to use",
+                                              units_format((double)free_bytes, "B").text)
+                                : "the system refused it";
+    trial_skip(trial, "%s of %s memory is not available: %s", units_format((double)bytes, "B").text,
+               kind_names[kind], free_text);
+    return NULL;
 }
 
 size_t trial_device_room(struct trial *trial)
 {
     return arena_room(&trial->session->arena, MEMORY_DEVICE);
+}
+
+size_t trial_device_free(struct trial *trial)
+{
+    return arena_largest(&trial->session->arena, MEMORY_DEVICE);
 }
 
 bool trial_may_allocate(struct trial *trial, size_t bytes)

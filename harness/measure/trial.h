@@ -51,7 +51,9 @@ bool trial_expect(struct trial *trial, const char *what, uint64_t found, uint64_
 
 /* Memory and clean-ups last until the point ends, however it ends. */
 void *trial_memory(struct trial *trial, enum memory kind, size_t bytes);
+/* How much device memory is at hand, and the most that one trial_memory can get. */
 size_t trial_device_room(struct trial *trial);
+size_t trial_device_free(struct trial *trial);
 /* Whether --max-memory leaves room for device memory that the probe allocates by itself. */
 bool trial_may_allocate(struct trial *trial, size_t bytes);
 void trial_defer(struct trial *trial, void (*release)(void *handle), void *handle);

@@ -12,9 +12,9 @@ struct finding_value finding_value_of(struct estimate estimate)
 
 struct finding_value finding_value_inferred(struct inference inference)
 {
-    struct finding_value reading = finding_value_of(inference.estimate);
-    reading.reason = inference.reason;
-    return reading;
+    struct finding_value found = finding_value_of(inference.estimate);
+    found.reason = inference.reason;
+    return found;
 }
 
 struct finding_value finding_value_unknown(const char *reason)
@@ -36,10 +36,12 @@ struct finding_value analysis_point(const struct analysis *analysis, const char 
     if (!selection.point)
         return finding_value_unknown(pool_printf(analysis->pool, "the sweep has no point at %s",
                                                  selector ? selector : "all"));
-    struct finding_value reading = finding_value_of(selection.point->y);
-    reading.reason = selection.point->reason;
-    reading.limit = selection.series->limit;
-    return reading;
+    struct finding_value found = finding_value_of(selection.point->y);
+    found.reason = selection.point->reason;
+    found.limit = selection.series->limit;
+    if (selection.point->limit > 0)
+        found.limit.value = selection.point->limit;
+    return found;
 }
 
 struct curve analysis_curve(const struct analysis *analysis, const char *selector)
@@ -54,6 +56,18 @@ struct finding_value analysis_earlier(const struct analysis *analysis, const cha
         return finding_value_unknown(
             pool_printf(analysis->pool, "it needs %s, which was not determined", id));
     return finding_value_of(finding->estimate);
+}
+
+double analysis_fact(const struct analysis *analysis, const char *name)
+{
+    return fact_number(analysis->earlier->device, name);
+}
+
+struct finding_value derive_reported(const struct analysis *analysis, const char *at)
+{
+    double value = analysis_fact(analysis, at);
+    return isnan(value) ? finding_value_unknown("the driver's figure was not recorded")
+                        : finding_value_of(estimate_exact(value, 1));
 }
 
 void analysis_mark(const struct analysis *analysis, const char *label, double x, double y)
@@ -74,9 +88,8 @@ static struct finding_value evaluate_spec(const struct analysis *analysis,
         return finding_value_unknown(analysis->curves->reason);
     if (spec->derive)
         return spec->derive(analysis, spec->at);
-    struct finding_value reading = analysis_point(analysis, spec->at);
-    return spec->over ? finding_value_ratio(reading, analysis_point(analysis, spec->over))
-                      : reading;
+    struct finding_value found = analysis_point(analysis, spec->at);
+    return spec->over ? finding_value_ratio(found, analysis_point(analysis, spec->over)) : found;
 }
 
 static struct metric metric_of(const struct probe *probe, const struct finding_spec *spec,
@@ -92,27 +105,30 @@ static struct metric metric_of(const struct probe *probe, const struct finding_s
 }
 
 void analysis_add_findings(const struct probe *probe, struct probe_result *curves,
-                           const struct device *device, struct pool *pool, struct result *result)
+                           struct pool *pool, struct result *result)
 {
-    struct analysis analysis = {curves, result, device, pool};
+    struct analysis analysis = {curves, result, pool};
     for (const struct finding_spec *spec = probe->findings; spec->id; spec++) {
-        struct finding_value reading = evaluate_spec(&analysis, spec);
+        struct finding_value found = evaluate_spec(&analysis, spec);
+        if (spec->optional && isnan(found.estimate.value))
+            continue;
         struct metric metric = metric_of(probe, spec, pool);
-        *POOL_APPEND(pool, result->findings, result->finding_count) =
-            (struct finding){.id = spec->id,
-                             .probe = probe->name,
-                             .title = spec->title,
-                             .advice = spec->advice,
-                             .estimate = reading.estimate,
-                             .reason = reading.reason,
-                             .unit = metric.unit,
-                             .better = metric.better,
-                             .tolerance = spec->tolerance,
-                             .source = spec->source,
-                             .traits = {spec->level, spec->role,
-                                        spec->clock ? spec->clock : probe->clock, spec->bound},
-                             .limit = reading.limit,
-                             .reported = reading.reported};
+        *POOL_APPEND(pool, result->findings, result->finding_count) = (struct finding){
+            .id = spec->id,
+            .probe = probe->name,
+            .title = spec->title,
+            .advice = spec->advice,
+            .estimate = found.estimate,
+            .reason = found.reason,
+            .remark = found.remark,
+            .unit = metric.unit,
+            .better = metric.better,
+            .tolerance = spec->tolerance,
+            .source = spec->source,
+            .traits = {found.level.name ? found.level : spec->level, spec->role,
+                       spec->clock ? spec->clock : probe->clock, spec->bound, spec->bracket},
+            .limit = found.limit,
+            .reported = found.reported};
     }
     if (probe->annotate && curves->status == STATUS_OK)
         probe->annotate(&analysis);

@@ -1,14 +1,12 @@
 /* From a probe's finished curves to its findings. */
 #pragma once
 
-#include "harness/device/device.h"
 #include "harness/probe/probe.h"
 #include "reports/analysis/curve.h"
 
 struct analysis {
     struct probe_result *curves;
-    const struct result *earlier; /* the findings of the probes before this one */
-    const struct device *device;
+    const struct result *earlier; /* the device facts, and the probes before this one */
     struct pool *pool;
 };
 
@@ -18,6 +16,8 @@ struct finding_value {
     const char *reason;
     struct limit limit;
     double reported;
+    const char *remark;         /* shown beside a sound value */
+    struct finding_level level; /* if it is not the finding_spec's */
 };
 
 struct finding_value finding_value_of(struct estimate estimate);
@@ -32,9 +32,13 @@ struct finding_value analysis_point(const struct analysis *analysis, const char 
 /* The measured points of the selected series; none if there is no such series. */
 struct curve analysis_curve(const struct analysis *analysis, const char *selector);
 struct finding_value analysis_earlier(const struct analysis *analysis, const char *id);
+/* A number among the device facts. NaN if it is absent, as any may be in a stored file. */
+double analysis_fact(const struct analysis *analysis, const char *name);
+/* A `derive` hook for a finding that the driver reports: `at` names the device fact. */
+struct finding_value derive_reported(const struct analysis *analysis, const char *at);
 /* Labels a plateau, or an edge if `y` is NaN. Does nothing if `x` is NaN. */
 void analysis_mark(const struct analysis *analysis, const char *label, double x, double y);
 
 /* Appends the probe's findings to `result`. Those of a probe that did not finish are null. */
 void analysis_add_findings(const struct probe *probe, struct probe_result *curves,
-                           const struct device *device, struct pool *pool, struct result *result);
+                           struct pool *pool, struct result *result);

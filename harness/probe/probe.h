@@ -48,6 +48,8 @@ struct finding_spec {
     enum finding_role role;
     enum pacing_clock clock; /* if it is not the probe's */
     struct health_bound bound;
+    bool bracket;  /* its `low` and `high` are points of the sweep, not a 95% interval */
+    bool optional; /* it is left out where it has no value, since most devices lack the thing */
 };
 
 /* How a point is sampled. A zero takes the default. */
@@ -74,6 +76,8 @@ struct probe {
     struct sampling sampling;
 
     size_t state_bytes; /* of trial->state, which is zeroed for each point */
+    /* Moves a preset's x to suit the device. 0 leaves the point out; repeats are measured once. */
+    uint64_t (*adjust)(struct trial *trial, uint64_t x);
     bool (*prepare)(struct trial *trial);
     bool (*sample)(struct trial *trial, struct sample *sample);
     bool (*verify)(struct trial *trial); /* where `sample` does not check its own result */

@@ -68,7 +68,7 @@ static void add_missing_probes(const struct supervision *supervision, bool culpr
         probe->status = culprit ? STATUS_FAILED : STATUS_SKIPPED;
         probe->reason =
             pool_printf(supervision->pool, "%s: %s", culprit ? "unfinished" : "not run", why);
-        analysis_add_findings(job->probe, probe, NULL, supervision->pool, result);
+        analysis_add_findings(job->probe, probe, supervision->pool, result);
     }
 }
 

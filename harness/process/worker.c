@@ -71,6 +71,7 @@ static void run_jobs(struct session *session, struct monitor *monitor, const str
     send_message(channel, result_to_json(&news));
 
     struct result *all = &session->result;
+    all->device = news.device;
     for (size_t i = 0; i < plan->job_count && !interrupt_signal() && !session->gpu_lost; i++) {
         struct probe_result probe = sweep_run(session, &plan->jobs[i]);
         /* The supervisor would take a last probe that was cut short for a finished run. */
@@ -79,7 +80,8 @@ static void run_jobs(struct session *session, struct monitor *monitor, const str
         if (monitor_look(monitor, i + 1 == plan->job_count || session->gpu_lost))
             flag_throttled(&probe);
         size_t known = all->finding_count;
-        analysis_add_findings(plan->jobs[i].probe, &probe, &session->device, session->pool, all);
+        analysis_add_findings(plan->jobs[i].probe, &probe, session->pool, all);
+        *POOL_APPEND(session->pool, all->probes, all->probe_count) = probe;
 
         monitor_record(monitor, &news);
         news.probes = &probe;

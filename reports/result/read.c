@@ -135,6 +135,7 @@ static void read_point(struct reader *reader, const json_t *json, void *item)
     point->x = get_number(reader, json, "x", REQUIRED);
     point->y = get_estimate(reader, json);
     point->reason = get_text(reader, json, "reason", OPTIONAL);
+    point->limit = fmax(0, get_number(reader, json, "limit", OPTIONAL));
     point->noisy = get_flag(reader, json, "noisy");
     point->throttled = get_flag(reader, json, "throttled");
     point->facts = get(reader, json, "facts", JSON_OBJECT, OPTIONAL);
@@ -186,6 +187,7 @@ static void read_probe(struct reader *reader, const json_t *json, void *item)
     struct probe_result *probe = item;
     probe->name = get_text(reader, json, "name", REQUIRED);
     probe->version = (int)get_count(reader, json, "version", INT32_MAX);
+    probe->measured_version = (int)get_count(reader, json, "measured_version", INT32_MAX);
     probe->section = get_text(reader, json, "section", OPTIONAL);
     probe->summary = get_text(reader, json, "summary", OPTIONAL);
     probe->method = get_text(reader, json, "method", OPTIONAL);
@@ -232,6 +234,7 @@ static void read_finding(struct reader *reader, const json_t *json, void *item)
     finding->advice = get_text(reader, json, "advice", OPTIONAL);
     finding->estimate = get_estimate(reader, json);
     finding->reason = get_text(reader, json, "reason", OPTIONAL);
+    finding->remark = get_text(reader, json, "remark", OPTIONAL);
     finding->unit = get_text(reader, json, "unit", REQUIRED);
     finding->better = get_word(reader, json, "better", better_names, REQUIRED);
     finding->tolerance.same_card = get_number(reader, json, "tolerance", OPTIONAL);

@@ -17,7 +17,7 @@ enum better { BETTER_HIGHER, BETTER_LOWER, BETTER_EQUAL };
 enum source { SOURCE_MEASURED, SOURCE_INFERRED, SOURCE_REPORTED };
 enum status { STATUS_OK, STATUS_SKIPPED, STATUS_FAILED };
 enum scale { SCALE_LINEAR, SCALE_LOG, SCALE_CATEGORY };
-enum figure { FIGURE_LINES, FIGURE_BARS, FIGURE_SCATTER, FIGURE_MAP };
+enum figure { FIGURE_LINES, FIGURE_BARS, FIGURE_SCATTER, FIGURE_MAP, FIGURE_TRADEOFF };
 
 /* The words that files use, by enumerator; NULL ends each list. */
 extern const char *const better_names[],
@@ -40,6 +40,7 @@ struct point {
     const char *reason; /* why y is absent, or why it counts as failed */
     bool noisy;         /* the interval was still wide when the point's time ran out */
     bool throttled;
+    double limit;  /* where it is not the series' limit, as at another clock; else 0 */
     json_t *facts; /* such as the kernel's registers, or the level that served it */
     double *raw;
     size_t raw_count;
@@ -70,7 +71,9 @@ struct mark {
 struct probe_result {
     const char *name;
     int version;
-    const char *section; /* the heading that its family has in a report */
+    int measured_version; /* if `analyze` has brought an older version's curves up to date; else 0
+                           */
+    const char *section;  /* the heading that its family has in a report */
     const char *summary, *method, *reading;
     enum status status;
     const char *reason;
@@ -96,6 +99,7 @@ struct finding {
     const char *advice; /* a sentence for kernel writers, with "{}" where the value goes */
     struct estimate estimate;
     const char *reason; /* why the value is absent, or why it counts as failed */
+    const char *remark; /* what a reader should know about a sound value */
     const char *unit;
     enum better better;
     struct tolerance tolerance;

@@ -21,6 +21,11 @@ static json_t *if_known(double number)
     return isfinite(number) ? number_to_json(number) : NULL;
 }
 
+static json_t *if_set(double number)
+{
+    return number > 0 ? number_to_json(number) : NULL;
+}
+
 static json_t *if_true(bool flag)
 {
     return flag ? json_true() : NULL;
@@ -64,10 +69,10 @@ static json_t *point_to_json(const struct point *point)
     json_t *object = json_pack("{so}", "x", number_to_json(point->x));
     add_estimate(object, point->y);
     json_t *raw = numbers_to_json(point->raw, point->raw_count);
-    json_object_update_new(object,
-                           json_pack("{ss* so* so* sO* so*}", "reason", point->reason, "noisy",
-                                     if_true(point->noisy), "throttled", if_true(point->throttled),
-                                     "facts", point->facts, "raw", raw));
+    json_object_update_new(
+        object, json_pack("{ss* so* so* so* sO* so*}", "reason", point->reason, "limit",
+                          if_set(point->limit), "noisy", if_true(point->noisy), "throttled",
+                          if_true(point->throttled), "facts", point->facts, "raw", raw));
     return object;
 }
 
@@ -103,18 +108,14 @@ static json_t *probe_to_json(const struct probe_result *probe)
         json_array_append_new(marks, json_pack("{ss so so*}", "label", mark->label, "x",
                                                number_to_json(mark->x), "y", if_known(mark->y)));
     }
-    return json_pack("{ss si ss ss? so ss* ss* ss* ss* sO* sO* ss so so so*}", "name", probe->name,
-                     "version", probe->version, "status", status_names[probe->status], "reason",
-                     probe->reason, "seconds", number_to_json(probe->seconds), "section",
+    return json_pack("{ss si so* ss ss? so ss* ss* ss* ss* sO* sO* ss so so so*}", "name",
+                     probe->name, "version", probe->version, "measured_version",
+                     if_set(probe->measured_version), "status", status_names[probe->status],
+                     "reason", probe->reason, "seconds", number_to_json(probe->seconds), "section",
                      probe->section, "summary", probe->summary, "method", probe->method, "reading",
                      probe->reading, "settings", probe->settings, "param_units", probe->param_units,
                      "figure", figure_names[probe->figure], "x", axis_to_json(&probe->x), "series",
                      series, "marks", marks);
-}
-
-static json_t *if_set(double bound)
-{
-    return bound > 0 ? number_to_json(bound) : NULL;
 }
 
 static json_t *traits_to_json(const struct traits *traits)
@@ -142,12 +143,13 @@ static json_t *finding_to_json(const struct finding *finding)
                                finding->title);
     add_estimate(object, finding->estimate);
     json_object_update_new(
-        object, json_pack("{ss ss so so ss so* ss* ss*}", "unit", finding->unit, "better",
-                          better_names[finding->better], "tolerance",
-                          number_to_json(finding->tolerance.same_card), "tolerance_other_card",
-                          number_to_json(finding->tolerance.other_card), "source",
-                          source_names[finding->source], "reported", if_known(finding->reported),
-                          "reason", finding->reason, "advice", finding->advice));
+        object,
+        json_pack("{ss ss so so ss so* ss* ss* ss*}", "unit", finding->unit, "better",
+                  better_names[finding->better], "tolerance",
+                  number_to_json(finding->tolerance.same_card), "tolerance_other_card",
+                  number_to_json(finding->tolerance.other_card), "source",
+                  source_names[finding->source], "reported", if_known(finding->reported), "reason",
+                  finding->reason, "remark", finding->remark, "advice", finding->advice));
     add_limit(object, finding->limit);
     json_object_update_new(object, traits_to_json(&finding->traits));
     if (finding->run_value_count)

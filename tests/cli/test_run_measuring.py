@@ -1,5 +1,7 @@
 """memstrata run: how the harness turns samples into points and findings."""
 
+import re
+
 import pytest
 from double import points, statuses
 
@@ -89,7 +91,7 @@ def test_refused_pinning_skips_only_the_large_point(double):
     result = double.measure("special.pinned", MAX_PINNED_BYTES=20 << 20)
     small, large = points(result, "special.pinned")
     assert small["value"] and large["value"] is None
-    assert large["reason"] == "128 MiB of pinned memory is not available"
+    assert large["reason"] == "128 MiB of pinned memory is not available: the system refused it"
 
 
 @pytest.mark.parametrize("arguments, settings", [([], {"FREE_BYTES": 300 << 20}),
@@ -97,7 +99,8 @@ def test_refused_pinning_skips_only_the_large_point(double):
 def test_a_size_beyond_the_memory_is_skipped_with_its_reason(double, arguments, settings):
     result = double.measure("basic.first", "--set", "size=64M,1G,1000T", *arguments, **settings)
     assert [point["value"] for point in points(result, "basic.first")] == [50e9, None, None]
-    assert points(result, "basic.first")[1]["reason"] == "1 GiB of device memory is not available"
+    assert re.fullmatch(r"1 GiB of device memory is not available: 2\d\d MiB is free to use",
+                        points(result, "basic.first")[1]["reason"])
 
 
 @pytest.mark.parametrize("gib", [5, 7])

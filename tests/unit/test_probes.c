@@ -159,7 +159,8 @@ TEST(every_preset_parses_and_has_every_findings_point)
             fail_msg("%s: %s", preset_names[preset], failure.message);
         for (const struct job *job = plan.jobs; job < plan.jobs + plan.job_count; job++) {
             for (const struct finding_spec *line = job->probe->findings; line->id; line++) {
-                check_selector(job, line->at, preset, &pool);
+                if (line->source != SOURCE_REPORTED)
+                    check_selector(job, line->at, preset, &pool);
                 check_selector(job, line->over, preset, &pool);
             }
         }

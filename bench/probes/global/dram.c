@@ -30,12 +30,6 @@ static bool sample(struct trial *trial, struct sample *sample)
     return stream_sample_shaped(trial, sample);
 }
 
-static struct finding_value capacity(const struct analysis *analysis, const char *at)
-{
-    (void)at;
-    return finding_value_of(estimate_exact((double)analysis->device->memory_bytes, 1));
-}
-
 const struct probe global_dram_probe = {
     .name = "global.dram",
     .version = 1,
@@ -64,7 +58,8 @@ const struct probe global_dram_probe = {
                  {"dram.triad_bandwidth", "DRAM triad bandwidth", .tolerance = TOLERANCE_BANDWIDTH,
                   .at = "op=triad"},
                  {"dram.capacity", "DRAM capacity", .tolerance = TOLERANCE_LOOSE,
-                  .derive = capacity, .unit = "B", .source = SOURCE_REPORTED}},
+                  .at = "memory_bytes", .derive = derive_reported, .unit = "B",
+                  .source = SOURCE_REPORTED}},
     .sampling = {.sample_seconds = 0.8e-3, .precision = 0.002, .point_seconds = 0.03},
     .state_bytes = sizeof(struct stream),
     .prepare = prepare,

@@ -25,7 +25,7 @@ static struct finding_value near_capacity(const struct analysis *analysis, const
 static struct finding_value l2_capacity(const struct analysis *analysis, const char *at)
 {
     struct finding_value reading = finding_value_inferred(hierarchy_of(analysis, at).l2_capacity);
-    reading.reported = (double)analysis->device->l2_bytes;
+    reading.reported = analysis_fact(analysis, "l2_bytes");
     return reading;
 }
 

@@ -10,8 +10,9 @@ static bool sample(struct trial *trial, struct sample *sample)
 
 static struct finding_value capacity(const struct analysis *analysis, const char *at)
 {
-    (void)at;
-    return finding_value_of(estimate_exact(4.0 * analysis->device->registers_per_sm, 1));
+    struct finding_value registers = derive_reported(analysis, at);
+    registers.estimate = estimate_scaled(registers.estimate, sizeof(uint32_t));
+    return registers;
 }
 
 const struct probe register_banks_probe = {
@@ -35,7 +36,8 @@ const struct probe register_banks_probe = {
                   TOLERANCE_CLOCKED, "sources=balanced", "sources=three_even",
                   .better = BETTER_LOWER},
                  {"register.capacity", "Registers of an SM", .tolerance = TOLERANCE_EXACT,
-                  .derive = capacity, .unit = "B", .source = SOURCE_REPORTED}},
+                  .at = "registers_per_sm", .derive = capacity, .unit = "B",
+                  .source = SOURCE_REPORTED}},
     .sampling = {.sample_seconds = 400e-6},
     .state_bytes = sizeof(struct fma_operands),
     .prepare = fma_operands_prepare,

@@ -15,12 +15,6 @@ static bool sample(struct trial *trial, struct sample *sample)
                                                : bank_pattern_sample_stores(trial, blocks, sample);
 }
 
-static struct finding_value capacity(const struct analysis *analysis, const char *at)
-{
-    (void)at;
-    return finding_value_of(estimate_exact((double)analysis->device->shared_bytes_per_sm, 1));
-}
-
 const struct probe shared_bandwidth_probe = {
     .name = "shared.bandwidth",
     .version = 1,
@@ -41,7 +35,8 @@ const struct probe shared_bandwidth_probe = {
                  {"shared.write_bandwidth", "Shared memory write bandwidth",
                   .tolerance = TOLERANCE_CLOCKED, .at = "op=write width=16 metric=bandwidth"},
                  {"shared.capacity", "Shared memory of an SM", .tolerance = TOLERANCE_EXACT,
-                  .derive = capacity, .unit = "B", .source = SOURCE_REPORTED}},
+                  .at = "shared_bytes_per_sm", .derive = derive_reported, .unit = "B",
+                  .source = SOURCE_REPORTED}},
     .sampling = {.sample_seconds = 1e-3},
     .state_bytes = sizeof(struct shared_pattern),
     .prepare = prepare,
