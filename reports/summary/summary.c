@@ -84,6 +84,16 @@ static void add_legend(struct text_list *notes, const struct shown *shown, struc
     signs_explain(shown->signs, notes, pool);
 }
 
+static void add_remarks(struct text_list *notes, const struct level *level, struct pool *pool)
+{
+    const struct finding *findings[] = {level->size,  level->latency, level->read,
+                                        level->write, level->copy,    level->triad};
+    for (size_t i = 0; i < COUNT_OF(findings); i++)
+        if (findings[i] && text_or(findings[i]->remark, NULL))
+            text_list_add(notes, pool, "%s: %s.", text_or(findings[i]->title, findings[i]->id),
+                          findings[i]->remark);
+}
+
 static const char *heading(const struct result *result, struct pool *pool)
 {
     struct text_list parts = {0};
@@ -114,6 +124,8 @@ struct summary summary_make(const struct result *result, struct pool *pool)
     }
     table_drop_empty_columns(&summary.table, pool);
     add_legend(&summary.notes, &shown, pool);
+    for (size_t i = 0; i < levels.count; i++)
+        add_remarks(&summary.notes, &levels.items[i], pool);
     if (warnings_only_power_capped(result))
         text_list_add(
             &summary.notes, pool,

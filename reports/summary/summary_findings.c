@@ -37,6 +37,8 @@ static const char *remarks_cell(const struct result *result, const struct findin
     if (finding->source != SOURCE_REPORTED && !isnan(finding->reported))
         text_list_add(&remarks, pool, "reported %s",
                       units_format(finding->reported, finding->unit).text);
+    if (text_or(finding->remark, NULL))
+        text_list_add(&remarks, pool, "%s", finding->remark);
     if (finding->reason)
         text_list_add(&remarks, pool, "%s%s", has_value ? "failed: " : "", finding->reason);
     return text_list_join(&remarks, pool, "; ");

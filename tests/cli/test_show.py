@@ -131,6 +131,17 @@ def test_a_full_run_with_three_rows_for_l2_fits_one_screen(show, three_l2_rows):
     assert row(text, "L2, far") == ["460", "232"]
 
 
+def test_a_remark_is_a_note_if_its_finding_is_in_the_table(show, three_l2_rows):
+    remarks = {"l2.capacity": "the driver reports 96 MiB", "l1.line": "an odd line"}
+    for each in three_l2_rows["findings"]:
+        each["remark"] = remarks.get(each["id"])
+    text = show(three_l2_rows)
+    assert_fits_a_screen(text)
+    assert "Title of l2.capacity: the driver reports 96 MiB." in text and "an odd line" not in text
+    findings = show(three_l2_rows, "--all").split("\n\n")[1]
+    assert all(" ".join(row(findings, f"{name} ")).endswith(remarks[name]) for name in remarks)
+
+
 def test_a_bracket_is_not_listed_as_an_interval(show):
     text = show(with_findings(finding("a.edge", 200, "B", clock="sm", bracket=True)))
     assert row(text, "a.edge") == ["200", "B", "bracket", "198-202"]
