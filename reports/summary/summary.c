@@ -84,14 +84,21 @@ static void add_legend(struct text_list *notes, const struct shown *shown, struc
     signs_explain(shown->signs, notes, pool);
 }
 
+static void add_remark(struct text_list *notes, const struct finding *finding, struct pool *pool)
+{
+    if (finding && text_or(finding->remark, NULL))
+        text_list_add(notes, pool, "%s: %s.", text_or(finding->title, finding->id),
+                      finding->remark);
+}
+
 static void add_remarks(struct text_list *notes, const struct level *level, struct pool *pool)
 {
-    const struct finding *findings[] = {level->size,  level->latency, level->read,
-                                        level->write, level->copy,    level->triad};
-    for (size_t i = 0; i < COUNT_OF(findings); i++)
-        if (findings[i] && text_or(findings[i]->remark, NULL))
-            text_list_add(notes, pool, "%s: %s.", text_or(findings[i]->title, findings[i]->id),
-                          findings[i]->remark);
+    add_remark(notes, level->size, pool);
+    add_remark(notes, level->latency, pool);
+    add_remark(notes, level->read, pool);
+    add_remark(notes, level->write, pool);
+    add_remark(notes, level->copy, pool);
+    add_remark(notes, level->triad, pool);
 }
 
 static const char *heading(const struct result *result, struct pool *pool)
