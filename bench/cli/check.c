@@ -4,10 +4,16 @@
 
 static int check(const struct arguments *arguments, struct pool *pool, struct failure *failure)
 {
+    struct selection selection;
     struct result result;
-    if (!result_load(pool, arguments->operands[0], &result, failure))
+    if (!gate_read_selection(arguments, pool, &selection, failure) ||
+        !result_load(pool, arguments->operands[0], &result, failure))
         return EXIT_BAD_INPUT;
-    struct verdict verdict = health_verdict(pool, &result);
+    selection_meet(&selection, pool, &result);
+    if (!selection_verify(&selection, failure))
+        return EXIT_BAD_INPUT;
+    struct health health = health_judge(pool, &result, &selection);
+    struct verdict verdict = health_as_verdict(pool, &result, &health);
     return gate_conclude(arguments, &verdict, pool);
 }
 
@@ -17,6 +23,8 @@ const struct command check_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "judge a GPU's health, with no baseline",
-    .options = (const struct command_option[]){GATE_FORMAT_OPTION, {0}},
+    .options =
+        (const struct command_option[]){
+            GATE_FORMAT_OPTION, GATE_IGNORE_OPTION, GATE_HEALTH_OPTIONS, {0}},
     .run = check,
 };

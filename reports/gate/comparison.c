@@ -71,7 +71,7 @@ static void find_unfinished_work(struct comparing *comparing)
     for (size_t i = 0; i < fresh->probe_count; i++) {
         const char *name = fresh->probes[i].name;
         if (fresh->probes[i].status == STATUS_FAILED && !has_findings_of(base, name) &&
-            selection_has_probe(comparing->selection, name))
+            selection_has_probe(comparing->selection, fresh, name))
             add_obstacle(comparing, name, OUTCOME_FAILED,
                          probe_trouble(comparing->pool, fresh, name));
     }

@@ -1,23 +1,51 @@
-/* Whether a GPU is healthy, judged from one result against physical limits and its own facts. */
+/* The one rule for a sound run on a healthy GPU, which every gate applies. It reads one result: the
+ * driver's facts, the findings' bounds and limits, and a reference run of the same model. */
 #pragma once
 
+#include "reports/gate/selection.h"
 #include "reports/gate/verdict.h"
-#include "reports/result/result.h"
 
 struct health_check {
-    const char *name;
-    enum outcome outcome;
+    const char *name;     /* --ignore waives it by this name */
+    const char *group;    /* or by this one, which related checks share; never NULL */
+    enum outcome outcome; /* unjudged if it was waived; under --strict a warning is failed */
     const char *seen;
-    const char *cause; /* the likely one, where the check did not pass */
+    /* NULL unless the outcome is a warning or worse. */
+    const char *cause, *remedy;
 };
 
 struct health {
     struct health_check *checks; /* the worst first */
     size_t check_count;
+    /* Undecided if too few figures were judged to call the GPU healthy, as under MIG; otherwise
+     * passed. A gate that judges the figures against a base or against peers can leave it out. */
+    struct health_check coverage;
+    bool timings_void; /* the GPU was shared, so no gate should judge its figures */
 };
 
 /* The name of the check that another process on the GPU leaves undecided. */
 #define HEALTH_EXCLUSIVE "exclusive"
 
+/* The names and groups of the checks that come from no finding; NULL ends the list. */
+extern const char *const health_check_names[];
+
+/* `selection` must have met `result`. It is only read, so threads may share it. */
+struct health health_judge(struct pool *pool, const struct result *result,
+                           const struct selection *selection);
+/* The verdict of `check`: the worst of the checks and the coverage. Never OUTCOME_UNJUDGED. */
+enum outcome health_outcome(const struct health *health);
+/* For verdict_advise: the likely cause and the remedy of a check that is a warning or worse. Checks
+ * of one group with one cause give the same text. */
+const char *health_next_step(struct pool *pool, const struct health_check *check);
+
+/* Whether the run may stand for healthy cards, as a reference or in a baseline. If not, the failure
+ * names the file and its worst check. */
+bool health_allows_as_base(const struct result *result, const struct selection *selection,
+                           struct failure *failure);
+
+struct verdict health_as_verdict(struct pool *pool, const struct result *result,
+                                 const struct health *health);
+
+/* To be deleted: use health_judge and health_as_verdict. */
 struct health health_examine(struct pool *pool, const struct result *result);
 struct verdict health_verdict(struct pool *pool, const struct result *result);

@@ -2,34 +2,66 @@
 
 #include "reports/gate/identity.h"
 
-struct verdict health_verdict(struct pool *pool, const struct result *result)
+static void add_check(struct verdict *verdict, struct pool *pool, const struct health_check *check)
 {
-    static const char *const words[] = {"not checked", "ok", "undecided", "FAILED"};
+    static const char *const words[] = {[OUTCOME_UNJUDGED] = "not checked",
+                                        [OUTCOME_PASSED] = "ok",
+                                        [OUTCOME_WARNING] = "warning",
+                                        [OUTCOME_UNDECIDED] = "undecided",
+                                        [OUTCOME_FAILED] = "FAULT"};
+    table_add_cells(&verdict->table, pool,
+                    (const char *const[]){check->name, words[check->outcome], check->seen});
+    const char *message = check->cause
+                              ? pool_printf(pool, "%s; likely cause: %s", check->seen, check->cause)
+                              : check->seen;
+    json_t *details = json_pack("{ss? ss?}", "cause", check->cause, "remedy", check->remedy);
+    verdict_add_case(
+        verdict, pool,
+        (struct verdict_case){check->name, check->outcome, message, pool_keep(pool, details)});
+    if (check->outcome >= OUTCOME_WARNING)
+        verdict_advise(verdict, pool, health_next_step(pool, check));
+}
+
+static const char *summary(struct pool *pool, const struct verdict *verdict)
+{
+    struct text_list troubles = {0};
+    struct text_list warnings = {0};
+    size_t passed = 0;
+    for (size_t i = 0; i < verdict->case_count; i++) {
+        const struct verdict_case *check = &verdict->cases[i];
+        passed += check->outcome == OUTCOME_PASSED;
+        if (check->outcome >= OUTCOME_WARNING)
+            text_list_add(check->outcome == OUTCOME_WARNING ? &warnings : &troubles, pool, "%s",
+                          check->name);
+    }
+    const char *gist =
+        troubles.count ? pool_printf(pool, "not passed: %s", text_list_join(&troubles, pool, ", "))
+                       : pool_printf(pool, "healthy by %s", verdict_count(pool, passed, "check"));
+    if (warnings.count == 0)
+        return gist;
+    return pool_printf(pool, "%s; %s: %s", gist, verdict_count(pool, warnings.count, "warning"),
+                       text_list_join(&warnings, pool, ", "));
+}
+
+struct verdict health_as_verdict(struct pool *pool, const struct result *result,
+                                 const struct health *health)
+{
     struct verdict verdict = {.command = "check", .table = {.alignment = "lll"}};
     verdict.subject = pool_keep(pool, identity_json(pool, result));
     text_list_add(&verdict.notes, pool, "File: %s", identity_describe(pool, result));
     table_add_cells(&verdict.table, pool, (const char *const[]){"Check", "Verdict", "Seen"});
-
-    struct health health = health_examine(pool, result);
-    struct text_list troubles = {0};
-    size_t passed = 0;
-    for (size_t i = 0; i < health.check_count; i++) {
-        const struct health_check *check = &health.checks[i];
-        table_add_cells(&verdict.table, pool,
-                        (const char *const[]){check->name, words[check->outcome], check->seen});
-        const char *message = check->seen;
-        if (check->cause) {
-            message = pool_printf(pool, "%s; likely cause: %s", check->seen, check->cause);
-            text_list_add(&verdict.notes, pool, "Likely cause (%s): %s", check->name, check->cause);
-            text_list_add(&troubles, pool, "%s", check->name);
-        }
-        passed += check->outcome == OUTCOME_PASSED;
-        json_t *details = pool_keep(pool, json_pack("{ss?}", "cause", check->cause));
-        verdict_add_case(&verdict, pool,
-                         (struct verdict_case){check->name, check->outcome, message, details});
-    }
-    verdict.summary =
-        troubles.count ? pool_printf(pool, "not passed: %s", text_list_join(&troubles, pool, ", "))
-                       : pool_printf(pool, "healthy by %s", verdict_count(pool, passed, "check"));
+    /* Where a check has failed or is undecided, that says better why nothing was judged. */
+    if (health->coverage.outcome == OUTCOME_UNDECIDED &&
+        health->checks[0].outcome < OUTCOME_UNDECIDED)
+        add_check(&verdict, pool, &health->coverage);
+    for (size_t i = 0; i < health->check_count; i++)
+        add_check(&verdict, pool, &health->checks[i]);
+    verdict.summary = summary(pool, &verdict);
     return verdict;
+}
+
+struct verdict health_verdict(struct pool *pool, const struct result *result)
+{
+    struct health health = health_examine(pool, result);
+    return health_as_verdict(pool, result, &health);
 }

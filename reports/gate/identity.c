@@ -10,10 +10,15 @@
 /* A measured clock wanders by less than this from run to run. */
 static const double clock_jitter = 0.003;
 
+bool identity_is_slice(const struct result *result)
+{
+    return json_is_true(json_object_get(result->device, "mig"));
+}
+
 const char *identity_model(struct pool *pool, const struct result *result)
 {
     const char *name = fact_text(result->device, "name");
-    const char *slice = json_is_true(json_object_get(result->device, "mig")) ? " (MIG)" : "";
+    const char *slice = identity_is_slice(result) ? " (MIG)" : "";
     double sm_count = fact_number(result->device, "sm_count");
     if (isnan(sm_count))
         return pool_printf(pool, "%s%s", name, slice);

@@ -6,6 +6,8 @@
 
 /* Results of one model have the same text here. A MIG slice is a model of its own. */
 const char *identity_model(struct pool *pool, const struct result *result);
+/* Whether the GPU is a MIG slice. */
+bool identity_is_slice(const struct result *result);
 /* False also where either UUID is unknown, as in a baseline of several cards. */
 bool identity_same_card(const struct result *a, const struct result *b);
 /* The probe's version and --set values, as text that is equal where they are. NULL is allowed. */

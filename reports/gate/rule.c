@@ -1,11 +1,13 @@
 #include "reports/gate/rule.h"
 
-#include <math.h>
+#include "reports/base/units.h"
 
-/* A few runs seldom show the whole spread. Much more would let a halved link pass among host
- * transfers that jump by a quarter. */
+#include <string.h>
+
+/* A baseline's allowance is this multiple of its worst run's loss, since a few runs seldom show the
+ * whole spread. Much more would let a halved link pass among transfers that jump by a quarter. */
 static const double spread_margin = 1.5;
-/* How far past twice its allowance a loss may be hidden by noise before nothing is decided. */
+/* A finding is too noisy if its noise could hide a loss of twice its allowance plus this. */
 static const double hidden_loss_margin = 0.05;
 /* Files hold seven digits, so a change of exactly the tolerance may come out a little above it. */
 static const double rounding = 1e-6;
@@ -19,6 +21,7 @@ static const struct {
     [GRADE_MISSING] = {"missing", OUTCOME_FAILED},
     [GRADE_NOISY] = {"too noisy", OUTCOME_UNDECIDED},
     [GRADE_NOT_COMPARABLE] = {"not comparable", OUTCOME_UNDECIDED},
+    [GRADE_NO_BASE] = {"no base value", OUTCOME_UNDECIDED},
     [GRADE_IMPROVED] = {"improved", OUTCOME_PASSED},
     [GRADE_UNCHANGED] = {"ok", OUTCOME_PASSED},
     [GRADE_INFORMATIVE] = {"informative", OUTCOME_UNJUDGED},
@@ -36,9 +39,71 @@ enum outcome grade_outcome(enum grade grade)
     return grades[grade].outcome;
 }
 
+struct observation rule_exactly(double value, double clock_hz)
+{
+    return (struct observation){value, value, value, sm_clock_steady(clock_hz)};
+}
+
+struct observation rule_observe(const struct result *result, const struct finding *finding)
+{
+    struct estimate estimate = finding->estimate;
+    struct observation seen = {estimate.value, estimate.value, estimate.value, sm_clock_of(result)};
+    double width = fabs(estimate.high - estimate.low);
+    if (finding->traits.bracket || finding->run_value_count || isnan(width))
+        return seen;
+    /* A value that lies outside its interval is no noisier than the interval is wide. */
+    seen.low -= fmin(fabs(estimate.value - estimate.low), width);
+    seen.high += fmin(fabs(estimate.high - estimate.value), width);
+    return seen;
+}
+
 double rule_change(double base, double value)
 {
     return value == base ? 0 : (value - base) / fabs(base);
+}
+
+double rule_clock_factor(const struct finding *finding, double from_hz, double to_hz)
+{
+    enum pacing_clock pacing = finding->traits.clock;
+    double speed_up = to_hz / from_hz;
+    if ((pacing != PACED_BY_SM && pacing != PACED_BY_CHIP) || !isnormal(speed_up))
+        return 1;
+    /* A figure in seconds moves if it is fixed in cycles. */
+    if (name_matches("*/s", finding->unit))
+        return speed_up;
+    if (strcmp(finding->unit, "s") == 0)
+        return 1 / speed_up;
+    /* A figure in cycles moves if it is fixed in seconds, which it is not within an SM. */
+    if (pacing == PACED_BY_SM)
+        return 1;
+    if (strcmp(finding->unit, "cycles") == 0)
+        return speed_up;
+    return strstr(finding->unit, "/cycle") ? 1 / speed_up : 1;
+}
+
+double rule_value_at_clock(const struct finding *finding, double value, double from_hz,
+                           double to_hz)
+{
+    bool follows = finding->traits.clock == PACED_BY_SM;
+    return follows ? value * rule_clock_factor(finding, from_hz, to_hz) : value;
+}
+
+double rule_change_beyond_clock(const struct finding *finding, struct observation base,
+                                struct observation fresh)
+{
+    double rising = rule_clock_factor(finding, fresh.clock.low_hz, base.clock.high_hz);
+    double falling = rule_clock_factor(finding, fresh.clock.high_hz, base.clock.low_hz);
+    double least = fmin(rising, falling);
+    double most = fmax(rising, falling);
+    if (finding->traits.clock == PACED_BY_CHIP) {
+        least = fmin(least, 1);
+        most = fmax(most, 1);
+    }
+    /* Of all the factors that the clocks allow, the one that best explains the new value. */
+    double needed = base.value / fresh.value;
+    if (needed >= least && needed <= most)
+        return 0;
+    return rule_change(base.value, fresh.value * (needed < least ? least : most));
 }
 
 double rule_loss(double change, enum better better)
@@ -60,6 +125,68 @@ double rule_allowance(const struct finding *base, double tolerance)
     double spread = fmax(rule_loss(rule_change(runs.value, runs.low), base->better),
                          rule_loss(rule_change(runs.value, runs.high), base->better));
     return isfinite(spread) ? fmax(tolerance, spread_margin * spread) : tolerance;
+}
+
+/* How far the interval reaches from the value, upwards or downwards. */
+static double reach(struct observation seen, bool upwards)
+{
+    return upwards ? seen.high - seen.value : seen.value - seen.low;
+}
+
+static double share_of(double amount, double base)
+{
+    return amount > 0 ? amount / fabs(base) : 0;
+}
+
+struct judgement rule_judge(const struct finding *finding, struct observation base,
+                            struct observation fresh, double allowance)
+{
+    double change = rule_change_beyond_clock(finding, base, fresh);
+    double loss = rule_loss(change, finding->better);
+    if (loss > allowance + rounding) {
+        /* Only the sides of the intervals that face each other can excuse a loss. A tolerance
+         * already covers the small noise of a quiet run. */
+        bool fell = change < 0;
+        double noise = share_of(hypot(reach(base, !fell), reach(fresh, fell)), base.value);
+        bool doubtful = isfinite(loss) && noise > allowance / 2 && loss - noise <= allowance;
+        return (struct judgement){doubtful ? GRADE_NOISY : GRADE_REGRESSED, change, loss, noise};
+    }
+    double noise = share_of(hypot(base.high - base.low, fresh.high - fresh.low) / 2, base.value);
+    enum grade grade = loss + noise > 2 * allowance + hidden_loss_margin ? GRADE_NOISY
+                       : -loss > fmax(allowance + rounding, noise)       ? GRADE_IMPROVED
+                                                                         : GRADE_UNCHANGED;
+    return (struct judgement){grade, change, loss, noise};
+}
+
+bool rule_is_speed(const struct finding *finding)
+{
+    return finding->traits.role != FINDING_OTHER && finding->traits.role != FINDING_CAPACITY;
+}
+
+static bool is_above_limit(const struct finding *finding)
+{
+    struct limit limit = finding->limit;
+    return !limit.nominal && limit.value > 0 && finding->estimate.value > limit.value;
+}
+
+bool rule_can_judge(const struct finding *finding)
+{
+    if (!finding_is_sound(finding) || is_above_limit(finding))
+        return false;
+    bool must_be_positive = rule_is_speed(finding) || name_matches("*/s", finding->unit);
+    return finding->estimate.value > 0 || !must_be_positive;
+}
+
+const char *rule_flaw(struct pool *pool, const struct finding *finding)
+{
+    if (finding_has_failed(finding))
+        return finding->reason;
+    if (!finding_is_sound(finding) || rule_can_judge(finding))
+        return NULL;
+    if (!is_above_limit(finding))
+        return "impossible: it must be above zero";
+    return pool_printf(pool, "impossible: above the physical limit of %s",
+                       units_format(finding->limit.value, finding->unit).text);
 }
 
 double rule_half_width(const struct finding *finding)

@@ -2,29 +2,59 @@
 #pragma once
 
 #include "reports/gate/verdict.h"
-#include "reports/result/result.h"
-
-#include <math.h>
+#include "reports/result/sm_clock.h"
 
 /* In the order of a report: the worst first. */
 enum grade {
     GRADE_REGRESSED,
-    GRADE_FAILED, /* the measurement did, such as by passing its physical limit */
+    GRADE_FAILED, /* the measurement failed, or its figure is impossible */
     GRADE_MISSING,
     GRADE_NOISY,
     GRADE_NOT_COMPARABLE,
+    GRADE_NO_BASE, /* the base should have measured it, and has no value */
     GRADE_IMPROVED,
     GRADE_UNCHANGED,
     GRADE_INFORMATIVE,
     GRADE_NEW,
-    GRADE_UNDETERMINED, /* on both sides */
+    GRADE_UNDETERMINED, /* neither side has a value */
 };
 
 const char *grade_name(enum grade grade);
 enum outcome grade_outcome(enum grade grade);
 
+/* One value of a finding, with all that the rule needs to know of its run. */
+struct observation {
+    double value;
+    double low, high; /* the noise: both equal `value` for a bracket and in a baseline */
+    struct sm_clock clock;
+};
+
+struct observation rule_observe(const struct result *result, const struct finding *finding);
+/* A value without noise, such as the median of a fleet. */
+struct observation rule_exactly(double value, double clock_hz);
+
+/* The numbers are fractions of the base's value. */
+struct judgement {
+    enum grade grade; /* regressed, noisy, improved or unchanged */
+    double change;    /* what the SM clock does not explain */
+    double loss, noise;
+};
+
+/* `finding` gives the unit, the direction and the traits; its own value is not used. */
+struct judgement rule_judge(const struct finding *finding, struct observation base,
+                            struct observation fresh, double allowance);
+
 /* From `base` to `value`, as a fraction of `base`. */
 double rule_change(double base, double value);
+/* The part of that change which the SM clock does not explain, by the finding's pacing clock. */
+double rule_change_beyond_clock(const struct finding *finding, struct observation base,
+                                struct observation fresh);
+/* What a move of the SM clock multiplies the finding by. One that is paced by the SM always moves
+ * so; one that is paced by the chip may also stay, or lie between. 1 if a clock is unknown. */
+double rule_clock_factor(const struct finding *finding, double from_hz, double to_hz);
+/* `value`, measured at one clock, as it would be at another. Only an SM-paced finding changes. */
+double rule_value_at_clock(const struct finding *finding, double value, double from_hz,
+                           double to_hz);
 /* How much of a change is for the worse; negative for a gain. */
 double rule_loss(double change, enum better better);
 
@@ -32,8 +62,15 @@ double rule_loss(double change, enum better better);
 double rule_tolerance(const struct finding *finding, bool same_card);
 /* `tolerance`, widened where a baseline's runs spread further towards the worse. */
 double rule_allowance(const struct finding *base, double tolerance);
-/* Half the width of the finding's own interval, in its unit. A baseline has a spread instead. */
-double rule_half_width(const struct finding *finding);
 
-/* The three figures are fractions of the base. */
+/* Whether the finding is its level's latency, or one of its bandwidths. */
+bool rule_is_speed(const struct finding *finding);
+/* Why the finding's value cannot be believed: it has failed, is above its physical limit, or is a
+ * speed of zero. NULL for a good value, and where there is no value or no finding. */
+const char *rule_flaw(struct pool *pool, const struct finding *finding);
+/* Whether the finding has a value, and no flaw. NULL is allowed. */
+bool rule_can_judge(const struct finding *finding);
+
+/* To be deleted: use rule_observe and rule_judge. */
+double rule_half_width(const struct finding *finding);
 enum grade rule_grade(double loss, double noise, double allowance, enum source source);

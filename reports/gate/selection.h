@@ -1,38 +1,60 @@
-/* Which findings a gate judges, and by what tolerance: --only, --ignore and --tolerance. */
+/* What the user chose for a gate: --only, --ignore, --tolerance, --strict and --reference. */
 #pragma once
 
 #include "reports/base/failure.h"
+#include "reports/gate/verdict.h"
 #include "reports/result/result.h"
 
 enum choice_kind { CHOICE_ONLY, CHOICE_IGNORE, CHOICE_TOLERANCE };
 /* The options, by enumerator; NULL ends the list. */
 extern const char *const choice_names[];
 
+/* One pattern of one option. */
 struct choice {
     enum choice_kind kind;
-    const char *pattern; /* NULL in a tolerance for every judged finding */
+    const char *pattern, *lower_case; /* NULL in a tolerance for every judged finding */
     double tolerance;
-    bool matches_id, matches_judged_id, matches_probe, matches_judged_probe; /* in any result */
+    /* What the pattern has matched in any result so far. Judged means: with a tolerance. */
+    bool matches_id, matches_judged_id, matches_probe, matches_judged_probe, matches_check;
 };
 
-/* A zeroed selection takes every finding, with its own tolerance. */
+/* A zeroed selection takes every finding and check, with its own tolerance and no reference. */
 struct selection {
     struct choice *choices;
     size_t choice_count;
-    json_t *names; /* every id and probe met, for "did you mean" */
+    json_t *names; /* every id, probe and check met, for "did you mean" */
+    bool strict;   /* warnings fail */
+    /* Runs of healthy cards, which reference.h loads and compares with. */
+    struct result *references;
+    size_t reference_count;
+    bool own_references; /* the user named them; otherwise the program carries them */
 };
 
-/* `text` is a pattern, or for a tolerance [PATTERN=]PERCENT. */
+/* `text` is a list of patterns with commas between them, or for a tolerance [PATTERNS=]PERCENT. */
 bool selection_add(struct selection *selection, struct pool *pool, enum choice_kind kind,
                    const char *text, struct failure *failure);
 
-/* A pattern names findings by id or, where it matches no id, by their probe. So show it each result
- * first, and then verify that every pattern has matched something. */
+/* What a pattern means depends on the ids that it matches. So call selection_meet with a result
+ * before asking about it, and selection_verify after the last, to refuse a mistyped pattern. */
 void selection_meet(struct selection *selection, struct pool *pool, const struct result *result);
+/* Makes a health check's name a valid pattern for --ignore. */
+void selection_meet_check(struct selection *selection, struct pool *pool, const char *name);
 bool selection_verify(const struct selection *selection, struct failure *failure);
 
 bool selection_has_finding(const struct selection *selection, const struct finding *finding);
-bool selection_has_probe(const struct selection *selection, const char *name);
+/* A probe with findings is chosen if any of them is; one without, by its name. */
+bool selection_has_probe(const struct selection *selection, const struct result *result,
+                         const char *name);
+/* Whether --ignore names a health check. --only waives none. */
+bool selection_waives(const struct selection *selection, const char *check);
+/* Whether --only gives this id in full. */
+bool selection_asks_for(const struct selection *selection, const char *id);
 /* The finding's own tolerance, unless a choice replaces it. */
 double selection_tolerance(const struct selection *selection, const struct finding *finding,
                            bool same_card);
+
+/* The outcome of something that deserves a warning: a failure under --strict. */
+static inline enum outcome selection_warning(const struct selection *selection)
+{
+    return selection->strict ? OUTCOME_FAILED : OUTCOME_WARNING;
+}

@@ -4,12 +4,21 @@
 #include "reports/result/write.h"
 
 #include <math.h>
+#include <string.h>
 
 const char *const verdict_format_names[] = {"text", "markdown", "json", "junit", NULL};
 
 void verdict_add_case(struct verdict *verdict, struct pool *pool, struct verdict_case judged)
 {
     *POOL_APPEND(pool, verdict->cases, verdict->case_count) = judged;
+}
+
+void verdict_advise(struct verdict *verdict, struct pool *pool, const char *step)
+{
+    for (size_t i = 0; i < verdict->next_steps.count; i++)
+        if (strcmp(verdict->next_steps.items[i], step) == 0)
+            return;
+    text_list_add(&verdict->next_steps, pool, "%s", step);
 }
 
 static size_t count_cases(const struct verdict *verdict, enum outcome outcome)
@@ -22,15 +31,15 @@ static size_t count_cases(const struct verdict *verdict, enum outcome outcome)
 
 enum outcome verdict_outcome(const struct verdict *verdict)
 {
-    if (count_cases(verdict, OUTCOME_FAILED))
-        return OUTCOME_FAILED;
-    bool decided = count_cases(verdict, OUTCOME_PASSED) && !count_cases(verdict, OUTCOME_UNDECIDED);
-    return decided ? OUTCOME_PASSED : OUTCOME_UNDECIDED;
+    enum outcome worst = OUTCOME_UNJUDGED;
+    for (size_t i = 0; i < verdict->case_count; i++)
+        worst = outcome_worse(worst, verdict->cases[i].outcome);
+    return worst == OUTCOME_UNJUDGED ? OUTCOME_UNDECIDED : worst;
 }
 
 const char *outcome_name(enum outcome outcome)
 {
-    static const char *const names[] = {"unjudged", "passed", "undecided", "failed"};
+    static const char *const names[] = {"unjudged", "passed", "warning", "undecided", "failed"};
     return names[outcome];
 }
 
@@ -59,9 +68,7 @@ json_t *verdict_json_text(struct pool *pool, const char *text)
 static const char *headline(const struct verdict *verdict)
 {
     enum outcome outcome = verdict_outcome(verdict);
-    return outcome == OUTCOME_PASSED   ? "PASS"
-           : outcome == OUTCOME_FAILED ? "FAIL"
-                                       : "CANNOT DECIDE";
+    return outcome_passes(outcome) ? "PASS" : outcome == OUTCOME_FAILED ? "FAIL" : "CANNOT DECIDE";
 }
 
 static void print_text(FILE *out, const struct verdict *verdict, struct pool *pool)
@@ -73,6 +80,9 @@ static void print_text(FILE *out, const struct verdict *verdict, struct pool *po
         fputc('\n', out);
         table_print_text(out, &verdict->table, false, pool);
     }
+    for (size_t i = 0; i < verdict->next_steps.count; i++)
+        fprintf(out, "%s- %s\n", i ? "" : "\nWhat to do next:\n",
+                escape_terminal(pool, verdict->next_steps.items[i]));
 }
 
 static void print_markdown(FILE *out, const struct verdict *verdict, struct pool *pool)
@@ -85,6 +95,9 @@ static void print_markdown(FILE *out, const struct verdict *verdict, struct pool
         fputc('\n', out);
         table_print_markdown(out, &verdict->table, pool);
     }
+    for (size_t i = 0; i < verdict->next_steps.count; i++)
+        fprintf(out, "%s- %s\n", i ? "" : "\n**What to do next**\n\n",
+                escape_markdown(pool, verdict->next_steps.items[i]));
     if (verdict->folded.row_count > 1) {
         fprintf(out, "\n<details><summary>%zu more</summary>\n\n", verdict->folded.row_count - 1);
         table_print_markdown(out, &verdict->folded, pool);
@@ -94,9 +107,16 @@ static void print_markdown(FILE *out, const struct verdict *verdict, struct pool
 
 static void print_json(FILE *out, const struct verdict *verdict, struct pool *pool)
 {
-    json_t *document = json_pack("{ss ss so}", "command", verdict->command, "outcome",
-                                 outcome_name(verdict_outcome(verdict)), "summary",
-                                 verdict_json_text(pool, verdict->summary));
+    json_t *steps = json_array();
+    for (size_t i = 0; i < verdict->next_steps.count; i++)
+        json_array_append_new(steps, verdict_json_text(pool, verdict->next_steps.items[i]));
+    /* The outcome follows the exit code, so warnings are counted beside it. */
+    enum outcome outcome = verdict_outcome(verdict);
+    json_t *document =
+        json_pack("{ss ss sI so so}", "command", verdict->command, "outcome",
+                  outcome_name(outcome_passes(outcome) ? OUTCOME_PASSED : outcome), "warnings",
+                  (json_int_t)count_cases(verdict, OUTCOME_WARNING), "summary",
+                  verdict_json_text(pool, verdict->summary), "next_steps", steps);
     json_object_update(document, verdict->subject);
     json_t *cases = json_array();
     for (size_t i = 0; i < verdict->case_count; i++) {
@@ -128,8 +148,9 @@ static void print_junit(FILE *out, const struct verdict *verdict, struct pool *p
         const char *message = escape_html(pool, judged->message);
         fprintf(out, "  <testcase classname=\"memstrata.%s\" name=\"%s\">", verdict->command,
                 escape_html(pool, judged->name));
-        if (judged->outcome == OUTCOME_PASSED)
-            fprintf(out, "<system-out>%s</system-out>", message);
+        if (outcome_passes(judged->outcome))
+            fprintf(out, "<system-out>%s%s</system-out>",
+                    judged->outcome == OUTCOME_WARNING ? "warning: " : "", message);
         else
             fprintf(out, "<%s message=\"%s\"/>", elements[judged->outcome], message);
         fputs("</testcase>\n", out);
@@ -137,6 +158,8 @@ static void print_junit(FILE *out, const struct verdict *verdict, struct pool *p
     fprintf(out, "  <system-out>%s\n", escape_html(pool, verdict->summary));
     for (size_t i = 0; i < verdict->notes.count; i++)
         fprintf(out, "%s\n", escape_html(pool, verdict->notes.items[i]));
+    for (size_t i = 0; i < verdict->next_steps.count; i++)
+        fprintf(out, "Next: %s\n", escape_html(pool, verdict->next_steps.items[i]));
     fputs("</system-out>\n </testsuite>\n</testsuites>\n", out);
 }
 

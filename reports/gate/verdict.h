@@ -3,8 +3,24 @@
 
 #include "reports/base/table.h"
 
-/* By rising weight: a verdict has the weightiest outcome of its cases. */
-enum outcome { OUTCOME_UNJUDGED, OUTCOME_PASSED, OUTCOME_UNDECIDED, OUTCOME_FAILED };
+/* From the mildest to the worst. A verdict has the worst outcome of its cases. */
+enum outcome {
+    OUTCOME_UNJUDGED,  /* ignored, informative or not recorded: it counts for nothing */
+    OUTCOME_PASSED,    /* ok */
+    OUTCOME_WARNING,   /* worth a look, but it passes */
+    OUTCOME_UNDECIDED, /* it should have been judged, and could not be */
+    OUTCOME_FAILED,    /* a fault or a regression */
+};
+
+static inline bool outcome_passes(enum outcome outcome)
+{
+    return outcome == OUTCOME_PASSED || outcome == OUTCOME_WARNING;
+}
+
+static inline enum outcome outcome_worse(enum outcome a, enum outcome b)
+{
+    return a > b ? a : b;
+}
 
 enum verdict_format { VERDICT_TEXT, VERDICT_MARKDOWN, VERDICT_JSON, VERDICT_JUNIT };
 extern const char *const verdict_format_names[];
@@ -21,16 +37,19 @@ struct verdict_case {
 struct verdict {
     const char *command;
     const char *summary;
-    json_t *subject;            /* more keys for the JSON form; the pool owns it */
-    struct text_list notes;     /* above the table */
-    struct table table;         /* what people should read */
-    struct table folded;        /* the rest, which Markdown folds away and text leaves out */
-    struct verdict_case *cases; /* what programs read */
+    json_t *subject;             /* more keys for the JSON form; the pool owns it */
+    struct text_list notes;      /* above the table */
+    struct table table;          /* what people should read */
+    struct table folded;         /* the rest, which Markdown folds away and text leaves out */
+    struct text_list next_steps; /* below the table; see verdict_advise */
+    struct verdict_case *cases;  /* what programs read */
     size_t case_count;
 };
 
 void verdict_add_case(struct verdict *verdict, struct pool *pool, struct verdict_case judged);
-/* A verdict that judged nothing is undecided. */
+/* Says what to do next, as every verdict but a clean pass must. Repeats are left out. */
+void verdict_advise(struct verdict *verdict, struct pool *pool, const char *step);
+/* Never OUTCOME_UNJUDGED: a verdict that judged nothing is undecided. */
 enum outcome verdict_outcome(const struct verdict *verdict);
 const char *outcome_name(enum outcome outcome);
 

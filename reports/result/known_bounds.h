@@ -3,17 +3,23 @@
 
 #include "reports/result/traits.h"
 
+/* The names under which --ignore waives each group of bounds. */
+#define CHECK_DRAM "dram"
+#define CHECK_LINK "link"
+#define CHECK_SMS "sm"
+
 #define SLOW_DRAM_CAUSE "a lowered memory clock, hot memory, or a failing memory channel"
 
 /* clang-format off */
-/* These are low because they serve every kind of memory: turning the bus round and ECC held in
- * GDDR both cost bandwidth. */
-#define BOUND_DRAM_READ  {"dram", .least_share = 0.75, .cause = SLOW_DRAM_CAUSE}
-#define BOUND_DRAM_WRITE {"dram", .least_share = 0.65, .cause = SLOW_DRAM_CAUSE}
+/* The DRAM bounds are low because they serve every kind of memory: turning the bus round and ECC
+ * held in GDDR both cost bandwidth. */
+#define BOUND_DRAM_READ  {CHECK_DRAM, .least_share = 0.75, .cause = SLOW_DRAM_CAUSE}
+#define BOUND_DRAM_WRITE {CHECK_DRAM, .least_share = 0.65, .cause = SLOW_DRAM_CAUSE}
 
-#define BOUND_LINK {"link", .least_share = 0.25, \
+/* For each direction. Healthy hosts differ widely here, and often favour one direction. */
+#define BOUND_LINK {CHECK_LINK, .least_share = 0.25, \
                     .cause = "a slower link further up, memory on a far NUMA node, or a busy host"}
 
 /* The slowest SM's L2 latency over the median SM's. Distance alone gives about 1.1. */
-#define BOUND_SLOWEST_SM {"sm", .most = 1.25, .cause = "a slow SM, or a fault on its path to L2"}
+#define BOUND_SLOWEST_SM {CHECK_SMS, .most = 1.25, .cause = "a slow SM, or a fault on its path to L2"}
 /* clang-format on */

@@ -100,7 +100,7 @@ def test_trouble_in_any_run_stays_visible(merge, memstrata):
     hot = healthy()
     hot["device"].update(throttle_reasons=["hw_thermal"], ecc_corrected_new=2, link_width=8)
     merge([healthy(), hot, healthy()])
-    assert "not passed: link.width, throttling, ecc" in memstrata("check", "base.json").stdout
+    assert "not passed: throttling, link.width; 1 warning: ecc" in memstrata("check", "base.json").stdout
 
 
 @pytest.mark.parametrize("change, words", [

@@ -39,7 +39,7 @@ def test_a_healthy_figure_stands_beside_its_limit_and_its_counting_rule(check):
     (halved_link, "pinned.h2d_bandwidth", "37.5% of the link rate"),
     (device(throttle_reasons=["hw_thermal"]), "throttling", "hw_thermal"),
     (slow_sm, "sm.slowest", "SM 41"),
-    (device(ecc_corrected_new=3), "ecc", "3 corrected"),
+    (device(ecc_corrected_new=300), "ecc", "300 corrected"),
     (device(ecc_uncorrected_new=1), "ecc", "1 uncorrected"),
     (lambda result: probe_named(result, "shared.tile").update(status="failed", reason="bad sum"),
      "shared.tile", "bad sum"),
@@ -70,7 +70,8 @@ def test_absent_facts_and_nominal_limits_fail_nothing(check):
     done = check(result)
     assert done.returncode == 0
     assert cases(done)["link.width"] == {
-        "name": "link.width", "outcome": "unjudged", "message": "NVML is missing", "cause": None}
+        "name": "link.width", "outcome": "unjudged", "message": "NVML is missing", "cause": None,
+        "remedy": None}
 
 
 def test_a_run_without_dram_figures_cannot_be_called_healthy(check):

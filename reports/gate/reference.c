@@ -1,0 +1,100 @@
+#include "reports/gate/reference.h"
+
+#include "reports/gate/identity.h"
+#include "reports/reference/built_in.h"
+#include "reports/result/read.h"
+
+#include <string.h>
+
+/* About three times the most by which healthy cards of one model have differed, and less than the
+ * share of one memory stack in six. A finding with a looser tolerance gets twice that instead. */
+static const double least_allowance = 0.12;
+
+void reference_use_built_in(struct selection *selection, struct pool *pool)
+{
+    for (const char *const *text = built_in_references; *text; text++) {
+        struct result run;
+        struct failure failure = {0};
+        if (result_from_json(pool, pool_keep(pool, json_loads(*text, 0, NULL)), &run, &failure))
+            *POOL_APPEND(pool, selection->references, selection->reference_count) = run;
+    }
+}
+
+void reference_add_own(struct selection *selection, struct pool *pool, const struct result *run)
+{
+    selection->own_references = true;
+    *POOL_APPEND(pool, selection->references, selection->reference_count) = *run;
+}
+
+static bool is_larger_namesake(const struct result *reference, const struct result *result)
+{
+    return strcmp(fact_text(reference->device, "name"), fact_text(result->device, "name")) == 0 &&
+           !identity_is_slice(reference) && !identity_is_slice(result) &&
+           fact_number(reference->device, "sm_count") > fact_number(result->device, "sm_count");
+}
+
+static bool belongs_to_the_model(const struct finding *finding)
+{
+    const struct traits *traits = &finding->traits;
+    bool of_the_host = traits->clock == PACED_BY_HOST || traits->level.place == PLACE_HOST;
+    return rule_is_speed(finding) && finding->source == SOURCE_MEASURED && !of_the_host &&
+           !isnan(rule_tolerance(finding, false));
+}
+
+/* DRAM's traffic passes through L2, which may slow with the SM clock. So at a low clock, a healthy
+ * card's DRAM is only as fast as its L2. */
+static struct observation expected(const struct result *reference, const struct finding *known,
+                                   struct sm_clock clock)
+{
+    struct observation seen = rule_observe(reference, known);
+    if (known->traits.clock != PACED_BY_MEMORY || known->better != BETTER_HIGHER)
+        return seen;
+    double cache_rate = 0;
+    for (size_t i = 0; i < reference->finding_count; i++) {
+        const struct finding *other = &reference->findings[i];
+        if (other->traits.level.place == PLACE_CHIP && other->traits.role == known->traits.role)
+            cache_rate = fmax(cache_rate, other->estimate.value);
+    }
+    double ceiling = cache_rate * clock.low_hz / seen.clock.hz;
+    bool binds = cache_rate > seen.value && ceiling < seen.value;
+    return binds ? rule_exactly(ceiling, seen.clock.hz) : seen;
+}
+
+static void add_row(struct pool *pool, struct reference_comparison *compared,
+                    const struct result *result, const struct finding *finding,
+                    const struct selection *selection)
+{
+    const struct result *reference = compared->reference;
+    const struct finding *known = result_finding(reference, finding->id);
+    if (!rule_can_judge(known) || !belongs_to_the_model(known) ||
+        strcmp(identity_finding_method(pool, reference, known),
+               identity_finding_method(pool, result, finding)) != 0)
+        return;
+    double allowance = fmax(fmax(least_allowance, 2 * rule_tolerance(known, false)),
+                            selection_tolerance(selection, known, false));
+    struct observation seen = rule_observe(result, finding);
+    *POOL_APPEND(pool, compared->rows, compared->row_count) = (struct reference_row){
+        finding, known, rule_judge(known, expected(reference, known, seen.clock), seen, allowance),
+        allowance};
+}
+
+struct reference_comparison reference_compare(struct pool *pool, const struct result *result,
+                                              const struct selection *selection)
+{
+    struct reference_comparison compared = {0};
+    const char *model = identity_model(pool, result);
+    for (size_t i = 0; i < selection->reference_count && !compared.reference; i++) {
+        const struct result *reference = &selection->references[i];
+        if (strcmp(identity_model(pool, reference), model) == 0)
+            compared = (struct reference_comparison){reference};
+        else if (is_larger_namesake(reference, result))
+            compared.larger_namesake = reference;
+    }
+    for (size_t i = 0; compared.reference && i < result->finding_count; i++) {
+        const struct finding *finding = &result->findings[i];
+        if (rule_is_speed(finding) && rule_can_judge(finding) &&
+            selection_has_finding(selection, finding))
+            add_row(pool, &compared, result, finding, selection);
+    }
+    return compared;
+}

@@ -1,0 +1,34 @@
+/* A result beside a run of a healthy card of its model, which the program carries or the user
+ * names. The allowances are wide: they tell a sick card from a healthy one, and nothing finer. */
+#pragma once
+
+#include "reports/gate/rule.h"
+#include "reports/gate/selection.h"
+
+/* The health checks. That of one finding is named "reference." and its id. */
+#define CHECK_REFERENCE "reference"
+#define CHECK_REFERENCE_SMS "reference.sm_count"
+
+/* Gives `selection` the runs that the program carries. */
+void reference_use_built_in(struct selection *selection, struct pool *pool);
+/* Gives `selection` one more of the user's own runs, which must outlive it. */
+void reference_add_own(struct selection *selection, struct pool *pool, const struct result *run);
+
+struct reference_row {
+    const struct finding *finding, *reference;
+    struct judgement judgement;
+    double allowance;
+};
+
+struct reference_comparison {
+    const struct result *reference; /* NULL if none is of this model */
+    /* Where there is none: one of the same name with more SMs, or NULL. */
+    const struct result *larger_namesake;
+    /* The GPU's own latencies and bandwidths that both measured by one method, in file order. */
+    struct reference_row *rows;
+    size_t row_count;
+};
+
+/* For a report, pass a zeroed selection that went through reference_use_built_in. */
+struct reference_comparison reference_compare(struct pool *pool, const struct result *result,
+                                              const struct selection *selection);
