@@ -31,7 +31,6 @@ struct finding_value derive_sector(const struct analysis *analysis, const char *
 
 void annotate_edges(const struct analysis *analysis)
 {
-    struct staircase staircase = staircase_find(analysis_curve(analysis, NULL));
-    for (size_t i = 0; i < staircase.count; i++)
-        analysis_mark(analysis, i ? "next level" : "cache", staircase.stairs[i].edge.value, NAN);
+    analysis_mark(analysis, "cache", derive_capacity(analysis, NULL).estimate.value, NAN);
+    analysis_mark(analysis, "next level", derive_next_capacity(analysis, NULL).estimate.value, NAN);
 }

@@ -3,18 +3,23 @@
 
 #include "bench/probes/probes.h"
 
+/* The largest measured footprint that still all hits in the first cache, or in the next one. */
 struct finding_value derive_capacity(const struct analysis *analysis, const char *at);
 struct finding_value derive_next_capacity(const struct analysis *analysis, const char *at);
+/* The time of a hit in the next cache. */
 struct finding_value derive_next_level(const struct analysis *analysis, const char *at);
+/* See geometry_line and geometry_sector. */
 struct finding_value derive_line(const struct analysis *analysis, const char *at);
 struct finding_value derive_sector(const struct analysis *analysis, const char *at);
 
-/* An `annotate` hook that marks each edge of the first series. */
+/* An `annotate` hook that marks those two capacities on the first series. */
 void annotate_edges(const struct analysis *analysis);
 
-#define CAPACITY_FINDING(...)                                                             \
-    {                                                                                     \
-        __VA_ARGS__, .tolerance = TOLERANCE_LOOSE, .unit = "B", .source = SOURCE_INFERRED \
+/* A finding_spec for a size read off a sweep, and one for a line or a sector, which is exact. */
+#define CAPACITY_FINDING(...)                                                              \
+    {                                                                                      \
+        __VA_ARGS__, .tolerance = TOLERANCE_LOOSE, .unit = "B", .source = SOURCE_INFERRED, \
+                     .bracket = true                                                       \
     }
 #define GRANULE_FINDING(...)                                                            \
     {                                                                                   \

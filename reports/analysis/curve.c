@@ -19,6 +19,8 @@ struct curve curve_of_series(const struct series *series, struct pool *pool)
     return (struct curve){x, y, count};
 }
 
+const char inference_too_coarse[] = "the sweep's points lie too far apart to place the step";
+
 struct inference inference_none(const char *reason)
 {
     return (struct inference){estimate_unknown(), reason};

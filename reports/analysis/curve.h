@@ -37,3 +37,5 @@ double curve_min(struct curve curve);
 struct estimate curve_median(struct curve curve);
 
 struct inference inference_none(const char *reason);
+/* The reason for a step that falls between distant points. */
+extern const char inference_too_coarse[];

@@ -6,102 +6,50 @@
 
 /* Hits and misses differ by at least this factor. */
 static const double min_contrast = 1.25;
-/* A far partition holds about as much again as the near one. A plateau that reaches further than
- * this many times the near one's edge is another level. */
-static const double max_far_reach = 3;
-/* No L1 is smaller, so a sweep that starts above this may have missed it. */
-static const double max_first_bytes = 8192;
+/* A capacity is given only if the next point, which no longer all hits, lies within this factor. */
+static const double max_foot_bracket = 1.5;
 
 static struct inference exactly(double value, struct curve curve)
 {
     return (struct inference){.estimate = estimate_exact(value, curve.count)};
 }
 
-static struct inference no_step(struct curve curve, struct pool *pool)
-{
-    if (curve.count == 0)
-        return inference_none("the curve has no points");
-    return inference_none(
-        pool_printf(pool, "no step up to %s", units_format(curve.x[curve.count - 1], "B").text));
-}
-
-/* Which stair is which is known only if the curve begins on the first. */
-static const char *why_not_from_the_start(struct curve curve, const struct staircase *staircase)
+const char *geometry_why_no_step(struct curve curve, const struct staircase *staircase,
+                                 size_t index, struct pool *pool)
 {
     if (staircase->count == 0)
         return "the curve has no plateau";
+    /* Which stair is which is known only if the curve begins on the first. */
     if (staircase->stairs[0].level.value > min_contrast * curve.y[0])
         return "the sweep has too little of the first plateau";
-    return NULL;
+    if (index + 1 < staircase->count)
+        return NULL;
+    if (curve.y[curve.count - 1] >
+        min_contrast * staircase->stairs[staircase->count - 1].level.value)
+        return "the sweep ends on a slope";
+    return pool_printf(pool, "no step up to %s", units_format(curve.x[curve.count - 1], "B").text);
 }
 
-static struct inference edge_of(struct curve curve, const struct staircase *staircase, size_t index,
-                                struct pool *pool)
+struct inference geometry_foot(const struct stair *stair)
 {
-    if (index + 1 < staircase->count)
-        return (struct inference){.estimate = staircase->stairs[index].edge};
-    if (staircase->count && curve.y[curve.count - 1] >
-                                min_contrast * staircase->stairs[staircase->count - 1].level.value)
-        return inference_none("the sweep ends on a slope");
-    return no_step(curve, pool);
+    struct estimate foot = stair->step.foot;
+    return foot.high > max_foot_bracket * foot.value ? inference_none(inference_too_coarse)
+                                                     : (struct inference){.estimate = foot};
 }
 
 struct inference geometry_capacity(struct curve curve, size_t index, struct pool *pool)
 {
     struct staircase staircase = staircase_find(curve);
-    const char *reason = why_not_from_the_start(curve, &staircase);
-    return reason ? inference_none(reason) : edge_of(curve, &staircase, index, pool);
+    const char *reason = geometry_why_no_step(curve, &staircase, index, pool);
+    return reason ? inference_none(reason) : geometry_foot(&staircase.stairs[index]);
 }
 
 struct inference geometry_level(struct curve curve, size_t index, struct pool *pool)
 {
     struct staircase staircase = staircase_find(curve);
-    const char *reason = why_not_from_the_start(curve, &staircase);
-    if (reason || index >= staircase.count)
-        return reason ? inference_none(reason) : no_step(curve, pool);
-    return (struct inference){.estimate = staircase.stairs[index].level};
-}
-
-static void set_l2(struct hierarchy *hierarchy, struct inference all)
-{
-    hierarchy->near_capacity = hierarchy->l2_capacity = hierarchy->far_latency = all;
-}
-
-struct hierarchy geometry_hierarchy(struct curve curve, struct pool *pool)
-{
-    struct hierarchy hierarchy = {.staircase = staircase_find(curve)};
-    const struct stair *stairs = hierarchy.staircase.stairs;
-    size_t count = hierarchy.staircase.count;
-    const char *reason = why_not_from_the_start(curve, &hierarchy.staircase);
-    if (!reason && curve.x[0] > max_first_bytes)
-        reason = "the sweep starts too high to tell which plateau is L1";
-    hierarchy.l1_capacity =
-        reason ? inference_none(reason) : edge_of(curve, &hierarchy.staircase, 0, pool);
-    set_l2(&hierarchy,
-           reason ? inference_none(reason) : edge_of(curve, &hierarchy.staircase, 1, pool));
-    if (reason || count < 2)
-        return hierarchy;
-    hierarchy.names[0] = "L1";
-    hierarchy.names[1] = "L2";
-    if (count < 3)
-        return hierarchy;
-
-    double reach =
-        (count > 3 ? stairs[2].edge.value : curve.x[curve.count - 1]) / stairs[1].edge.value;
-    if (reach > max_far_reach) {
-        hierarchy.near_capacity = hierarchy.far_latency = inference_none("L2 has a single plateau");
-        hierarchy.names[count - 1] = count == 3 ? "DRAM" : NULL;
-    } else if (count == 3) {
-        set_l2(&hierarchy,
-               inference_none("the sweep ends too soon to tell a far partition from DRAM"));
-    } else {
-        hierarchy.l2_capacity.estimate = stairs[2].edge;
-        hierarchy.far_latency.estimate = stairs[2].level;
-        hierarchy.names[1] = "L2 near";
-        hierarchy.names[2] = "L2 far";
-        hierarchy.names[3] = count == 4 ? "DRAM" : NULL;
-    }
-    return hierarchy;
+    const char *reason = geometry_why_no_step(curve, &staircase, index ? index - 1 : 0, pool);
+    return reason ? inference_none(reason)
+                  : (struct inference){.estimate = staircase.stairs[index].level};
 }
 
 struct inference geometry_line(struct curve curve)

@@ -1,21 +1,18 @@
-/* The shape of caches and banks, from curves alone. Reasons live in the pool. */
+/* The sizes of a cache, its lines and its sectors, from curves alone. Reasons live in the pool. */
 #pragma once
 
 #include "reports/analysis/staircase.h"
 
-/* From time against footprint: where plateau `index` ends, and how high it lies. */
+/* From time against footprint, for a cache in the SM: the largest measured footprint that still
+ * all hits on plateau `index`. The bracket runs to the next point. */
 struct inference geometry_capacity(struct curve curve, size_t index, struct pool *pool);
+/* From the same curve: how high plateau `index` lies. The curve must have a step. */
 struct inference geometry_level(struct curve curve, size_t index, struct pool *pool);
 
-/* The levels on the way to DRAM. Without a second L2 plateau, `far` is absent. */
-struct hierarchy {
-    struct inference l1_capacity, near_capacity, l2_capacity, far_latency;
-    struct staircase staircase;
-    const char *names[STAIRCASE_MAX_STAIRS]; /* of the stairs that could be told */
-};
-
-/* From latency against working set, starting within L1. */
-struct hierarchy geometry_hierarchy(struct curve curve, struct pool *pool);
+/* The two halves of geometry_capacity. The first gives NULL if a step follows stair `index`. */
+const char *geometry_why_no_step(struct curve curve, const struct staircase *staircase,
+                                 size_t index, struct pool *pool);
+struct inference geometry_foot(const struct stair *stair);
 
 /* From latency against doubling strides, over a footprint somewhat larger than the cache: the
  * largest stride that still misses, since only a larger one leaves lines out. */

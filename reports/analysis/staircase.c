@@ -1,102 +1,85 @@
 #include "reports/analysis/staircase.h"
 
+#include "reports/analysis/rising_fit.h"
+
 #include <math.h>
 #include <string.h>
 
-/* What makes a plateau, and a step. All are ratios, so no size or latency is assumed. */
+/* What makes a plateau. All are ratios, so no size or latency is assumed. */
 static const double flat_band = 0.04; /* of ln y, on top of the noise */
 static const double max_slope = 0.1;  /* of ln y against ln x */
 static const double min_width = 1.15; /* last x over first x */
 static const double step_width = 1.4; /* a step that takes no longer than this is steep */
 static const double min_step = 1.15;  /* from one level to the next */
+
+/* A point is still on its plateau while it lies within this band (of ln y, on top of the noise) of
+ * the curve at an x this many times smaller. So a slow drift is not mistaken for the step. */
+static const double foot_band = 0.02;
+static const double foot_lookback = 1.25;
 static const double edge_share = 0.2;
+/* Neighbours further apart than this in x, and than this in y, could hide a step's shape. */
+static const double gap_width = 1.26;
+static const double gap_height = 1.1;
 
 struct stretch {
     size_t first, last;
 };
 
-struct search {
-    struct curve curve; /* with single outliers removed */
-    double band;
-    bool *taken;
-    double *scratch;
-};
-
-/* The curve should only rise, so a point well above or below both its neighbours is a fluke. */
-static struct curve without_spikes(struct curve curve, double band, struct pool *pool)
+static double width_of(struct curve curve, struct stretch stretch)
 {
-    double *x = pool_alloc(pool, curve.count, sizeof *x);
-    double *y = pool_alloc(pool, curve.count, sizeof *y);
-    size_t count = 0;
-    for (size_t i = 0; i < curve.count; i++) {
-        double before = count ? y[count - 1] : curve.y[i];
-        double after = i + 1 < curve.count ? curve.y[i + 1] : curve.y[i];
-        if (curve.y[i] > band * fmax(before, after) || band * curve.y[i] < fmin(before, after))
-            continue;
-        x[count] = curve.x[i];
-        y[count++] = curve.y[i];
-    }
-    return (struct curve){x, y, count};
+    return curve.x[stretch.last] / curve.x[stretch.first];
 }
 
-/* Falls are noise, on a curve that should only rise. */
-static double noise_of(struct curve curve, double *scratch)
+static struct stretch widest_free_stretch(struct curve fit, const bool *taken, double band)
 {
-    size_t falls = 0;
-    for (size_t i = 1; i < curve.count; i++)
-        if (curve.y[i] < curve.y[i - 1])
-            scratch[falls++] = log(curve.y[i - 1] / curve.y[i]);
-    return falls >= 3 ? statistics_median(scratch, falls) : 0;
-}
-
-static double width_of(const struct search *search, struct stretch stretch)
-{
-    return search->curve.x[stretch.last] / search->curve.x[stretch.first];
-}
-
-static struct stretch widest_free_stretch(const struct search *search)
-{
-    const struct curve *curve = &search->curve;
     struct stretch widest = {0, 0};
-    for (size_t first = 0; first < curve->count; first++) {
-        double low = INFINITY;
-        double high = 0;
-        for (size_t last = first; last < curve->count && !search->taken[last]; last++) {
-            low = fmin(low, curve->y[last]);
-            high = fmax(high, curve->y[last]);
-            if (high > low * search->band)
-                break;
-            if (width_of(search, (struct stretch){first, last}) > width_of(search, widest))
-                widest = (struct stretch){first, last};
+    for (struct stretch next = {0, 0}; next.last < fit.count; next.last++) {
+        if (taken[next.last]) {
+            next.first = next.last + 1;
+            continue;
         }
+        while (fit.y[next.last] > band * fit.y[next.first])
+            next.first++;
+        if (width_of(fit, next) > width_of(fit, widest))
+            widest = next;
     }
     return widest;
 }
 
 /* The median of the slopes between points half a stretch apart: a slow ramp is no plateau. */
-static double slope_of(const struct search *search, struct stretch stretch)
+static double slope_of(struct curve fit, struct stretch stretch, struct pool *pool)
 {
-    const struct curve *curve = &search->curve;
     size_t apart = (stretch.last - stretch.first + 1) / 2;
+    double *slopes = pool_alloc(pool, apart + 1, sizeof *slopes);
     size_t count = 0;
     for (size_t i = stretch.first; i + apart <= stretch.last; i++)
-        search->scratch[count++] =
-            log(curve->y[i + apart] / curve->y[i]) / log(curve->x[i + apart] / curve->x[i]);
-    return statistics_median(search->scratch, count);
+        slopes[count++] = log(fit.y[i + apart] / fit.y[i]) / log(fit.x[i + apart] / fit.x[i]);
+    return statistics_median(slopes, count);
+}
+
+/* The index of the last point at or before `x`, or else of the first point. */
+static size_t point_before(struct curve curve, double x)
+{
+    size_t i = 0;
+    while (i + 1 < curve.count && curve.x[i + 1] <= x)
+        i++;
+    return i;
+}
+
+static bool rises_steeply_from(struct curve fit, size_t i)
+{
+    return fit.y[i + point_before(curve_slice(fit, i, fit.count), step_width * fit.x[i])] >=
+           min_step * fit.y[i];
 }
 
 /* The tail of a slow ramp can look flat too, but it is never followed by a steep step. So a stretch
  * that no such step ends must stay flat for a whole doubling. */
-static bool is_plateau(const struct search *search, struct stretch stretch)
+static bool is_plateau(struct curve fit, struct stretch stretch, struct pool *pool)
 {
-    const struct curve *curve = &search->curve;
-    size_t after = stretch.last;
-    while (after + 1 < curve->count && curve->x[after + 1] <= step_width * curve->x[stretch.last])
-        after++;
-    double slope = slope_of(search, stretch);
-    if (curve->y[after] >= min_step * curve->y[stretch.last])
+    double slope = slope_of(fit, stretch, pool);
+    if (rises_steeply_from(fit, stretch.last))
         return slope <= 3 * max_slope;
-    return slope <= max_slope && width_of(search, stretch) >= 2;
+    return slope <= max_slope && width_of(fit, stretch) >= 2;
 }
 
 /* Their levels differ, and not merely because one slow ramp runs through both. */
@@ -125,45 +108,90 @@ static void offer_stair(struct staircase *staircase, struct stair stair)
     }
 }
 
-/* The last crossing before the upper stair, so that a bump on the lower one is passed over. */
-static double crossing(struct curve curve, const struct stair *lower, double share)
+/* Where the curve has climbed `share` of the step after `lower`, and the first point beyond. */
+struct crossing {
+    double x;
+    size_t after;
+};
+
+static struct crossing crossing_at(struct curve fit, const struct stair *lower, double share)
 {
-    const struct stair *upper = lower + 1;
-    double level = lower->level.value + share * (upper->level.value - lower->level.value);
-    size_t below = curve.count - 1;
-    while (below > 0 && (curve.x[below] > upper->last_x || curve.y[below] >= level))
-        below--;
-    struct curve rest = {curve.x + below, curve.y + below, curve.count - below};
-    return curve_reaches(rest, level).estimate.value;
+    double level = lower->last_y + share * (lower[1].first_y - lower->last_y);
+    size_t i = point_before(fit, lower->last_x) + 1;
+    while (i + 1 < fit.count && fit.y[i] < level)
+        i++;
+    double part = (level - fit.y[i - 1]) / (fit.y[i] - fit.y[i - 1]);
+    return (struct crossing){fit.x[i - 1] + part * (fit.x[i] - fit.x[i - 1]), i};
+}
+
+/* One cache's miss rate rises fastest at first, so a tenth of the climb that takes much longer than
+ * a later one means that the step is really two. */
+static bool has_shelf(struct curve fit, const struct stair *lower)
+{
+    double longest = 0;
+    for (int percent = 20; percent <= 85; percent += 5) {
+        double length = log(crossing_at(fit, lower, (percent + 10) / 100.0).x /
+                            crossing_at(fit, lower, percent / 100.0).x);
+        if (longest > log(min_width) && length < longest / 2)
+            return true;
+        longest = fmax(longest, length);
+    }
+    return false;
+}
+
+static bool is_on_plateau(struct curve fit, size_t i, const struct stair *stair, double noise)
+{
+    double x = fmax(fit.x[i] / foot_lookback, stair->first_x);
+    size_t before = point_before(fit, x);
+    double part = (x - fit.x[before]) / (fit.x[before + 1] - fit.x[before]);
+    double earlier_y = fit.y[before] + part * (fit.y[before + 1] - fit.y[before]);
+    return fit.y[i] <= earlier_y * exp(foot_band + 2 * noise);
+}
+
+static struct step step_after(struct curve fit, const struct stair *lower, double noise)
+{
+    struct crossing edge = crossing_at(fit, lower, edge_share);
+    size_t half_way = crossing_at(fit, lower, 0.5).after;
+    size_t foot = edge.after - 1;
+    /* A rise of the plateau's whole band is a step, however far apart its points lie. */
+    while (fit.x[foot] > lower->first_x &&
+           (!is_on_plateau(fit, foot, lower, noise) ||
+            fit.y[foot] > fit.y[foot - 1] * exp(flat_band + 2 * noise)))
+        foot--;
+    struct step step = {.foot = {fit.x[foot], fit.x[foot], fit.x[foot + 1], fit.count},
+                        .edge = {edge.x, fit.x[foot], fit.x[half_way], fit.count},
+                        .has_shelf = has_shelf(fit, lower)};
+    for (size_t i = edge.after; i < fit.count && fit.x[i] <= lower[1].first_x; i++)
+        step.has_gap |= fit.x[i] > gap_width * fit.x[i - 1] && fit.y[i] > gap_height * fit.y[i - 1];
+    for (size_t i = point_before(fit, lower->last_x); fit.x[i] < lower[1].first_x; i++)
+        step.is_steep |= rises_steeply_from(fit, i);
+    return step;
 }
 
 struct staircase staircase_find(struct curve curve)
 {
     struct staircase staircase = {0};
-    if (curve.count == 0)
+    if (curve.count == 0 || curve.x[0] <= 0 || curve_min(curve) <= 0)
         return staircase;
     struct pool pool = {0};
-    struct search search = {.taken = pool_alloc(&pool, curve.count, sizeof(bool)),
-                            .scratch = pool_alloc(&pool, curve.count, sizeof(double))};
-    search.band = exp(flat_band + 3 * noise_of(curve, search.scratch));
-    curve = search.curve = without_spikes(curve, search.band, &pool);
-
-    for (struct stretch stretch;
-         width_of(&search, stretch = widest_free_stretch(&search)) >= min_width;) {
-        size_t count = stretch.last - stretch.first + 1;
-        memset(search.taken + stretch.first, true, count);
-        struct curve plateau = {curve.x + stretch.first, curve.y + stretch.first, count};
-        if (is_plateau(&search, stretch))
-            offer_stair(&staircase,
-                        (struct stair){curve_median(plateau), plateau.x[0], plateau.x[count - 1],
-                                       plateau.y[0], plateau.y[count - 1], estimate_unknown()});
+    struct curve fit = rising_fit(curve, &pool);
+    double noise = rising_fit_noise(curve);
+    bool *taken = pool_alloc(&pool, curve.count, sizeof *taken);
+    for (;;) {
+        struct stretch stretch = widest_free_stretch(fit, taken, exp(flat_band + 2 * noise));
+        if (width_of(fit, stretch) < min_width)
+            break;
+        memset(taken + stretch.first, true, stretch.last - stretch.first + 1);
+        if (is_plateau(fit, stretch, &pool))
+            offer_stair(&staircase, (struct stair){.level = curve_median(curve_slice(
+                                                       curve, stretch.first, stretch.last + 1)),
+                                                   .first_x = fit.x[stretch.first],
+                                                   .last_x = fit.x[stretch.last],
+                                                   .first_y = fit.y[stretch.first],
+                                                   .last_y = fit.y[stretch.last]});
     }
-    for (struct stair *stair = staircase.stairs; stair + 1 < staircase.stairs + staircase.count;
-         stair++) {
-        double edge = crossing(search.curve, stair, edge_share);
-        stair->edge = (struct estimate){edge, fmin(stair->last_x, edge),
-                                        crossing(search.curve, stair, 0.5), curve.count};
-    }
+    for (size_t i = 0; i + 1 < staircase.count; i++)
+        staircase.stairs[i].step = step_after(fit, &staircase.stairs[i], noise);
     pool_free(&pool);
     return staircase;
 }

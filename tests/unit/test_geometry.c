@@ -1,28 +1,72 @@
-/* The inferences, on seeded noisy curves of cards that do not exist, and on the recorded runs. */
+/* Capacities, lines and sectors, on simulated caches and on the recorded runs. */
 #include "kernels/data.h"
 #include "reports/analysis/geometry.h"
-#include "reports/result/read.h"
-#include "tests/unit/unit.h"
+#include "tests/unit/curves.h"
 
-#include <math.h>
-#include <string.h>
+enum { SEEDS = 200, MAX_POINTS = 8 };
 
-#define KIB 1024.0
-#define MIB (1024 * KIB)
-
-enum { SEEDS = 200, MAX_POINTS = 400 };
-
-/* How a cache gives way once it is full. */
-enum ramp { RAMP_CLIFF, RAMP_SET_ASSOCIATIVE, RAMP_RANDOM_REPLACEMENT };
-
-struct card {
-    size_t levels;
-    double latencies[4], capacities[3];
+struct cache {
+    double capacity, hit, miss;
+    double full_at; /* every load misses from this many times the capacity on */
+    double drift;   /* the share by which hits slow down on the way to the capacity */
 };
+
+static double latency_of(const void *card, double bytes)
+{
+    const struct cache *cache = card;
+    double fill = bytes / cache->capacity;
+    double misses = fmin(1, fmax(0, (fill - 1) / (cache->full_at - 1)));
+    return cache->hit * (1 + cache->drift * fmin(fill, 1)) + misses * (cache->miss - cache->hit);
+}
+
+static struct curve sweep(const char *values, bool bisect, const struct cache *cache, uint32_t seed,
+                          struct pool *pool)
+{
+    return simulate((struct simulation){values, .bisect = bisect, .truth = latency_of,
+                                        .card = cache, .noise = 0.002, .seed = seed},
+                    pool);
+}
+
+TEST(a_capacity_is_the_last_point_that_all_hits)
+{
+    static const struct cache shapes[] = {
+        {0, 32, 280, 1.33, 0}, {0, 28, 98, 1.25, 0}, {0, 33, 206, 1.4, 0.06}, {0, 88, 324, 2, 0}};
+    for (uint32_t seed = 0; seed < SEEDS; seed++) {
+        struct pool pool = {0};
+        struct cache cache = shapes[seed % COUNT_OF(shapes)];
+        cache.capacity = 8 * KIB * exp2(5.0 * seed / SEEDS);
+        struct curve curve = sweep("1K..4M", true, &cache, seed, &pool);
+        struct inference found = geometry_capacity(curve, 0, &pool);
+        assert_near(found, cache.capacity, 0.96, 1.015);
+        assert_true(curve_at(curve, found.estimate.value) < 1.04 * (1 + cache.drift) * cache.hit);
+        assert_true(found.estimate.low == found.estimate.value);
+        assert_true(found.estimate.high <= 1.04 * found.estimate.value);
+        assert_near(geometry_level(curve, 1, &pool), cache.miss, 0.98, 1.02);
+        assert_absent(geometry_capacity(curve, 1, &pool), "no step up to 4 MiB");
+        pool_free(&pool);
+    }
+}
+
+TEST(a_sweep_that_cannot_show_a_capacity_gives_none)
+{
+    struct pool pool = {0};
+    const struct cache cache = {240 * KIB, 32, 280, 1.33, 0};
+    static const char *const cases[][2] = {{"1K..4M", "too far apart"},
+                                           {"1K..128K", "no step up to 128 KiB"},
+                                           {"1K..288K:8", "ends on a slope"},
+                                           {"256K..4M:8", "too little of the first plateau"},
+                                           {"1K", "no plateau"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_absent(geometry_capacity(sweep(cases[i][0], false, &cache, 1, &pool), 0, &pool),
+                      cases[i][1]);
+    assert_absent(geometry_capacity((struct curve){0}, 0, &pool), "no plateau");
+    assert_absent(geometry_level((struct curve){(double[]){0, 1}, (double[]){0, 0}, 2}, 1, &pool),
+                  "no plateau");
+    pool_free(&pool);
+}
 
 struct drawn {
     double x[MAX_POINTS], y[MAX_POINTS];
-    struct curve curve;
 };
 
 static double uniform(uint32_t seed, size_t index)
@@ -30,130 +74,14 @@ static double uniform(uint32_t seed, size_t index)
     return hash32(hash32(seed) + (uint32_t)index) / 0x1p32;
 }
 
-static double miss_share(enum ramp ramp, double fill)
-{
-    if (fill <= 1)
-        return 0;
-    return ramp == RAMP_CLIFF             ? 1
-           : ramp == RAMP_SET_ASSOCIATIVE ? fmin(1, 5 - 5 / fill)
-                                          : 1 - 1 / fill;
-}
-
-/* Eight points per doubling, each off by up to 1.5%, and one of them by half. */
-static void draw(struct drawn *drawn, const struct card *card, enum ramp ramp, double first,
-                 double last, uint32_t seed)
-{
-    size_t count = (size_t)(8 * log2(last / first)) + 1;
-    for (size_t i = 0; i < count; i++) {
-        drawn->x[i] = first * exp2((double)i / 8);
-        drawn->y[i] = card->latencies[0];
-        for (size_t level = 1; level < card->levels; level++)
-            drawn->y[i] += (card->latencies[level] - card->latencies[level - 1]) *
-                           miss_share(ramp, drawn->x[i] / card->capacities[level - 1]);
-        drawn->y[i] *= 1 + 0.03 * (uniform(seed, i) - 0.5);
-    }
-    drawn->y[1 + (size_t)(uniform(seed, count) * (double)(count - 2))] *= 1.5;
-    drawn->curve = (struct curve){drawn->x, drawn->y, count};
-}
-
-static void assert_near(struct inference inference, double truth, double below, double above)
-{
-    struct estimate found = inference.estimate;
-    if (inference.reason || !(found.value >= truth * below && found.value <= truth * above))
-        fail_msg("found %g (%s), not %g", found.value, inference.reason ? inference.reason : "",
-                 truth);
-    assert_true(found.low <= found.value && found.value <= found.high);
-}
-
-static void assert_absent(struct inference inference, const char *reason)
-{
-
-    if (!isnan(inference.estimate.value) || !inference.reason || !strstr(inference.reason, reason))
-        fail_msg("found %g (%s), not '%s'", inference.estimate.value,
-                 inference.reason ? inference.reason : "", reason);
-}
-
-static const struct card single_l2_cards[] = {
-    {3, {28, 190, 420}, {48 * KIB, 4 * MIB}},
-    {3, {33, 270, 570}, {128 * KIB, 96 * MIB}},
-    {3, {80, 220, 350}, {24 * KIB, 1.5 * MIB}},
-};
-static const struct card split_l2_card = {4, {35, 210, 400, 560}, {192 * KIB, 20 * MIB, 40 * MIB}};
-
-TEST(a_single_l2_is_found_at_any_size)
-{
-    for (uint32_t seed = 0; seed < SEEDS * COUNT_OF(single_l2_cards); seed++) {
-        const struct card *card = &single_l2_cards[seed / SEEDS];
-        enum ramp ramp = seed % 3;
-        struct pool pool = {0};
-        struct drawn drawn;
-        draw(&drawn, card, ramp, KIB, 4096 * MIB, seed);
-        struct hierarchy found = geometry_hierarchy(drawn.curve, &pool);
-        double above = ramp == RAMP_RANDOM_REPLACEMENT ? 1.3 : 1.15;
-        assert_near(found.l1_capacity, card->capacities[0], 0.85, above);
-        assert_near(found.l2_capacity, card->capacities[1], 0.85, above);
-        assert_absent(found.far_latency, "single plateau");
-        assert_absent(found.near_capacity, "single plateau");
-        assert_string_equal(found.names[2], "DRAM");
-        pool_free(&pool);
-    }
-}
-
-TEST(a_second_l2_plateau_is_the_far_partition)
-{
-    for (uint32_t seed = 0; seed < SEEDS; seed++) {
-        struct pool pool = {0};
-        struct drawn drawn;
-        draw(&drawn, &split_l2_card, seed % 2, KIB, 1024 * MIB, seed);
-        struct hierarchy found = geometry_hierarchy(drawn.curve, &pool);
-        assert_near(found.near_capacity, 20 * MIB, 0.85, 1.15);
-        assert_near(found.l2_capacity, 40 * MIB, 0.85, 1.15);
-        assert_near(found.far_latency, 400, 0.97, 1.03);
-        pool_free(&pool);
-    }
-}
-
-TEST(a_flat_curve_has_no_step)
-{
-    for (uint32_t seed = 0; seed < SEEDS; seed++) {
-        struct pool pool = {0};
-        struct drawn drawn;
-        draw(&drawn, &(struct card){1, {280}, {0}}, RAMP_CLIFF, KIB, 1024 * MIB, seed);
-        struct hierarchy found = geometry_hierarchy(drawn.curve, &pool);
-        assert_absent(found.l1_capacity, "no step up to 1 GiB");
-        assert_absent(found.l2_capacity, "no step");
-        assert_absent(geometry_level(drawn.curve, 1, &pool), "no step");
-        pool_free(&pool);
-    }
-}
-
-TEST(a_partial_sweep_gives_no_wrong_level)
-{
-    struct pool pool = {0};
-    struct drawn drawn;
-    draw(&drawn, &split_l2_card, RAMP_CLIFF, MIB, 1024 * MIB, 1);
-    assert_absent(geometry_hierarchy(drawn.curve, &pool).l1_capacity, "starts too high");
-    draw(&drawn, &split_l2_card, RAMP_CLIFF, KIB, 36 * MIB, 1);
-    assert_near(geometry_hierarchy(drawn.curve, &pool).l1_capacity, 192 * KIB, 0.85, 1.15);
-    assert_absent(geometry_hierarchy(drawn.curve, &pool).l2_capacity, "ends on a slope");
-    draw(&drawn, &single_l2_cards[0], RAMP_CLIFF, KIB, 10 * MIB, 1);
-    assert_absent(geometry_hierarchy(drawn.curve, &pool).l2_capacity, "ends too soon");
-    drawn.curve.count = 1;
-    assert_absent(geometry_hierarchy(drawn.curve, &pool).l1_capacity, "no plateau");
-    drawn.curve.count = 0;
-    assert_absent(geometry_capacity(drawn.curve, 0, &pool), "no plateau");
-    pool_free(&pool);
-}
-
 static struct curve doubling(struct drawn *drawn, double (*latency)(double x, double size),
                              double size, uint32_t seed)
 {
-    enum { POINTS = 8 };
-    for (size_t i = 0; i < POINTS; i++) {
+    for (size_t i = 0; i < MAX_POINTS; i++) {
         drawn->x[i] = 8 * exp2((double)i);
         drawn->y[i] = latency(drawn->x[i], size) * (1 + 0.06 * (uniform(seed, i) - 0.5));
     }
-    return (struct curve){drawn->x, drawn->y, POINTS};
+    return (struct curve){drawn->x, drawn->y, MAX_POINTS};
 }
 
 static double overflowing(double stride, double line)
@@ -191,30 +119,31 @@ TEST(lines_and_sectors_are_found_at_any_size)
     }
 }
 
-static void assert_as_recorded(struct inference inference, const struct result *result,
-                               const char *id)
+TEST(the_recorded_capacities_still_all_hit)
 {
-    assert_near(inference, result_finding(result, id)->estimate.value, 0.999, 1.001);
-}
-
-TEST(the_recorded_curves_give_the_recorded_findings)
-{
-    static const char *const paths[] = {"reports/reference/h100.json",
-                                        "reports/reference/h200.json"};
+    static const char *const paths[] = {H100_RUN, H200_RUN, H200_QUICK_RUNS};
+    static const struct {
+        const char *probe, *selector;
+        size_t index;
+        double least_kib, most_kib;
+    } capacities[] = {{"global.latency", NULL, 0, 240, 240},
+                      {"texture.latency", NULL, 0, 240, 240},
+                      {"constant.latency", NULL, 0, 2, 2},
+                      {"global.carveout", "carveout=50", 0, 116, 116},
+                      {"global.carveout", "carveout=100", 0, 20, 21},
+                      {"instruction.fetch", NULL, 0, 30, 30},
+                      {"instruction.fetch", NULL, 1, 110, 110}};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         struct pool pool = {0};
-        struct failure failure = {0};
-        struct result result;
-        assert_true(result_load(&pool, paths[i], &result, &failure));
-        struct hierarchy found = geometry_hierarchy(
-            curve_of_series(result_probe(&result, "global.latency")->series, &pool), &pool);
-        assert_as_recorded(found.l1_capacity, &result, "l1.capacity");
-        assert_as_recorded(found.near_capacity, &result, "l2.near_capacity");
-        assert_as_recorded(found.l2_capacity, &result, "l2.capacity");
-        assert_as_recorded(found.far_latency, &result, "l2.far_latency");
-        struct curve constant =
-            curve_of_series(result_probe(&result, "constant.latency")->series, &pool);
-        assert_as_recorded(geometry_capacity(constant, 0, &pool), &result, "constant.capacity");
+        struct result run = recorded_run(paths[i], &pool);
+        for (size_t j = 0; j < COUNT_OF(capacities); j++) {
+            struct inference found = geometry_capacity(
+                recorded_curve(&run, capacities[j].probe, capacities[j].selector, &pool),
+                capacities[j].index, &pool);
+            assert_near(found, KIB, capacities[j].least_kib, capacities[j].most_kib);
+            assert_true(found.estimate.high > found.estimate.value &&
+                        found.estimate.high < 1.07 * found.estimate.value);
+        }
         pool_free(&pool);
     }
 }
@@ -222,12 +151,10 @@ TEST(the_recorded_curves_give_the_recorded_findings)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_single_l2_is_found_at_any_size),
-        cmocka_unit_test(a_second_l2_plateau_is_the_far_partition),
-        cmocka_unit_test(a_flat_curve_has_no_step),
-        cmocka_unit_test(a_partial_sweep_gives_no_wrong_level),
+        cmocka_unit_test(a_capacity_is_the_last_point_that_all_hits),
+        cmocka_unit_test(a_sweep_that_cannot_show_a_capacity_gives_none),
         cmocka_unit_test(lines_and_sectors_are_found_at_any_size),
-        cmocka_unit_test(the_recorded_curves_give_the_recorded_findings),
+        cmocka_unit_test(the_recorded_capacities_still_all_hit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,77 +1,106 @@
+#include "bench/probes/global/latency_sweep.h"
+#include "bench/workloads/geometry_findings.h"
 #include "bench/workloads/pointer_chase.h"
-#include "reports/analysis/geometry.h"
+#include "reports/analysis/hierarchy.h"
+#include "reports/base/units.h"
+#include "reports/result/known_levels.h"
+
+enum { L1, L2, L3, L4 };
+
+/* clang-format off */
+#define IN_L3 {"L3", PLACE_CHIP, 90}
+#define IN_L4 {"L4", PLACE_CHIP, 100}
+/* clang-format on */
 
 static bool prepare(struct trial *trial)
 {
+    uint64_t bytes = trial_value(trial, "size");
+    if (!trial_is_set(trial, "size") && bytes >= latency_sweep_end_bytes(trial->device))
+        return trial_clip(trial);
     /* Always the same SM, and so the same side of a split L2. */
-    return pointer_chase_prepare_warm(trial, CHASE_CACHED, 0, trial_value(trial, "size"));
+    return pointer_chase_prepare_warm(trial, CHASE_CACHED, 0, bytes);
 }
 
 static struct hierarchy hierarchy_of(const struct analysis *analysis, const char *at)
 {
-    return geometry_hierarchy(analysis_curve(analysis, at), analysis->pool);
+    bool is_presets_sweep = !json_object_get(analysis->curves->settings, "size");
+    return hierarchy_find(analysis_curve(analysis, at), is_presets_sweep, analysis->pool);
 }
 
-static struct finding_value l1_capacity(const struct analysis *analysis, const char *at)
-{
-    return finding_value_inferred(hierarchy_of(analysis, at).l1_capacity);
-}
+#define DERIVE_FROM_HIERARCHY(name, member)                                           \
+    static struct finding_value name(const struct analysis *analysis, const char *at) \
+    {                                                                                 \
+        return finding_value_inferred(hierarchy_of(analysis, at).member);             \
+    }
 
-static struct finding_value near_capacity(const struct analysis *analysis, const char *at)
-{
-    return finding_value_inferred(hierarchy_of(analysis, at).near_capacity);
-}
+DERIVE_FROM_HIERARCHY(l1_capacity, caches[L1].capacity)
+DERIVE_FROM_HIERARCHY(l2_near_capacity, l2_near_capacity)
+DERIVE_FROM_HIERARCHY(l3_capacity, caches[L3].capacity)
+DERIVE_FROM_HIERARCHY(l3_latency, caches[L3].latency)
+DERIVE_FROM_HIERARCHY(l4_capacity, caches[L4].capacity)
+DERIVE_FROM_HIERARCHY(l4_latency, caches[L4].latency)
 
 static struct finding_value l2_capacity(const struct analysis *analysis, const char *at)
 {
-    struct finding_value reading = finding_value_inferred(hierarchy_of(analysis, at).l2_capacity);
-    reading.reported = analysis_fact(analysis, "l2_bytes");
-    return reading;
-}
-
-static struct finding_value far_latency(const struct analysis *analysis, const char *at)
-{
-    return finding_value_inferred(hierarchy_of(analysis, at).far_latency);
+    struct finding_value capacity =
+        finding_value_inferred(hierarchy_of(analysis, at).caches[L2].capacity);
+    capacity.reported = analysis_fact(analysis, "l2_bytes");
+    if (capacity.reported > 0 &&
+        fabs(capacity.estimate.value / capacity.reported - 1) > HIERARCHY_ACCURACY)
+        capacity.remark = pool_printf(analysis->pool, "contradicts the driver, which reports %s",
+                                      units_format(capacity.reported, "B").text);
+    return capacity;
 }
 
 static void annotate(const struct analysis *analysis)
 {
     struct hierarchy hierarchy = hierarchy_of(analysis, NULL);
-    for (size_t i = 0; i < hierarchy.staircase.count; i++) {
-        const struct stair *stair = &hierarchy.staircase.stairs[i];
-        if (!hierarchy.names[i])
-            continue;
-        analysis_mark(analysis, hierarchy.names[i], sqrt(stair->first_x * stair->last_x),
-                      stair->level.value);
-        analysis_mark(analysis, hierarchy.names[i], stair->edge.value, NAN);
+    for (size_t i = 0; i < hierarchy.plateau_count; i++) {
+        const struct plateau *plateau = &hierarchy.plateaus[i];
+        analysis_mark(analysis, plateau->name, plateau->middle_x, plateau->latency);
+        analysis_mark(analysis, plateau->end_name, plateau->end_x, NAN);
     }
 }
 
+#define OUTER_LATENCY_FINDING(...)                                                           \
+    {                                                                                        \
+        __VA_ARGS__, .tolerance = TOLERANCE_LOOSE, .unit = "cycles", .better = BETTER_LOWER, \
+                     .source = SOURCE_INFERRED, .role = FINDING_LATENCY, .optional = true    \
+    }
+
 const struct probe global_latency_probe = {
     .name = "global.latency",
-    .version = 1,
+    .version = 2,
     .summary = "Load latency against working set",
     .method = "One thread chases pointers through a shuffled chain with one node in every 128 "
               "bytes, after its block has warmed the caches in chain order. L1 has its largest "
-              "size. Steps are bisected to about 3%.",
-    .reading = "Each plateau is a level of the hierarchy, and each edge its capacity. A second L2 "
-               "plateau is the far partition, not a third cache.",
+              "size. A preset's sweep goes on to at least eight times L2, and its steps are "
+              "bisected to about 3%.",
+    .reading = "Each plateau is a level of the hierarchy, and the step after it is that level's "
+               "capacity. A split L2 has a second plateau, which is no level: there, hits on its "
+               "far side mix with loads from DRAM.",
+    .clock = PACED_BY_CHIP,
     .parameters = {SIZE_PARAMETER(.help = "the working set", .title = "Working set",
-                                  .values = "1K..512M:2,1G", .quick = "1K,4K,16K..128M,512M",
-                                  .thorough = "1K..4G:8", .min = 256)},
+                                  .values = LATENCY_SIZES_DEFAULT, .quick = LATENCY_SIZES_QUICK,
+                                  .thorough = LATENCY_SIZES_THOROUGH, .min = 256)},
     .metrics = {&metric_latency},
     .findings =
-        {{"l1.capacity", "L1 capacity",
-          "An SM keeps a working set of up to {} in L1, if the kernel uses no shared memory.",
-          TOLERANCE_LOOSE, .derive = l1_capacity, .unit = "B", .source = SOURCE_INFERRED},
-         {"l2.near_capacity", "L2 capacity, near partition",
-          "Data that every SM reads gets the near latency of L2 only up to {}.", TOLERANCE_LOOSE,
-          .derive = near_capacity, .unit = "B", .source = SOURCE_INFERRED},
-         {"l2.capacity", "L2 capacity", .tolerance = TOLERANCE_LOOSE, .derive = l2_capacity,
-          .unit = "B", .source = SOURCE_INFERRED},
-         {"l2.far_latency", "L2 latency, far partition", .tolerance = TOLERANCE_LOOSE,
-          .derive = far_latency, .unit = "cycles", .better = BETTER_LOWER,
-          .source = SOURCE_INFERRED}},
+        {CAPACITY_FINDING(
+             "l1.capacity", "L1 capacity",
+             "An SM keeps a working set of up to {} in L1, if the kernel uses no shared memory.",
+             .derive = l1_capacity, .level = IN_L1, .role = FINDING_CAPACITY, .clock = PACED_BY_SM),
+         CAPACITY_FINDING("l2.near_capacity", "L2 capacity, near side",
+                          "Data that every SM reads gets the near latency of L2 only up to {}.",
+                          .derive = l2_near_capacity, .level = IN_L2_NEAR,
+                          .role = FINDING_CAPACITY),
+         CAPACITY_FINDING("l2.capacity", "L2 capacity", .derive = l2_capacity, .level = IN_L2,
+                          .role = FINDING_CAPACITY),
+         CAPACITY_FINDING("l3.capacity", "L3 capacity", .derive = l3_capacity, .level = IN_L3,
+                          .role = FINDING_CAPACITY, .optional = true),
+         OUTER_LATENCY_FINDING("l3.latency", "L3 latency", .derive = l3_latency, .level = IN_L3),
+         CAPACITY_FINDING("l4.capacity", "L4 capacity", .derive = l4_capacity, .level = IN_L4,
+                          .role = FINDING_CAPACITY, .optional = true),
+         OUTER_LATENCY_FINDING("l4.latency", "L4 latency", .derive = l4_latency, .level = IN_L4)},
     .refine = true,
     .sampling = {.sample_seconds = 100e-6, .precision = 0.015, .point_seconds = 4e-3},
     .state_bytes = sizeof(struct pointer_chase),

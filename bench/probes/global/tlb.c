@@ -1,37 +1,106 @@
+#include "bench/probes/global/tlb_sweep.h"
 #include "bench/workloads/geometry_findings.h"
 #include "bench/workloads/pointer_chase.h"
+#include "reports/analysis/tlb_steps.h"
 
-/* Few enough for any L2, so that only the pages change from point to point. */
-enum { NODES = 4096 };
+/* L2's latency differs from line to line, so a point is as steady as the lines it times are many.
+ * The most lines fit the presets' first span, and the fewest fit any L2. */
+enum { MIN_LINES = 4096, MAX_LINES = 16384 };
+
+static uint64_t adjust(struct trial *trial, uint64_t span)
+{
+    /* A round figure, so that runs on one card share their last point. */
+    uint64_t free_bytes = trial_device_free(trial);
+    uint64_t widest = round_down(free_bytes, power_of_two_from(free_bytes / 128));
+    /* With next to no memory, the points stay, and are skipped with that reason. */
+    return span < widest || widest < MAX_LINES * CHASE_STRIDE_BYTES ? span : widest;
+}
 
 static bool prepare(struct trial *trial)
 {
-    uint64_t stride_bytes = round_down(trial_value(trial, "span") / NODES, CHASE_STRIDE_BYTES);
-    struct chain chain = chain_over(trial, NODES * stride_bytes, stride_bytes);
+    uint64_t span = trial_value(trial, "span");
+    /* The lines take at most an eighth of L2, so that only their pages change with the span. */
+    uint64_t room_bytes = smaller(trial->device->l2_bytes / 8, span);
+    uint64_t lines = MAX_LINES;
+    while (lines > MIN_LINES && lines * CHASE_STRIDE_BYTES > room_bytes)
+        lines /= 2;
+    uint64_t stride_bytes = round_down(span / lines, CHASE_STRIDE_BYTES);
+    struct chain chain = chain_over(trial, lines * stride_bytes, stride_bytes);
     chain.jitter_bytes = CHASE_STRIDE_BYTES;
     return pointer_chase_build(trial, CHASE_PAST_L1, 0, chain, MEMORY_DEVICE) &&
            pointer_chase_keep_warm(trial);
 }
 
+static struct tlb_step step_of(const struct analysis *analysis, const char *at, size_t level)
+{
+    return tlb_steps_find(analysis_curve(analysis, at), analysis->pool).levels[level];
+}
+
+static struct finding_value reach(const struct analysis *analysis, const char *at)
+{
+    return finding_value_inferred(step_of(analysis, at, 0).reach);
+}
+
+static struct finding_value miss_latency(const struct analysis *analysis, const char *at)
+{
+    return finding_value_inferred(step_of(analysis, at, 0).miss_latency);
+}
+
+static struct finding_value next_reach(const struct analysis *analysis, const char *at)
+{
+    return finding_value_inferred(step_of(analysis, at, 1).reach);
+}
+
+static struct finding_value next_miss_latency(const struct analysis *analysis, const char *at)
+{
+    return finding_value_inferred(step_of(analysis, at, 1).miss_latency);
+}
+
+static void annotate(const struct analysis *analysis)
+{
+    analysis_mark(analysis, "TLB reach", reach(analysis, NULL).estimate.value, NAN);
+    analysis_mark(analysis, "next TLB", next_reach(analysis, NULL).estimate.value, NAN);
+}
+
+/* A miss's cost is a small difference of two latencies, and too unsteady for a gate. */
+#define MISS_FINDING(...)                                                                         \
+    {                                                                                             \
+        __VA_ARGS__, .tolerance = TOLERANCE_NOT_JUDGED, .unit = "cycles", .better = BETTER_LOWER, \
+                     .source = SOURCE_INFERRED, .bracket = true                                   \
+    }
+
 const struct probe global_tlb_probe = {
     .name = "global.tlb",
-    .version = 1,
-    .summary = "TLB reach",
-    .method = "A chase through 4096 lines that L2 holds, spread at random over a growing span of "
-              "addresses, past L1.",
-    .reading = "The lines stay the same in number, so a step can only be address translation. A "
-               "flat curve means that the TLBs reach at least as far as the sweep.",
+    .version = 2,
+    .summary = "TLB reach, and the cost of a miss",
+    .method =
+        "One thread chases, past L1, through up to 16384 lines that L2 holds. They are spread "
+        "at random over a growing span of addresses, which in the thorough preset ends at "
+        "all the free memory.",
+    .reading = "The lines stay the same in number, so a rise can only be address translation. Past "
+               "a TLB's reach, the share of loads that miss it is 1 - reach / span, so the curve "
+               "climbs towards the cost of a miss.",
+    .clock = PACED_BY_CHIP,
     .parameters = {BYTES_PARAMETER("span", .help = "the range of addresses",
-                                   .title = "Address span", .values = "1M..4G",
-                                   .quick = "1M,16M,256M,1G,2G,4G", .thorough = "1M..64G:2",
-                                   .min = NODES * CHASE_STRIDE_BYTES)},
+                                   .title = "Address span", .values = TLB_SPANS_DEFAULT,
+                                   .quick = TLB_SPANS_QUICK, .thorough = TLB_SPANS_THOROUGH,
+                                   .min = MIN_LINES * CHASE_STRIDE_BYTES)},
     .metrics = {&metric_latency},
-    .findings = {CAPACITY_FINDING(
-        "tlb.reach", "TLB reach",
-        "Random accesses over more than {} also pay for address translation.",
-        .derive = derive_capacity)},
-    .sampling = {.sample_seconds = 100e-6, .precision = 0.01, .point_seconds = 4e-3},
+    .findings = {CAPACITY_FINDING("tlb.reach", "TLB reach",
+                                  "Random accesses over more than {} begin to miss the TLB.",
+                                  .derive = reach),
+                 MISS_FINDING("tlb.miss_latency", "TLB miss, added latency",
+                              .derive = miss_latency),
+                 CAPACITY_FINDING("tlb.next_reach", "TLB reach, next level",
+                                  "Random accesses over more than {} also miss the next TLB.",
+                                  .derive = next_reach, .optional = true),
+                 MISS_FINDING("tlb.next_miss_latency", "TLB miss, added latency, next level",
+                              .derive = next_miss_latency, .optional = true)},
+    /* Each sample goes on along the chain, so long samples time most of the lines. */
+    .sampling = {.sample_seconds = 200e-6, .precision = 0.005, .point_seconds = 4e-3},
     .state_bytes = sizeof(struct pointer_chase),
+    .adjust = adjust,
     .prepare = prepare,
     .sample = pointer_chase_sample,
+    .annotate = annotate,
 };
