@@ -1,18 +1,10 @@
 #include "bench/cli/command.h"
 
 extern const struct command list_command, run_command, show_command, report_command, plot_command,
-    export_command, compare_command, baseline_command, check_command, fleet_command;
+    export_command, compare_command, baseline_command, check_command, fleet_command, trend_command;
 
 const struct command *const commands[] = {
-    &list_command,
-    &run_command,
-    &show_command,
-    &report_command,
-    &plot_command,
-    &export_command,
-    &compare_command,
-    &baseline_command,
-    &check_command,
-    &fleet_command,
-    NULL,
+    &list_command,  &run_command,    &show_command,    &report_command,
+    &plot_command,  &export_command, &compare_command, &baseline_command,
+    &check_command, &fleet_command,  &trend_command,   NULL,
 };

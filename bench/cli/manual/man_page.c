@@ -17,11 +17,13 @@ static const char opening[] =
 
 static const char closing[] =
     ".SH EXIT STATUS\n"
-    ".TP\n0\nDone; for a gate, passed.\n"
-    ".TP\n1\nA gate failed: a regression, an unhealthy GPU, an outlier, or a missing figure.\n"
+    ".TP\n0\nDone; for a gate, passed, perhaps with warnings.\n"
+    ".TP\n1\nA gate failed: a regression, an unhealthy GPU, an outlier, a loss that holds in a "
+    "history, or a missing figure.\n"
     ".TP\n2\nBad usage or bad input.\n"
     ".TP\n3\nCould not measure: no driver, no GPU, a probe failed, or time ran out.\n"
-    ".TP\n4\nA gate cannot decide: too noisy, a shared GPU, or files that are not comparable.\n"
+    ".TP\n4\nA gate cannot decide: too noisy, a shared GPU, files that are not comparable, or "
+    "nothing to judge.\n"
     ".PP\nAn interrupted run saves what it has, then ends by the signal.\n"
     ".SH ENVIRONMENT\n"
     ".TP\n.B CUDA_VISIBLE_DEVICES\nThe GPUs that \\-\\-device counts.\n"
@@ -31,7 +33,8 @@ static const char closing[] =
     ".SH EXAMPLES\n.nf\n"
     "memstrata run \\-o base.json \\-\\-report report\n"
     "memstrata run shared.conflicts \\-\\-set width=4,8\n"
-    "memstrata compare base.json new.json\n.fi\n"
+    "memstrata compare base.json new.json\n"
+    "memstrata trend nightly/*.json \\-o history\n.fi\n"
     ".SH SEE ALSO\n.BR gnuplot (1),\n.BR nvidia\\-smi (1)\n";
 
 /* The leading \& keeps a full stop from starting a request. */

@@ -1,0 +1,64 @@
+#include "reports/gate/trend.h"
+#include "bench/cli/gate.h"
+#include "bench/cli/inputs.h"
+#include "plots/html/page.h"
+#include "plots/html/trend.h"
+
+/* Ten years of nights on each of five GPUs. */
+enum { MOST_FILES = 20000 };
+
+/* A nightly job that was killed may leave a broken file. It does not hold back the verdict. */
+static bool add_file(void *context, const struct input *input, struct failure *failure)
+{
+    (void)failure;
+    struct trend *trend = context;
+    if (input->result)
+        trend_add(trend, input->result);
+    else
+        text_list_add(&trend->unreadable, trend->pool, "%s", input->error);
+    return true;
+}
+
+static int follow(const struct arguments *arguments, struct pool *pool, struct failure *failure)
+{
+    struct trend trend = {.pool = pool};
+    const char *folder = arguments_value(arguments, "output");
+    if (!inputs_within_limit(arguments, MOST_FILES, failure) ||
+        !gate_read_selection(arguments, pool, &trend.selection, failure) ||
+        (folder && !page_check(folder, failure)) ||
+        !inputs_visit(arguments, add_file, &trend, failure))
+        return EXIT_BAD_INPUT;
+    if (trend.gpu_count && !selection_verify(&trend.selection, failure))
+        return EXIT_BAD_INPUT;
+    if (trend.unreadable.count)
+        failure_set(failure, "%s", trend.unreadable.items[0]);
+    if (trend.gpu_count == 0)
+        return EXIT_BAD_INPUT;
+    trend_judge(&trend);
+    struct verdict verdict = trend_verdict(&trend, arguments_has(arguments, "all"));
+    int code = gate_conclude(arguments, &verdict, pool);
+    struct failure drawing = {0};
+    if (folder &&
+        !trend_page_write(&trend, &verdict, arguments_has(arguments, "identify"), folder, &drawing))
+        failure_set(failure, "%s", drawing.message);
+    return failure_is_set(failure) ? EXIT_BAD_INPUT : code;
+}
+
+const struct command trend_command = {
+    .name = "trend",
+    .operands = "FILE...",
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .summary = "find when each figure changed in a GPU's history",
+    .options =
+        (const struct command_option[]){
+            {"output", 'o', "DIR", .help = "also draw the history as index.html in this folder"},
+            {"identify", .help = "show the host's name and the GPU's UUID on that page"},
+            GATE_FORMAT_OPTION,
+            GATE_SELECTION_OPTIONS,
+            GATE_HEALTH_OPTIONS,
+            {"all", .help = "also list the changes that need no attention"},
+            {0},
+        },
+    .run = follow,
+};

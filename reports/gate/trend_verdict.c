@@ -1,0 +1,288 @@
+#include "reports/gate/identity.h"
+#include "reports/gate/trend_events.h"
+
+#include <string.h>
+
+enum {
+    /* As for a step, one bad night decides nothing: it takes this many runs in a row. */
+    RUNS_TO_BE_LOST = 2,
+    /* What people get to read. The JSON form has everything. */
+    MOST_LEVEL_ROWS = 60,
+    MOST_SPIKE_ROWS = 10,
+    MOST_FOLDED_ROWS = 100,
+    MOST_NOTES_OF_A_KIND = 10,
+};
+
+struct writer {
+    const struct trend *trend;
+    struct pool *pool;
+    struct verdict verdict;
+    struct text_list gpu_notes, method_notes, left_out_notes, warnings, doubts;
+    json_t *gpus, *left_out;
+    double last_s;                     /* the time of the latest run that counts, of any GPU */
+    size_t run_count;                  /* of those that count */
+    size_t judged_count, failed_count; /* of findings, over all GPUs */
+};
+
+static void add_case(struct writer *writer, const struct trend_gpu *gpu, const char *name,
+                     enum outcome outcome, const char *message)
+{
+    struct pool *pool = writer->pool;
+    name = pool_printf(pool, "%s%s", gpu ? trend_gpu_prefix(writer->trend, gpu) : "", name);
+    verdict_add_case(&writer->verdict, pool,
+                     (struct verdict_case){name,
+                                           outcome == OUTCOME_WARNING
+                                               ? selection_warning(&writer->trend->selection)
+                                               : outcome,
+                                           message, NULL});
+    if (outcome == OUTCOME_UNDECIDED)
+        text_list_add(&writer->doubts, pool, "%s: %s", name, message);
+    if (outcome == OUTCOME_WARNING)
+        text_list_add(&writer->warnings, pool, "%s: %s", name, message);
+}
+
+/* The loss at the last run that is so far a single odd night, or NULL. */
+static const struct trend_change *odd_last_run(const struct trend_series *series)
+{
+    const struct trend_change *last =
+        series->change_count ? &series->changes[series->change_count - 1] : NULL;
+    bool odd = last && last->point.kind == CHANGE_SPIKE && last->worse &&
+               last->point.first == series->sample_count - 1;
+    return odd ? last : NULL;
+}
+
+/* One case for a finding, from its series: one for each method, the latest last. */
+static void judge_finding(struct writer *writer, const struct trend_gpu *gpu,
+                          const struct trend_series *first, const struct trend_series *latest)
+{
+    struct pool *pool = writer->pool;
+    struct text_list losses = {0};
+    const struct trend_series *longest = NULL;
+    for (const struct trend_series *series = first; series <= latest; series++) {
+        if (!series->chosen || series->superseded)
+            continue;
+        if (!longest || series->sample_count >= longest->sample_count)
+            longest = series;
+        for (size_t i = 0; i < series->change_count; i++) {
+            struct trend_event event = {gpu, series, &series->changes[i]};
+            if (trend_weight(series, event.change) == TREND_HOLDS)
+                text_list_add(&losses, pool, "%s", trend_event_text(pool, &event));
+        }
+    }
+    if (!longest)
+        return;
+    const char *id = longest->finding.id;
+    const char *runs = verdict_count(pool, longest->sample_count, "run");
+    if (!longest->judged || longest->sample_count < CHANGE_POINTS_MIN_VALUES) {
+        add_case(writer, gpu, id, OUTCOME_UNJUDGED,
+                 longest->judged ? pool_printf(pool, "has a value in only %s", runs)
+                                 : "informative: it has no tolerance");
+        return;
+    }
+    writer->judged_count++;
+    writer->failed_count += losses.count > 0;
+    if (losses.count)
+        add_case(writer, gpu, id, OUTCOME_FAILED, text_list_join(&losses, pool, "; "));
+    else if (latest->lost_count)
+        add_case(writer, gpu, id,
+                 latest->lost_count < RUNS_TO_BE_LOST ? OUTCOME_WARNING : OUTCOME_UNDECIDED,
+                 pool_printf(pool, "no value in the last %s",
+                             verdict_count(pool, latest->lost_count, "run")));
+    else if (longest->last_run_back)
+        add_case(writer, gpu, id, OUTCOME_WARNING, "the last run is back at the earlier level");
+    else if (odd_last_run(longest))
+        add_case(writer, gpu, id, OUTCOME_WARNING,
+                 pool_printf(pool, "%s in the last run, which may be a spike or a step",
+                             verdict_change(pool, odd_last_run(longest)->change)));
+    else
+        add_case(
+            writer, gpu, id, OUTCOME_PASSED,
+            pool_printf(pool, "no loss above %.3g%% holds after %s", 100 * longest->least, runs));
+}
+
+/* Each probe's change of method is noted once, however many findings it has. */
+static void note_method(struct writer *writer, const struct trend_gpu *gpu,
+                        const struct trend_series *series, json_t *noted)
+{
+    const char *key = pool_printf(writer->pool, "%s %p", series->finding.probe,
+                                  (const void *)series->samples[0].run);
+    if (json_object_get(noted, key))
+        return;
+    json_object_set_new(noted, key, json_true());
+    text_list_add(&writer->method_notes, writer->pool,
+                  "%sJudged apart from runs of another method: %s, first used at %s",
+                  trend_gpu_prefix(writer->trend, gpu), series->method,
+                  series->samples[0].run->facts.run.started);
+}
+
+static void judge_findings(struct writer *writer, const struct trend_gpu *gpu)
+{
+    json_t *noted = pool_keep(writer->pool, json_object());
+    for (size_t first = 0, end = 0; first < gpu->series_count; first = end) {
+        for (; end < gpu->series_count &&
+               strcmp(gpu->series[end].finding.id, gpu->series[first].finding.id) == 0;
+             end++)
+            if (end > first && gpu->series[end].chosen)
+                note_method(writer, gpu, &gpu->series[end], noted);
+        judge_finding(writer, gpu, &gpu->series[first], &gpu->series[end - 1]);
+    }
+}
+
+static void note_left_out(struct writer *writer, const struct trend_run *run)
+{
+    text_list_add(&writer->left_out_notes, writer->pool, "Left out: %s: %s", run->facts.path,
+                  run->left_out);
+    json_array_append_new(writer->left_out,
+                          json_pack("{so ss}", "file",
+                                    verdict_json_text(writer->pool, run->facts.path), "why",
+                                    run->left_out));
+}
+
+/* Old runs must not pass a GPU whose latest runs measured nothing. A GPU that did not open may have
+ * no UUID, and so no history of its own: its runs are held against the latest of all. */
+static void judge_latest_runs(struct writer *writer, const struct trend_gpu *gpu)
+{
+    double last_s = gpu->last ? gpu->last->time_s : writer->last_s;
+    size_t count = 0;
+    const char *why = NULL;
+    for (size_t i = 0; i < gpu->run_count; i++)
+        if (gpu->runs[i]->unsound && gpu->runs[i]->time_s >= last_s) {
+            count++;
+            why = gpu->runs[i]->left_out;
+        }
+    if (count)
+        add_case(writer, gpu, "latest runs",
+                 count < RUNS_TO_BE_LOST ? OUTCOME_WARNING : OUTCOME_UNDECIDED,
+                 pool_printf(writer->pool, "%s at the end cannot be judged: %s",
+                             verdict_count(writer->pool, count, "run"), why));
+    if (gpu->last && gpu->last->trouble) {
+        add_case(writer, gpu, "health of the last run", OUTCOME_WARNING, gpu->last->trouble);
+        verdict_advise(&writer->verdict, writer->pool, gpu->last->remedy);
+    }
+}
+
+static void judge_gpu(struct writer *writer, const struct trend_gpu *gpu)
+{
+    struct pool *pool = writer->pool;
+    const struct result *facts = trend_gpu_facts(gpu);
+    text_list_add(&writer->gpu_notes, pool, "%s%s; the latest is %s",
+                  trend_gpu_prefix(writer->trend, gpu), trend_span(pool, gpu),
+                  identity_describe(pool, facts));
+    json_t *described = identity_json(pool, facts);
+    json_object_update_new(described,
+                           json_pack("{sI sI}", "gpu", (json_int_t)writer->gpu_notes.count, "runs",
+                                     (json_int_t)gpu->counted_runs));
+    json_array_append_new(writer->gpus, described);
+    writer->run_count += gpu->counted_runs;
+    for (size_t i = 0; i < gpu->run_count; i++)
+        if (gpu->runs[i]->left_out)
+            note_left_out(writer, gpu->runs[i]);
+    judge_latest_runs(writer, gpu);
+    judge_findings(writer, gpu);
+}
+
+static void add_notes(struct writer *writer, const char *prefix, const struct text_list *notes,
+                      size_t most)
+{
+    for (size_t i = 0; i < smaller(notes->count, most); i++)
+        text_list_add(&writer->verdict.notes, writer->pool, "%s%s", prefix, notes->items[i]);
+    if (notes->count > most)
+        text_list_add(&writer->verdict.notes, writer->pool, "... and %zu more; --all lists them",
+                      notes->count - most);
+}
+
+static void add_tables(struct writer *writer, const struct trend_event *events, size_t count,
+                       bool all)
+{
+    size_t counts[TREND_INFORMATIVE + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        counts[events[i].weight]++;
+    size_t levels = counts[TREND_HOLDS] + counts[TREND_LEVEL];
+    size_t shown =
+        all ? count
+            : smaller(MOST_LEVEL_ROWS, levels + smaller(counts[TREND_SPIKE], MOST_SPIKE_ROWS));
+    writer->verdict.table = trend_events_table(writer->trend, events, shown);
+    if (shown == count)
+        return;
+    writer->verdict.folded =
+        trend_events_table(writer->trend, events + shown, smaller(count - shown, MOST_FOLDED_ROWS));
+    text_list_add(&writer->verdict.notes, writer->pool, "The table leaves out %s; --all lists all",
+                  verdict_count(writer->pool, count - shown, "lesser change"));
+}
+
+static const char *summary(const struct writer *writer, const struct trend_event *events,
+                           size_t count)
+{
+    struct pool *pool = writer->pool;
+    const char *runs = verdict_count(pool, writer->run_count, "run");
+    if (writer->trend->gpu_count > 1)
+        runs = pool_printf(pool, "%s of %zu GPUs", runs, writer->trend->gpu_count);
+    if (count && events[0].weight == TREND_HOLDS)
+        return pool_printf(pool, "%zu of %s got worse in %s; the first is %s%s, with a %s",
+                           writer->failed_count,
+                           verdict_count(pool, writer->judged_count, "finding"), runs,
+                           trend_gpu_prefix(writer->trend, events[0].gpu),
+                           events[0].series->finding.id, trend_event_text(pool, &events[0]));
+    if (writer->judged_count == 0)
+        return pool_printf(pool,
+                           "nothing to judge in %s: that takes a finding with a tolerance, "
+                           "measured in %d runs of one GPU",
+                           runs, CHANGE_POINTS_MIN_VALUES);
+    return pool_printf(pool, "no step or drift for the worse holds among %s in %s%s",
+                       verdict_count(pool, writer->judged_count, "finding"), runs,
+                       writer->doubts.count     ? ", but some runs or figures are missing"
+                       : writer->warnings.count ? ", but there are warnings"
+                                                : "");
+}
+
+static void advise(struct writer *writer, const struct trend_event *events, size_t count)
+{
+    struct verdict *verdict = &writer->verdict;
+    struct pool *pool = writer->pool;
+    if (count && events[0].weight == TREND_HOLDS) {
+        const char *after = events[0].series->samples[events[0].change->point.last].run->facts.path;
+        verdict_advise(verdict, pool,
+                       pool_printf(pool, "To see all that differs, compare %s with %s.",
+                                   trend_event_run_before(&events[0])->facts.path, after));
+        verdict_advise(verdict, pool, "To accept a new level, leave out the runs before it.");
+    }
+    if (writer->judged_count == 0)
+        verdict_advise(verdict, pool,
+                       "Give more runs or a wider selection. 'memstrata compare' judges two runs.");
+    if (writer->doubts.count || writer->warnings.count)
+        verdict_advise(verdict, pool, "Try 'memstrata check' on the last run, and run again.");
+}
+
+struct verdict trend_verdict(const struct trend *trend, bool all)
+{
+    struct pool *pool = trend->pool;
+    struct writer writer = {
+        trend, pool, {.command = "trend"}, .gpus = json_array(), .left_out = json_array()};
+    for (size_t i = 0; i < trend->unreadable.count; i++)
+        add_case(&writer, NULL, "unreadable file", OUTCOME_UNDECIDED, trend->unreadable.items[i]);
+    for (size_t i = 0; i < trend->gpu_count; i++)
+        if (trend->gpus[i].last)
+            writer.last_s = fmax(writer.last_s, trend->gpus[i].last->time_s);
+    for (size_t i = 0; i < trend->gpu_count; i++)
+        judge_gpu(&writer, &trend->gpus[i]);
+
+    size_t count;
+    const struct trend_event *events = trend_events(trend, &count);
+    json_t *changes = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(changes, trend_event_json(trend, &events[i]));
+    writer.verdict.subject =
+        pool_keep(pool, json_pack("{so so so}", "gpus", writer.gpus, "left_out", writer.left_out,
+                                  "changes", changes));
+    writer.verdict.summary = summary(&writer, events, count);
+
+    size_t most = all ? SIZE_MAX : MOST_NOTES_OF_A_KIND;
+    add_notes(&writer, "", &writer.gpu_notes, most);
+    add_notes(&writer, "", &writer.left_out_notes, most);
+    add_notes(&writer, "", &writer.method_notes, most);
+    add_notes(&writer, "Cannot decide: ", &writer.doubts, most);
+    add_notes(&writer, "Warning: ", &writer.warnings, most);
+    add_tables(&writer, events, count, all);
+    advise(&writer, events, count);
+    return writer.verdict;
+}
