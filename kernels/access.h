@@ -3,18 +3,21 @@
 
 #include "kernels/data.h"
 
-enum { ACCESS_THREADS = 256 };
+enum { ACCESS_THREADS = 256, ACCESS_LINE_BYTES = 128 };
 
 /* Element i of `count` lies in run i / 2^run_shift. Run r starts at element offset + r * pitch, or
- * at a random run's place if `shuffled`. */
+ * at a random run's place if `shuffled`. After 2^lap_shift runs, the pattern starts over from the
+ * buffer's next line, so that a wide pitch still reads more than the caches hold. */
 struct access {
     void *base; /* filled with `data`, a bare ramp */
     struct data data;
     uint32_t *mismatches;
-    uint32_t width; /* of an element: 1, 2, 4, 8 or 16 bytes */
-    uint32_t loads; /* for each thread: 1 or 4 */
-    uint32_t count; /* a multiple of ACCESS_THREADS * loads */
+    uint32_t width;  /* of an element: 1, 2, 4, 8 or 16 bytes */
+    uint32_t loads;  /* that a thread has in flight: 1 or 4 */
+    uint32_t rounds; /* of such loads in a thread, one after another */
+    uint32_t count;  /* a multiple of ACCESS_THREADS * loads * rounds */
     uint32_t run_shift, pitch, offset;
+    uint32_t lap_shift, line_elements;
     bool shuffled;
     uint32_t key;
 };
@@ -25,7 +28,9 @@ HOST_AND_DEVICE uint64_t access_element(const struct access *access, bool shuffl
     uint32_t within = index - (run << access->run_shift);
     if (shuffled)
         run = permute(run, access->count >> access->run_shift, access->key);
-    return (uint64_t)run * access->pitch + access->offset + within;
+    uint32_t lap = run >> access->lap_shift;
+    run -= lap << access->lap_shift;
+    return (uint64_t)run * access->pitch + (lap * access->line_elements + access->offset + within);
 }
 
 CUDA_API void launch_access(const struct access *access);

@@ -38,16 +38,19 @@ struct chase {
 CUDA_API void launch_chain_build(const struct chase *chase);
 CUDA_API void launch_chase(struct grid grid, const struct chase *chase);
 
-/* Block 0 chases while `warps` warps of each other block read `buffer`.
- * Only block 0 reports. `traffic` is zeroed device memory. */
+/* Block 0 chases while `warps` warps of each other block read `buffer`, which holds `data`. In each
+ * round, these warps read the buffer's next part between them. Only block 0 reports. */
 struct chase_load {
     void *buffer;
-    size_t bytes;
+    struct data data;
+    uint32_t *mismatches; /* counts the threads that read something else */
     uint32_t warps;
+    uint32_t vectors; /* 16-byte loads in flight in a thread: 1, 2, 4 or 8 */
+    uint32_t parts, first_part;
     struct chase_traffic {
         unsigned long long bytes, ns; /* of all the loading warps, and of the last to stop */
-        uint32_t done;
-    } * traffic;
+        uint32_t most_rounds, done;
+    } * traffic; /* zeroed device memory */
 };
 
 CUDA_API void launch_loaded_chase(struct grid grid, const struct chase *chase,

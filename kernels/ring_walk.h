@@ -12,17 +12,16 @@ enum ring_walk_access {
     RING_WALK_CV,
     RING_WALK_NC,
     RING_WALK_NO_ALLOCATE,
-    RING_WALK_STORE,
 };
 
-/* In each round, a warp moves one chunk of vectors * 512 bytes. Warp w of block b starts at chunk
+/* In each round, a warp reads one chunk of vectors * 512 bytes. Warp w of block b starts at chunk
  * start + b * block_spacing + w, and advances by `step` chunks, round the ring. */
 struct ring_walk {
     enum ring_walk_access access;
     void *base;
     uint32_t chunks, start, block_spacing, step;
     uint32_t vectors; /* 1, 2, 4 or 8 */
-    struct data data; /* what stores write */
+    struct data data; /* what the ring holds */
 };
 
 static inline size_t ring_walk_chunk_bytes(uint32_t vectors)

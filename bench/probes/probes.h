@@ -4,10 +4,23 @@
 #include "bench/probes/tolerances.h"
 #include "harness/measure/trial.h"
 #include "harness/probe/analysis.h"
+#include "reports/result/known_bounds.h"
+#include "reports/result/known_levels.h"
 
 #define PROBE(name) extern const struct probe name##_probe;
 #include "bench/probes/registry.def"
 #undef PROBE
+
+#define SECTION_REGISTERS "Registers"
+#define SECTION_SHARED "Shared memory"
+#define SECTION_LOCAL "Local memory"
+#define SECTION_GLOBAL "Global memory: L1, L2 and DRAM"
+#define SECTION_CONSTANT "Constant memory"
+#define SECTION_TEXTURE "Texture memory"
+#define SECTION_INSTRUCTIONS "Instructions"
+#define SECTION_SYNC "Atomics and barriers"
+#define SECTION_TRANSFERS "Host and copies"
+#define SECTION_PATTERNS "Patterns"
 
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
@@ -27,10 +40,12 @@
         .min = 1, __VA_ARGS__                                                             \
     }
 
-/* 32 lanes of 4 bytes: what the load/store unit of an SM is built to move in a cycle. */
-static inline struct limit on_chip_limit(const struct trial *trial)
+/* What L1 and shared memory are built to move in a cycle: a word for each lane, but half of that in
+ * Turing. 0 for an architecture whose design is not published yet. */
+static inline double l1_bytes_per_cycle(const struct trial *trial)
 {
-    return device_nominal_limit(trial->device, WARP_LANES * 4);
+    unsigned architecture = trial->device->architecture;
+    return architecture >= 130 ? 0 : architecture == 75 ? WARP_LANES * 2 : WARP_LANES * 4;
 }
 
 static inline uint64_t round_down(uint64_t value, uint64_t grain)

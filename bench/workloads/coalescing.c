@@ -2,13 +2,36 @@
 
 #include "bench/workloads/stream.h"
 
+/* A GPU starts only a billion or two blocks in a second. A block that moved less than this would
+ * measure that rate, not the memory. */
+enum { BLOCK_BYTES = 16384, FETCH_BYTES = 64 };
+
+static uint32_t rounds_for(const struct access *pattern)
+{
+    size_t spacing_bytes = (size_t)pattern->width * pattern->pitch >> pattern->run_shift;
+    size_t round_bytes = ACCESS_THREADS * pattern->loads * smaller(spacing_bytes, FETCH_BYTES);
+    return (uint32_t)((BLOCK_BYTES + round_bytes - 1) / round_bytes);
+}
+
 bool coalescing_prepare(struct trial *trial, struct access pattern)
 {
     struct access *access = trial->state;
+    uint64_t pitch_bytes = (uint64_t)pattern.width * pattern.pitch;
     uint64_t span_bytes = power_of_two_from(device_dram_footprint(trial->device));
-    uint64_t runs = span_bytes / pattern.width / pattern.pitch;
-    uint64_t count = round_down(runs << pattern.run_shift, ACCESS_THREADS * pattern.loads);
-    if (count == 0 || count > UINT32_MAX)
+    uint64_t runs = span_bytes / pitch_bytes;
+    uint64_t laps = pattern.shuffled ? 1 : pitch_bytes / ACCESS_LINE_BYTES;
+    pattern.lap_shift = 31;
+    if (laps > 1) {
+        runs = power_of_two_from(runs);
+        span_bytes = runs * pitch_bytes;
+        pattern.lap_shift = (uint32_t)__builtin_ctzll(runs);
+        pattern.line_elements = ACCESS_LINE_BYTES / pattern.width;
+        runs *= laps;
+    }
+    pattern.rounds = rounds_for(&pattern);
+    uint64_t count =
+        round_down(runs << pattern.run_shift, ACCESS_THREADS * pattern.loads * pattern.rounds);
+    if (count == 0 || count > INT32_MAX + 1ULL)
         return trial_skip(trial, "the pattern does not fit one launch");
 
     size_t bytes = span_bytes + round_down((size_t)pattern.offset * pattern.width + 15, 16);

@@ -6,7 +6,7 @@ bool fma_operands_prepare(struct trial *trial)
 {
     enum { FLOAT_ONE_BITS = 0x3F800000, BYTES = 256 * sizeof(float) };
     /* Four schedulers, each with two banks that give one operand of a warp in a cycle. */
-    trial_set_limit(trial, device_nominal_limit(trial->device, 4 * 2 * WARP_LANES * sizeof(float)));
+    trial_set_limit_per_cycle(trial, 4 * 2 * WARP_LANES * sizeof(float));
     struct fma_operands *ones = trial->state;
     ones->values = trial_memory(trial, MEMORY_DEVICE, BYTES);
     if (ones->values)

@@ -26,7 +26,7 @@ bool pointer_chase_build(struct trial *trial, enum chase_path path, int sm, stru
     *chase = (struct chase){.base = trial_memory(trial, memory, bytes),
                             .chain = chain,
                             .path = path,
-                            .sm = sm,
+                            .sm = sm == CHASE_EVERY_SM ? sm : trial->device->sm_ids[sm],
                             .block_spacing =
                                 sm == CHASE_EVERY_SM ? chain.nodes / trial->device->sm_count : 0};
     if (!chase->base ||
@@ -57,7 +57,11 @@ bool pointer_chase_keep_warm(struct trial *trial)
 
 bool pointer_chase_evict(struct trial *trial)
 {
-    return stream_flush_l2(trial, device_dram_footprint(trial->device) / 2);
+    struct stream flush;
+    if (!stream_prepare_flush(trial, &flush))
+        return false;
+    launch_stream(&flush);
+    return true;
 }
 
 bool pointer_chase_prepare_warm(struct trial *trial, enum chase_path path, int sm, uint64_t bytes)

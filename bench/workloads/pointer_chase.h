@@ -16,7 +16,8 @@ struct pointer_chase {
 /* A shuffled chain over `bytes`. */
 struct chain chain_over(const struct trial *trial, uint64_t bytes, uint64_t stride_bytes);
 
-/* Lays the chain out in new memory. `sm` is one SM, or CHASE_EVERY_SM. */
+/* Lays the chain out in new memory. `sm` counts the SMs that this process can use from 0, or is
+ * CHASE_EVERY_SM. */
 bool pointer_chase_build(struct trial *trial, enum chase_path path, int sm, struct chain chain,
                          enum memory memory);
 /* Samples will find the caches as an endless walk round the chain would leave them. */

@@ -48,8 +48,7 @@ bool resident_loop_prepare(struct trial *trial, struct resident_loop *loop, size
     ring_walk->base = trial_memory(trial, MEMORY_DEVICE, bytes);
     if (!ring_walk->base)
         return false;
-    launch_fill(ring_walk->base, bytes,
-                ring_walk->access == RING_WALK_STORE ? data_random(~trial->seed) : ring_walk->data);
+    launch_fill(ring_walk->base, bytes, ring_walk->data);
     note_serving_level(trial, bytes);
     return true;
 }
@@ -64,7 +63,7 @@ static uint32_t expected_sum(const struct resident_loop *loop, struct grid grid)
         sum += data_ring_sum(ring_walk->data, words * ring_walk->chunks,
                              words * (ring_walk->start + block * ring_walk->block_spacing),
                              words * ring_walk->step * grid_rounds(grid));
-    return ring_walk->access == RING_WALK_STORE ? 0 : sum;
+    return sum;
 }
 
 bool resident_loop_sample(struct trial *trial, struct sample *sample)
@@ -81,14 +80,4 @@ bool resident_loop_sample(struct trial *trial, struct sample *sample)
     sample->bytes =
         grid_timed_warp_rounds(grid) * (double)ring_walk_chunk_bytes(ring_walk->vectors);
     return trial_collect(trial, grid, sum, sample);
-}
-
-bool resident_loop_verify(struct trial *trial)
-{
-    struct resident_loop *loop = trial->state;
-    if (loop->ring_walk.access != RING_WALK_STORE)
-        return true;
-    struct sample read_back = {0};
-    loop->ring_walk.access = RING_WALK_CG;
-    return resident_loop_sample(trial, &read_back);
 }

@@ -29,6 +29,5 @@ bool resident_loop_prepare(struct trial *trial, struct resident_loop *loop, size
 /* The usual shape for a level: one full block on each SM. */
 struct resident_loop resident_loop_for(const struct trial *trial, enum level level);
 
-/* Hooks for a probe whose state starts with a struct resident_loop. Only stores need `verify`. */
+/* The hook for a probe whose state starts with a struct resident_loop. */
 bool resident_loop_sample(struct trial *trial, struct sample *sample);
-bool resident_loop_verify(struct trial *trial);

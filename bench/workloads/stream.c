@@ -131,14 +131,19 @@ bool stream_verify_state(struct trial *trial)
     return stream_verify(trial, trial->state);
 }
 
-bool stream_flush_l2(struct trial *trial, size_t bytes)
+bool stream_prepare_flush(struct trial *trial, struct stream *flush)
 {
-    struct stream flush =
-        stream_of(STREAM_READ, round_down(bytes, STREAM_GRAIN_BYTES), data_random(trial->seed));
-    flush.mismatches = mismatches_new(trial);
-    flush.b = flush.c = flush.a = filled(trial, MEMORY_DEVICE, flush.bytes, flush.data);
-    if (!flush.mismatches || !flush.a)
-        return false;
-    launch_stream(&flush);
-    return true;
+    size_t bytes = round_down(device_dram_footprint(trial->device) / 2, STREAM_GRAIN_BYTES);
+    *flush = stream_of(STREAM_READ, bytes, data_random(trial->seed));
+    flush->mismatches = mismatches_new(trial);
+    flush->b = flush->c = flush->a = filled(trial, MEMORY_DEVICE, bytes, flush->data);
+    return flush->mismatches && flush->a;
+}
+
+uint64_t doubled_until_dram(const struct trial *trial, uint64_t x, uint64_t footprint_bytes,
+                            unsigned growth)
+{
+    for (; !is_dram_sized(trial, footprint_bytes); footprint_bytes *= growth)
+        x *= 2;
+    return x;
 }

@@ -51,5 +51,10 @@ uint32_t *mismatches_new(struct trial *trial);
 bool mismatches_plant(struct trial *trial, void *read_word);
 bool mismatches_expect_one(struct trial *trial, const uint32_t *mismatches);
 
-/* Reads `bytes` of other memory, which displaces as much from L2. */
-bool stream_flush_l2(struct trial *trial, size_t bytes);
+/* A read of four times L2: launching it pushes everything else out. */
+bool stream_prepare_flush(struct trial *trial, struct stream *flush);
+
+/* For `adjust`: doubles x until only DRAM holds its footprint, which grows by `growth` each time.
+ */
+uint64_t doubled_until_dram(const struct trial *trial, uint64_t x, uint64_t footprint_bytes,
+                            unsigned growth);

@@ -20,6 +20,12 @@ struct finding_value share_of_triad(const struct analysis *analysis, const char 
                                analysis_earlier(analysis, "dram.triad_bandwidth"));
 }
 
+uint64_t adjust_length(struct trial *trial, uint64_t length)
+{
+    return length == 128 * MIB ? doubled_until_dram(trial, length, length * sizeof(uint32_t), 2)
+                               : length;
+}
+
 bool check_words(struct trial *trial, const void *words, size_t count,
                  uint32_t (*expected)(const struct trial *trial, size_t index))
 {

@@ -11,6 +11,9 @@
             .thorough = "1,1001,4K..256M", .min = 1, .max = INT32_MAX                     \
     }
 
+/* The `adjust` hook for that parameter: the findings' length grows with L2. */
+uint64_t adjust_length(struct trial *trial, uint64_t length);
+
 #define PATTERN_PACE                                                      \
     {                                                                     \
         .sample_seconds = 50e-6, .precision = 0.01, .point_seconds = 4e-3 \

@@ -37,11 +37,6 @@ struct limit device_link_limit(const struct device *device)
     return queried_limit(lane_bits[device->link_generation_max] * device->link_width_max / 8);
 }
 
-struct limit device_nominal_limit(const struct device *device, double bytes_per_cycle_per_sm)
-{
-    return (struct limit){bytes_per_cycle_per_sm * device->sm_count * device->sm_clock_hz, true};
-}
-
 static json_t *cuda_version(int version)
 {
     return json_sprintf("%d.%d", version / 1000, version % 1000 / 10);

@@ -3,12 +3,15 @@
 
 #include "reports/result/result.h"
 
+enum { DEVICE_MAX_SMS = 1024 };
+
 /* A number that could not be queried is 0. */
 struct device {
     char name[256], uuid[48], pci_address[32];
     unsigned architecture;      /* 90 for compute capability 9.0 */
     unsigned code_architecture; /* of the kernels that it runs, which may be older */
     unsigned sm_count, threads_per_sm, registers_per_sm;
+    uint16_t sm_ids[DEVICE_MAX_SMS]; /* of the SMs that this process can use, rising */
     size_t shared_bytes_per_sm, shared_bytes_per_block;
     size_t l2_bytes, persisting_l2_bytes;
     size_t memory_bytes, free_bytes;
@@ -27,7 +30,6 @@ size_t device_dram_footprint(const struct device *device);
 /* Limits in B/s, NaN where the device does not tell. */
 struct limit device_dram_limit(const struct device *device);
 struct limit device_link_limit(const struct device *device); /* one direction */
-struct limit device_nominal_limit(const struct device *device, double bytes_per_cycle_per_sm);
 
 /* Each returns a new reference. */
 json_t *device_facts(const struct device *device);

@@ -1,54 +1,29 @@
 #include "harness/measure/point.h"
 
-#include "harness/measure/clock.h"
-#include "harness/measure/stopping.h"
-#include "harness/process/interrupt.h"
+#include "harness/measure/samples.h"
 #include "kernels/data.h"
 #include "reports/base/units.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MAX_ITERATIONS = 1 << 20, SAMPLES_PER_CANDIDATE = 2 };
+enum { SAMPLES_PER_CANDIDATE = 2 };
 
-struct samples {
-    struct sample taken[STOPPING_MAX_SAMPLES];
-    size_t count;
-    bool noisy;
+struct early_point {
+    const struct job *job;
+    uint64_t chosen[PROBE_MAX_PARAMETERS];
+    uint32_t iterations;
+    struct samples *samples;
+    const char *failure; /* why a sample was wrong */
 };
-
-static bool take_sample(struct trial *trial, struct sample *sample)
-{
-    *sample = (struct sample){0};
-    if (interrupt_signal())
-        return trial_skip(trial, "the run was stopped");
-    return trial->job->probe->sample(trial, sample);
-}
-
-/* The samples taken here are thrown away, so they are the warm-up too. */
-static bool calibrate(struct trial *trial)
-{
-    double target = trial->job->probe->sampling.sample_seconds;
-    struct sample sample;
-    trial->iterations = 1;
-    /* A kernel's first launch also loads it, which can pass for a long sample. */
-    if (!take_sample(trial, &sample) || (target > 0 && !take_sample(trial, &sample)))
-        return false;
-    while (sample.seconds < target && trial->iterations < MAX_ITERATIONS) {
-        double missing = fmin(target / sample.seconds, 64);
-        trial->iterations <<= (int)ceil(log2(missing));
-        if (!take_sample(trial, &sample))
-            return false;
-    }
-    return true;
-}
 
 static bool prepare(struct trial *trial)
 {
     const struct probe *probe = trial->job->probe;
     memset(trial->state, 0, probe->state_bytes);
     return trial_needs_architecture(trial, probe->architecture) &&
-           (!probe->prepare || probe->prepare(trial)) && calibrate(trial);
+           (!probe->prepare || probe->prepare(trial)) &&
+           (trial->iterations || samples_calibrate(trial));
 }
 
 static void release(struct trial *trial)
@@ -86,7 +61,7 @@ static bool tune(struct trial *trial)
     for (size_t i = 0; i < candidates * SAMPLES_PER_CANDIDATE; i++) {
         struct sample sample;
         job_choose_combination(job, ROLE_TUNED, i / SAMPLES_PER_CANDIDATE, trial->chosen);
-        if (!take_sample(trial, &sample))
+        if (!samples_take_one(trial, &sample))
             return false;
         double score = metric->of(&sample) * (metric->metric.better == BETTER_LOWER ? -1 : 1);
         if (score > best_score) {
@@ -96,6 +71,7 @@ static bool tune(struct trial *trial)
     }
     job_choose_combination(job, ROLE_TUNED, best, trial->chosen);
     release(trial);
+    trial->iterations = 0;
     return true;
 }
 
@@ -108,52 +84,24 @@ static void note_tuned_values(struct trial *trial)
                                 parameter_value_to_json(&parameters[i], trial->chosen[i]));
 }
 
-static void figures_of(const struct samples *samples, const struct sample_metric *metric,
-                       double *figures)
+static double cycles_per_second(const struct sample *sample)
 {
-    for (size_t i = 0; i < samples->count; i++)
-        figures[i] = metric->of(&samples->taken[i]);
+    return sample->cycles / sample->seconds;
 }
 
-static struct estimate estimate_of(const struct samples *samples,
-                                   const struct sample_metric *metric)
+static struct limit limit_for(const struct trial *trial, const struct samples *samples,
+                              const struct sample_metric *metric)
 {
-    double figures[STOPPING_MAX_SAMPLES];
-    figures_of(samples, metric, figures);
-    return stopping_estimate(figures, samples->count);
-}
-
-static bool sample_until_precise(struct trial *trial, struct samples *samples)
-{
-    const struct probe *probe = trial->job->probe;
-    double start = clock_seconds();
-    enum sampling_state verdict = SAMPLING_GO_ON;
-    while (verdict == SAMPLING_GO_ON) {
-        struct sample *sample = &samples->taken[samples->count++];
-        if (!take_sample(trial, sample))
-            return false;
-        if (!isfinite(probe->metrics[0]->of(sample)))
-            return trial_fail(trial, "a sample took no measurable time");
-        verdict = stopping_state(estimate_of(samples, probe->metrics[0]), clock_seconds() - start,
-                                 probe->sampling, trial->session->options->preset);
-    }
-    samples->noisy = verdict == SAMPLING_NOISY;
-    if (trial->session->options->keep_samples) {
-        trial_note(trial, "iterations", trial->iterations);
-        trial_note(trial, "sample_operations", samples->taken[0].operations);
-        trial_note(trial, "sample_bytes", samples->taken[0].bytes);
-    }
-    return !probe->verify || probe->verify(trial);
-}
-
-static struct limit limit_for(const struct trial *trial, const struct sample_metric *metric)
-{
-    struct limit limit = trial->limit;
-    if (metric == &metric_per_clock && limit.nominal)
-        limit.value = round(limit.value / device_nominal_limit(trial->device, 1).value);
-    else if (metric != &metric_bandwidth)
-        limit.value = NAN;
-    return limit;
+    /* The clock of some cards moves all the time, so only the samples' own will do. */
+    static const struct sample_metric summed_clock = {.of = cycles_per_second};
+    if (metric == &metric_per_clock && trial->limit_per_cycle > 0)
+        return (struct limit){trial->limit_per_cycle, true};
+    if (metric != &metric_bandwidth || trial->outcome != POINT_MEASURED)
+        return (struct limit){.value = NAN};
+    if (trial->limit_per_cycle > 0)
+        return (struct limit){
+            trial->limit_per_cycle * samples_estimate(samples, &summed_clock).value, true};
+    return trial->limit;
 }
 
 static void record_metric(const struct trial *trial, const struct samples *samples, size_t index,
@@ -162,19 +110,20 @@ static void record_metric(const struct trial *trial, const struct samples *sampl
     const struct sample_metric *metric = trial->job->probe->metrics[index];
     struct pool *pool = trial->session->pool;
     struct point *point = &measurement->points[index];
-    struct limit limit = measurement->limits[index] = limit_for(trial, metric);
+    struct limit limit = measurement->limits[index] = limit_for(trial, samples, metric);
     *point = (struct point){.x = (double)trial->chosen[0], .y = estimate_unknown()};
     if (trial->outcome != POINT_MEASURED) {
         point->reason = pool_printf(pool, "%s", trial->reason.message);
         return;
     }
-    point->y = estimate_of(samples, metric);
+    point->y = samples_estimate(samples, metric);
+    point->limit = limit.nominal && metric == &metric_bandwidth ? limit.value : 0;
     point->noisy = samples->noisy;
     point->facts = json_object_size(trial->facts) ? trial->facts : NULL;
     if (trial->session->options->keep_samples) {
         point->raw_count = samples->count;
         point->raw = pool_alloc(pool, samples->count, sizeof *point->raw);
-        figures_of(samples, metric, point->raw);
+        samples_figures(samples, metric, point->raw);
     }
     if (!limit.nominal && point->y.value > limit.value) {
         measurement->outcome = POINT_FAILED;
@@ -200,20 +149,86 @@ uint64_t point_adjust(struct session *session, const struct job *job, const uint
     return job->probe->adjust(&trial, chosen[0]);
 }
 
-struct measurement point_measure(struct session *session, const struct job *job,
-                                 const uint64_t *chosen)
+static struct trial start_trial(struct session *session, const struct job *job,
+                                const uint64_t *chosen, struct pool *scratch)
 {
-    struct pool scratch = {0};
     struct trial trial = {.device = &session->device,
                           .seed = point_seed(session->options->seed, job->probe->name, chosen),
-                          .state = pool_alloc(&scratch, 1, job->probe->state_bytes),
+                          .state = pool_alloc(scratch, 1, job->probe->state_bytes),
                           .session = session,
                           .job = job,
                           .limit = {.value = NAN},
                           .facts = pool_keep(session->pool, json_object())};
     memcpy(trial.chosen, chosen, sizeof trial.chosen);
+    return trial;
+}
+
+static bool verify(struct trial *trial)
+{
+    return !trial->job->probe->verify || trial->job->probe->verify(trial);
+}
+
+static struct early_point *find_early_point(const struct trial *trial)
+{
+    for (size_t i = 0; i < trial->session->early_point_count; i++) {
+        struct early_point *early = &trial->session->early_points[i];
+        if (early->job == trial->job &&
+            memcmp(early->chosen, trial->chosen, sizeof early->chosen) == 0)
+            return early;
+    }
+    return NULL;
+}
+
+void point_sample_early(struct session *session, const struct job *job, const uint64_t *chosen)
+{
+    struct pool scratch = {0};
+    struct trial trial = start_trial(session, job, chosen, &scratch);
+    struct early_point *early = find_early_point(&trial);
+    if (!early) {
+        early = POOL_APPEND(session->pool, session->early_points, session->early_point_count);
+        *early = (struct early_point){
+            job, .samples = pool_alloc(session->pool, 1, sizeof *early->samples)};
+        memcpy(early->chosen, chosen, sizeof early->chosen);
+    }
+    trial.iterations = early->iterations;
+    if (early->samples->count < POINT_MAX_EARLY_SAMPLES && prepare(&trial) &&
+        samples_add(&trial, early->samples) && verify(&trial))
+        early->iterations = trial.iterations;
+    release(&trial);
+    if (trial.outcome == POINT_FAILED)
+        early->failure = pool_printf(session->pool, "%s", trial.reason.message);
+    pool_free(&scratch);
+}
+
+static bool measure(struct trial *trial, struct samples *samples)
+{
+    const struct early_point *early = find_early_point(trial);
+    if (early && early->failure)
+        return trial_fail(trial, "%s", early->failure);
+    if (early) {
+        *samples = *early->samples;
+        trial->iterations = early->iterations;
+    }
+    bool spread =
+        trial->job->probe->sampling.spread && trial->chosen[0] == trial->job->values[0].items[0];
+    if (!tune(trial) || !prepare(trial) ||
+        !(spread ? samples_add_with_pauses : samples_add_until_precise)(trial, samples))
+        return false;
+    if (trial->session->options->keep_samples) {
+        trial_note(trial, "iterations", trial->iterations);
+        trial_note(trial, "sample_operations", samples->taken[0].operations);
+        trial_note(trial, "sample_bytes", samples->taken[0].bytes);
+    }
+    return verify(trial);
+}
+
+struct measurement point_measure(struct session *session, const struct job *job,
+                                 const uint64_t *chosen)
+{
+    struct pool scratch = {0};
+    struct trial trial = start_trial(session, job, chosen, &scratch);
     struct samples *samples = pool_alloc(&scratch, 1, sizeof *samples);
-    if (tune(&trial) && prepare(&trial) && sample_until_precise(&trial, samples))
+    if (measure(&trial, samples))
         note_tuned_values(&trial);
     else if (trial.outcome == POINT_MEASURED)
         trial_fail(&trial, "the probe gave up without a reason");

@@ -10,9 +10,15 @@ struct measurement {
     struct limit limits[PROBE_MAX_METRICS];
 };
 
-/* `chosen` has the value of each swept parameter, x first. */
+/* In all of these, `chosen` has the value of each swept parameter, x first. */
+
 /* Where the probe wants the point at `chosen` on this device: see `adjust` in struct probe. */
 uint64_t point_adjust(struct session *session, const struct job *job, const uint64_t *chosen);
+
+enum { POINT_MAX_EARLY_SAMPLES = 11 };
+
+/* Takes one sample ahead of the probe's turn, and keeps it for point_measure. */
+void point_sample_early(struct session *session, const struct job *job, const uint64_t *chosen);
 
 struct measurement point_measure(struct session *session, const struct job *job,
                                  const uint64_t *chosen);

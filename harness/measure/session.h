@@ -19,7 +19,9 @@ struct session {
     struct gpu *gpu;
     struct device device;
     struct arena arena;
-    struct block_report *reports; /* pinned, for MAX_TIMED_BLOCKS */
-    struct result result;         /* the findings so far */
+    struct block_report *reports;     /* pinned, for MAX_TIMED_BLOCKS */
+    struct result result;             /* the findings so far */
+    struct early_point *early_points; /* see point_sample_early */
+    size_t early_point_count;
     bool gpu_lost;
 };

@@ -3,9 +3,12 @@
 #include "harness/measure/bisect.h"
 #include "harness/measure/clock.h"
 #include "harness/measure/point.h"
+#include "harness/probe/selector.h"
 #include "harness/process/interrupt.h"
 
 #include <math.h>
+
+enum { MAX_RETRIES = 2 };
 
 struct sweep {
     struct session *session;
@@ -30,6 +33,46 @@ static void insert_point(struct pool *pool, struct series *series, struct point 
     *slot = point;
 }
 
+static bool is_judged(const struct sweep *sweep, const struct point *point)
+{
+    for (const struct finding_spec *spec = sweep->job->probe->findings; spec->id; spec++)
+        if (!isnan(spec->tolerance.same_card) && spec->source == SOURCE_MEASURED &&
+            (selector_find(&sweep->result, spec->at).point == point ||
+             (spec->over && selector_find(&sweep->result, spec->over).point == point)))
+            return true;
+    return false;
+}
+
+static double relative_width(const struct point *point)
+{
+    return (point->y.high - point->y.low) / point->y.value;
+}
+
+/* A gate will read the point, and something disturbed it. The steadier try stands, not the better
+ * one. */
+static void measure_again_if_disturbed(struct sweep *sweep, uint64_t x)
+{
+    const struct probe *probe = sweep->job->probe;
+    struct series *all = &sweep->result.series[sweep->first_series];
+    const struct point *first = series_point(all, (double)x);
+    size_t index = (size_t)(first - all->points);
+    bool judged = false;
+    for (size_t i = 0; first->noisy && probe->metrics[i]; i++)
+        judged |= is_judged(sweep, &all[i].points[index]);
+    for (int tries = 0; judged && first->noisy && tries < MAX_RETRIES && !must_stop(sweep);
+         tries++) {
+        struct measurement again = point_measure(sweep->session, sweep->job, sweep->chosen);
+        bool failed = again.outcome == POINT_FAILED;
+        if (!failed && !(relative_width(again.points) < relative_width(first)))
+            continue;
+        for (size_t i = 0; probe->metrics[i]; i++) {
+            all[i].points[index] = again.points[i];
+            if (failed && !sweep->result.reason)
+                sweep->result.reason = again.points[i].reason;
+        }
+    }
+}
+
 static void measure(struct sweep *sweep, uint64_t x)
 {
     sweep->chosen[0] = x;
@@ -39,7 +82,7 @@ static void measure(struct sweep *sweep, uint64_t x)
         const char *reason = measurement.points[i].reason;
         if (measurement.outcome != POINT_CLIPPED)
             insert_point(sweep->session->pool, series, measurement.points[i]);
-        if (!isnan(measurement.limits[i].value))
+        if (measurement.limits[i].value > fmax(0, series->limit.value))
             series->limit = measurement.limits[i];
         if (measurement.outcome == POINT_FAILED && !sweep->result.reason)
             sweep->result.reason = reason;
@@ -47,6 +90,8 @@ static void measure(struct sweep *sweep, uint64_t x)
             sweep->skip_reason = reason;
     }
     sweep->measured_points += measurement.outcome == POINT_MEASURED;
+    if (measurement.outcome == POINT_MEASURED && !sweep->job->probe->sampling.spread)
+        measure_again_if_disturbed(sweep, x);
 }
 
 static bool measure_unless_stopped(void *sweep, uint64_t x)
@@ -104,10 +149,29 @@ static void measure_combination(struct sweep *sweep)
     bool users_points = json_object_get(sweep->job->settings, probe->parameters[0].name);
     for (size_t i = 0; i < xs->count && !must_stop(sweep); i++)
         (users_points ? measure : measure_preset_point)(sweep, xs->items[i]);
-    if (probe->refine && !users_points)
+    /* A quick run bisects only for the sake of a finding. */
+    bool thin = sweep->session->options->preset == PRESET_QUICK && !probe->findings[0].id;
+    if (probe->refine && !users_points && !thin)
         refine(sweep);
     if (result->series[sweep->first_series].point_count == 0)
         result->series_count = sweep->first_series;
+}
+
+void sweep_sample_early(struct session *session, const struct plan *plan, size_t next_job)
+{
+    for (size_t turn = next_job + 1; turn < plan->job_count; turn++) {
+        const struct job *job = &plan->jobs[turn];
+        /* The samples are dealt out evenly over the jobs that come first. */
+        bool due = (next_job + 1) * POINT_MAX_EARLY_SAMPLES / turn >
+                   next_job * POINT_MAX_EARLY_SAMPLES / turn;
+        if (!job->probe->sampling.spread || !due)
+            continue;
+        uint64_t chosen[PROBE_MAX_PARAMETERS] = {job->values[0].items[0]};
+        for (size_t i = 0; i < job_combination_count(job, ROLE_SWEPT) && !session->gpu_lost; i++) {
+            job_choose_combination(job, ROLE_SWEPT, i, chosen);
+            point_sample_early(session, job, chosen);
+        }
+    }
 }
 
 struct probe_result sweep_run(struct session *session, const struct job *job)

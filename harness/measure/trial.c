@@ -159,6 +159,11 @@ void trial_set_limit(struct trial *trial, struct limit limit)
     trial->limit = limit;
 }
 
+void trial_set_limit_per_cycle(struct trial *trial, double bytes)
+{
+    trial->limit_per_cycle = bytes;
+}
+
 bool trial_wait(struct trial *trial)
 {
     return gpu_wait(&trial->reason) || end_point(trial, POINT_FAILED);

@@ -22,6 +22,7 @@ struct trial {
     enum point_outcome outcome;
     struct failure reason;
     struct limit limit;
+    double limit_per_cycle;
     json_t *facts;
     struct cleanup {
         void (*release)(void *handle);
@@ -61,8 +62,11 @@ void trial_defer(struct trial *trial, void (*release)(void *handle), void *handl
 /* Facts that are stored with the point. */
 void trial_note(struct trial *trial, const char *name, double value);
 void trial_note_text(struct trial *trial, const char *name, const char *text);
-/* The limit in B/s. A point above one that is not nominal fails. */
+/* A limit in B/s that follows from the device's facts. A point above it fails. */
 void trial_set_limit(struct trial *trial, struct limit limit);
+/* A nominal limit in bytes for each cycle and SM, for a kernel that times itself. It becomes B/s at
+ * the clock of the point's own samples. 0 is no limit. */
+void trial_set_limit_per_cycle(struct trial *trial, double bytes);
 
 bool trial_wait(struct trial *trial);
 /* Copies, and waits for the copy. */

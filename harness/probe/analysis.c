@@ -30,18 +30,24 @@ struct finding_value finding_value_ratio(struct finding_value numerator,
     return finding_value_of(estimate_ratio(numerator.estimate, denominator.estimate));
 }
 
-struct finding_value analysis_point(const struct analysis *analysis, const char *selector)
+static struct finding_value point_of(const struct probe_result *curves, const char *selector,
+                                     struct pool *pool)
 {
-    struct selected_point selection = selector_find(analysis->curves, selector);
+    struct selected_point selection = selector_find(curves, selector);
     if (!selection.point)
-        return finding_value_unknown(pool_printf(analysis->pool, "the sweep has no point at %s",
-                                                 selector ? selector : "all"));
+        return finding_value_unknown(
+            pool_printf(pool, "the sweep has no point at %s", selector ? selector : "all"));
     struct finding_value found = finding_value_of(selection.point->y);
     found.reason = selection.point->reason;
     found.limit = selection.series->limit;
     if (selection.point->limit > 0)
         found.limit.value = selection.point->limit;
     return found;
+}
+
+struct finding_value analysis_point(const struct analysis *analysis, const char *selector)
+{
+    return point_of(analysis->curves, selector, analysis->pool);
 }
 
 struct curve analysis_curve(const struct analysis *analysis, const char *selector)
@@ -56,6 +62,16 @@ struct finding_value analysis_earlier(const struct analysis *analysis, const cha
         return finding_value_unknown(
             pool_printf(analysis->pool, "it needs %s, which was not determined", id));
     return finding_value_of(finding->estimate);
+}
+
+struct finding_value analysis_earlier_point(const struct analysis *analysis,
+                                            const struct probe *probe, const char *selector)
+{
+    const struct probe_result *curves = result_probe(analysis->earlier, probe->name);
+    if (!curves)
+        return finding_value_unknown(
+            pool_printf(analysis->pool, "it needs %s, which did not run", probe->name));
+    return point_of(curves, selector, analysis->pool);
 }
 
 double analysis_fact(const struct analysis *analysis, const char *name)

@@ -32,6 +32,9 @@ struct finding_value analysis_point(const struct analysis *analysis, const char 
 /* The measured points of the selected series; none if there is no such series. */
 struct curve analysis_curve(const struct analysis *analysis, const char *selector);
 struct finding_value analysis_earlier(const struct analysis *analysis, const char *id);
+/* A point of an earlier probe. */
+struct finding_value analysis_earlier_point(const struct analysis *analysis,
+                                            const struct probe *probe, const char *selector);
 /* A number among the device facts. NaN if it is absent, as any may be in a stored file. */
 double analysis_fact(const struct analysis *analysis, const char *name);
 /* A `derive` hook for a finding that the driver reports: `at` names the device fact. */

@@ -33,6 +33,7 @@ struct probe_result probe_describe(const struct probe *probe, struct pool *pool)
             json_object_set_new(units, parameter->name, json_string(parameter->unit));
     return (struct probe_result){.name = probe->name,
                                  .version = probe->version,
+                                 .section = probe->section,
                                  .summary = probe->summary,
                                  .method = probe->method,
                                  .reading = probe->reading,

@@ -33,7 +33,8 @@ struct parameter {
 };
 
 /* A finding that the probe gives. Selectors read "op=read size=64M metric=time"; whatever they
- * leave open is the first such series, and its last point. */
+ * leave open is the first such series, and its last point. With "served_by=dram", it is the first
+ * point from the given x on that DRAM served. */
 struct finding_spec {
     const char *id, *title, *advice;
     struct tolerance tolerance;
@@ -57,12 +58,18 @@ struct sampling {
     double sample_seconds; /* iterations double until a sample takes this long; default: one */
     double precision;      /* sampling stops at this relative half-width of the interval */
     double point_seconds;  /* or after this long, with the point flagged as noisy */
+    /* For figures that a busy host disturbs: the first point of each curve gathers its samples
+     * between the earlier probes of the run. */
+    bool spread;
 };
 
 /* Hooks return false to end the point, after a trial_* call has recorded why. */
 struct probe {
     const char *name;
     int version; /* raised whenever old figures stop being comparable */
+    /* The oldest version whose stored curves still give the findings; 0 for any. */
+    int oldest_usable_version;
+    const char *section; /* the heading of its family in a report */
     const char *summary, *method, *reading;
     enum figure figure;
     enum pacing_clock clock; /* of its findings */
@@ -82,6 +89,8 @@ struct probe {
     bool (*sample)(struct trial *trial, struct sample *sample);
     bool (*verify)(struct trial *trial); /* where `sample` does not check its own result */
     void (*annotate)(const struct analysis *analysis);
+    /* For `analyze`: takes out of stored curves what an earlier release got wrong. */
+    void (*correct)(const struct analysis *analysis);
 };
 
 #define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})

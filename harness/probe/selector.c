@@ -48,6 +48,17 @@ static const struct point *find_point(const struct axis *axis, const struct seri
     return series_point(series, number_of(wanted));
 }
 
+static const struct point *first_served_by(const struct series *series, double least_x,
+                                           const char *level)
+{
+    for (size_t i = 0; i < series->point_count; i++) {
+        const char *served_by = fact_text(series->points[i].facts, "served_by");
+        if (series->points[i].x >= least_x && served_by && strcmp(served_by, level) == 0)
+            return &series->points[i];
+    }
+    return NULL;
+}
+
 struct selected_point selector_find(const struct probe_result *probe, const char *selector)
 {
     struct pool pool = {0};
@@ -55,9 +66,11 @@ struct selected_point selector_find(const struct probe_result *probe, const char
     for (size_t i = 0; i < probe->series_count && !selection.series; i++)
         if (series_fits(&probe->series[i], selector, &pool))
             selection.series = &probe->series[i];
+    const char *x = selector_value(selector, probe->x.name, &pool);
+    const char *level = selector_value(selector, "served_by", &pool);
     if (selection.series)
-        selection.point =
-            find_point(&probe->x, selection.series, selector_value(selector, probe->x.name, &pool));
+        selection.point = level ? first_served_by(selection.series, x ? number_of(x) : 0, level)
+                                : find_point(&probe->x, selection.series, x);
     pool_free(&pool);
     return selection;
 }

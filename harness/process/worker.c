@@ -73,6 +73,7 @@ static void run_jobs(struct session *session, struct monitor *monitor, const str
     struct result *all = &session->result;
     all->device = news.device;
     for (size_t i = 0; i < plan->job_count && !interrupt_signal() && !session->gpu_lost; i++) {
+        sweep_sample_early(session, plan, i);
         struct probe_result probe = sweep_run(session, &plan->jobs[i]);
         /* The supervisor would take a last probe that was cut short for a finished run. */
         if (interrupt_signal())

@@ -39,25 +39,28 @@ template <unsigned Width, unsigned Loads, bool Shuffled>
 __global__ void access_kernel(access access)
 {
     using type = typename element<Width>::type;
-    uint64_t indices[Loads];
-    type values[Loads];
-#pragma unroll
-    for (unsigned i = 0; i < Loads; i++) {
-        uint32_t index = (blockIdx.x * Loads + i) * ACCESS_THREADS + threadIdx.x;
-        indices[i] = access_element(&access, Shuffled, index);
-        values[i] = __ldca(static_cast<const type *>(access.base) + indices[i]);
-    }
+    uint32_t first = blockIdx.x * access.rounds * Loads * ACCESS_THREADS + threadIdx.x;
     uint32_t difference = 0;
+#pragma unroll 1
+    for (uint32_t round = 0; round < access.rounds; round++, first += Loads * ACCESS_THREADS) {
+        uint64_t indices[Loads];
+        type values[Loads];
 #pragma unroll
-    for (unsigned i = 0; i < Loads; i++)
-        difference |= difference_of(values[i], access.data, indices[i]);
+        for (unsigned i = 0; i < Loads; i++) {
+            indices[i] = access_element(&access, Shuffled, first + i * ACCESS_THREADS);
+            values[i] = __ldca(static_cast<const type *>(access.base) + indices[i]);
+        }
+#pragma unroll
+        for (unsigned i = 0; i < Loads; i++)
+            difference |= difference_of(values[i], access.data, indices[i]);
+    }
     if (difference)
         atomicAdd(access.mismatches, 1);
 }
 
 void launch_access(const access *access)
 {
-    uint32_t blocks = access->count / (ACCESS_THREADS * access->loads);
+    uint32_t blocks = access->count / (ACCESS_THREADS * access->loads * access->rounds);
     with_constant<1, 2, 4, 8, 16>(access->width, [&](auto width) {
         with_constant<1, 4>(access->loads, [&](auto loads) {
             constexpr unsigned bytes = decltype(width)::value;

@@ -96,38 +96,43 @@ __global__ void __launch_bounds__(BLOCK_THREADS) chase_kernel(grid grid, chase c
     time_hops<Path>(grid, chase, start);
 }
 
-/* Reads until block 0 is done, or for 50 ms if that block never runs. */
-__device__ __forceinline__ void make_traffic(const chase_load &load)
+/* Reads until block 0 is done, or for 50 ms if that block never runs. A warp has the same place in
+ * every part, so warps that drift apart never meet each other's lines. */
+template <unsigned Vectors> __device__ __forceinline__ void make_traffic(const chase_load &load)
 {
-    constexpr unsigned VECTORS = 8;
-
-    size_t warp = (blockIdx.x - 1) * load.warps + threadIdx.x / WARP_LANES;
-    const uint4 *own = static_cast<const uint4 *>(load.buffer) + warp * VECTORS * WARP_LANES +
-                       threadIdx.x % WARP_LANES;
-    size_t step = size_t{gridDim.x - 1} * load.warps * VECTORS * WARP_LANES;
-    /* A whole number of steps, so that warps which drift apart never meet each other's lines. */
-    auto lap = static_cast<uint32_t>(load.bytes / sizeof(uint4) / step);
+    uint32_t warp = (blockIdx.x - 1) * load.warps + threadIdx.x / WARP_LANES;
+    uint32_t own = warp * Vectors * WARP_LANES + threadIdx.x % WARP_LANES;
+    uint32_t part_vectors = (gridDim.x - 1) * load.warps * Vectors * WARP_LANES;
+    uint32_t part = load.first_part;
     uint64_t start = now_ns();
-    unsigned long long rounds = 0;
-    uint32_t sum = 0;
+    uint32_t rounds = 0;
+    uint32_t difference = 0;
+#pragma unroll 1
     for (uint32_t done = 0; !done && now_ns() - start < 50000000; rounds++) {
         /* Seldom, since every warp asks for the same line. */
         if (rounds % 8 == 7)
             done = __ldcv(&load.traffic->done);
+        uint32_t first = part * part_vectors + own;
+        uint4 values[Vectors];
 #pragma unroll
-        for (unsigned i = 0; i < VECTORS; i++)
-            sum +=
-                sum_of(__ldcg(own + static_cast<uint32_t>(rounds) % lap * step + i * WARP_LANES));
+        for (unsigned i = 0; i < Vectors; i++)
+            values[i] = __ldcg(static_cast<const uint4 *>(load.buffer) + first + i * WARP_LANES);
+#pragma unroll
+        for (unsigned i = 0; i < Vectors; i++)
+            difference += sum_of(values[i]) - data_vector_sum(load.data, first + i * WARP_LANES);
+        part = part + 1 < load.parts ? part + 1 : 0;
     }
     if (threadIdx.x % WARP_LANES == 0) {
-        atomicAdd(&load.traffic->bytes, rounds * VECTORS * WARP_LANES * sizeof(uint4));
+        atomicAdd(&load.traffic->bytes, 1ULL * rounds * Vectors * WARP_LANES * sizeof(uint4));
         atomicMax(&load.traffic->ns, now_ns() - start);
+        atomicMax(&load.traffic->most_rounds, rounds);
     }
-    if (sum == 1)
-        atomicOr(&load.traffic->done, 0);
+    if (difference)
+        atomicAdd(load.mismatches, 1);
 }
 
 /* Isolates queueing in L2 and DRAM: the chasing thread has its SM to itself. */
+template <unsigned Vectors>
 __global__ void __launch_bounds__(BLOCK_THREADS, 1)
     loaded_chase_kernel(grid grid, chase chase, chase_load load)
 {
@@ -136,7 +141,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS, 1)
         if (threadIdx.x == 0)
             atomicExch(&load.traffic->done, 1);
     } else if (threadIdx.x / WARP_LANES < load.warps) {
-        make_traffic(load);
+        make_traffic<Vectors>(load);
     }
 }
 
@@ -157,5 +162,7 @@ void launch_chase(grid grid, const chase *chase)
 
 void launch_loaded_chase(grid grid, const chase *chase, const chase_load *load)
 {
-    loaded_chase_kernel<<<grid.blocks, grid.threads>>>(grid, *chase, *load);
+    with_constant<1, 2, 4, 8>(load->vectors, [&](auto vectors) {
+        loaded_chase_kernel<vectors><<<grid.blocks, grid.threads>>>(grid, *chase, *load);
+    });
 }

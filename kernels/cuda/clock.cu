@@ -35,6 +35,19 @@ __global__ void delay_kernel(uint64_t ns)
     }
 }
 
+/* A block holds its SM for a while, so that no SM is free again before the last block is placed. */
+__global__ void survey_kernel(uint16_t *sm_ids)
+{
+    sm_ids[blockIdx.x] = this_sm();
+    for (uint64_t start = now_ns(); now_ns() - start < GAP_NS;) {
+    }
+}
+
+void launch_survey(uint16_t *sm_ids, uint32_t count)
+{
+    survey_kernel<<<count, 1, shared_bytes_to_own_sm(survey_kernel)>>>(sm_ids);
+}
+
 void launch_watch(watch *watch, uint64_t ns)
 {
     watch_kernel<<<1, 1>>>(watch, ns);

@@ -42,3 +42,16 @@ template <class Kernel> kernel_resources resources_of(Kernel kernel)
     return {static_cast<uint32_t>(attributes.numRegs),
             static_cast<uint32_t>(attributes.localSizeBytes)};
 }
+
+/* Over half of an SM's shared memory: a launch that asks for this much puts no two blocks on one
+ * SM. */
+template <class Kernel> size_t shared_bytes_to_own_sm(Kernel kernel)
+{
+    int device = 0;
+    int bytes = 0;
+    cudaGetDevice(&device);
+    cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, device);
+    bytes = bytes / 2 + 1024;
+    cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+    return bytes;
+}

@@ -61,19 +61,14 @@ __global__ void remote_chase_kernel(grid grid)
 #endif
 }
 
-/* Asking for most of an SM's shared memory keeps the two blocks of a cluster on two SMs. */
+/* The two blocks of each cluster lie on two SMs. */
 template <class Kernel, class... Arguments>
 static void launch_in_pairs(Kernel kernel, grid grid, Arguments... arguments)
 {
-    int device = 0;
-    int bytes = 0;
-    cudaGetDevice(&device);
-    cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, device);
-    cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes / 2);
     cudaLaunchAttribute pairs = {};
     pairs.id = cudaLaunchAttributeClusterDimension;
     pairs.val.clusterDim = {2, 1, 1};
-    cudaLaunchConfig_t config = {grid.blocks, grid.threads, static_cast<size_t>(bytes / 2),
+    cudaLaunchConfig_t config = {grid.blocks, grid.threads, shared_bytes_to_own_sm(kernel),
                                  nullptr,     &pairs,       1};
     cudaLaunchKernelEx(&config, kernel, grid, arguments...);
 }

@@ -35,30 +35,21 @@ __global__ void __launch_bounds__(BLOCK_THREADS, 1) ring_walk_kernel(grid grid, 
     uint32_t lane = threadIdx.x % WARP_LANES;
     uint32_t chunk = (ring_walk.start + warp) % ring_walk.chunks;
     uint32_t step = ring_walk.step % ring_walk.chunks;
-    uint4 *base = static_cast<uint4 *>(ring_walk.base);
+    const uint4 *base = static_cast<const uint4 *>(ring_walk.base);
     uint32_t sum = 0;
     auto round = [&] {
         size_t first = size_t{chunk} * (Vectors * WARP_LANES) + lane;
         uint4 values[Vectors] = {};
 #pragma unroll
-        for (unsigned i = 0; i < Vectors; i++) {
-            if constexpr (Access == RING_WALK_STORE)
-                base[first + i * WARP_LANES] = data_vector(ring_walk.data, first + i * WARP_LANES);
-            else
-                values[i] = load<Access>(base + first + i * WARP_LANES);
-        }
+        for (unsigned i = 0; i < Vectors; i++)
+            values[i] = load<Access>(base + first + i * WARP_LANES);
         chunk += step;
         chunk = min(chunk, chunk - ring_walk.chunks);
 #pragma unroll
         for (unsigned i = 0; i < Vectors; i++)
             sum += sum_of(values[i]);
     };
-    run_timed(grid, round, [&] {
-        /* The time must include the last stores' way to L2. */
-        if constexpr (Access == RING_WALK_STORE)
-            __threadfence();
-        return sum;
-    });
+    run_timed(grid, round, [&] { return sum; });
 }
 
 using ring_walk_function = void(grid, ring_walk);
@@ -67,12 +58,11 @@ static ring_walk_function *kernel_for(const ring_walk *ring_walk)
 {
     ring_walk_function *kernel = nullptr;
     with_constant<RING_WALK_CA, RING_WALK_CG, RING_WALK_CS, RING_WALK_LU, RING_WALK_CV,
-                  RING_WALK_NC, RING_WALK_NO_ALLOCATE, RING_WALK_STORE>(
-        ring_walk->access, [&](auto access) {
-            with_constant<1, 2, 4, 8>(ring_walk->vectors, [&](auto vectors) {
-                kernel = ring_walk_kernel<decltype(access)::value, vectors>;
-            });
+                  RING_WALK_NC, RING_WALK_NO_ALLOCATE>(ring_walk->access, [&](auto access) {
+        with_constant<1, 2, 4, 8>(ring_walk->vectors, [&](auto vectors) {
+            kernel = ring_walk_kernel<decltype(access)::value, vectors>;
         });
+    });
     return kernel;
 }
 

@@ -1,44 +1,44 @@
 #include "kernels/cuda/timed.cuh"
 #include "kernels/sync.h"
 
-/* Isolates contention. The addend differs by lane and the address is known only at run time, so
+/* Both isolate contention. The addend differs by lane and the address is known only at run time, so
  * the compiler cannot fold a warp's adds into one. Each thread's add counts as one operation. */
-template <bool Global> __device__ __forceinline__ void add_round(uint32_t *counter)
-{
-    uint32_t addend = threadIdx.x % WARP_LANES + 1;
-#pragma unroll
-    for (unsigned i = 0; i < ATOMIC_ROUND_ADDS; i++) {
-        /* What an unused atomicAdd becomes, were it not for the fence that ends the timing. */
-        if constexpr (Global)
-            asm volatile("red.global.add.u32 [%0], %1;" ::"l"(counter), "r"(addend) : "memory");
-        else
-            atomicAdd(counter, addend);
-    }
-}
-
 __global__ void __launch_bounds__(BLOCK_THREADS) shared_atomics_kernel(grid grid, uint32_t sharers)
 {
     __shared__ uint32_t counters[BLOCK_THREADS];
     counters[threadIdx.x] = 0;
     uint32_t *counter = counters + threadIdx.x / sharers * sharers;
-    run_timed(
-        grid, [&] { add_round<false>(counter); },
-        [&] {
-            __syncthreads();
-            return counters[threadIdx.x];
-        });
+    auto round = [&] {
+#pragma unroll
+        for (unsigned i = 0; i < ATOMIC_ROUND_ADDS; i++)
+            atomicAdd(counter, threadIdx.x % WARP_LANES + 1);
+    };
+    run_timed(grid, round, [&] {
+        __syncthreads();
+        return counters[threadIdx.x];
+    });
 }
 
 __global__ void __launch_bounds__(BLOCK_THREADS)
-    global_atomics_kernel(grid grid, uint32_t sharers, uint32_t *counters)
+    global_atomics_kernel(grid grid, uint32_t sharers, uint32_t *counters, uint32_t sets)
 {
-    uint32_t *counter = counters + (blockIdx.x * blockDim.x + threadIdx.x) / sharers * sharers;
-    run_timed(
-        grid, [&] { add_round<true>(counter); },
-        [] {
-            __threadfence();
-            return 0U;
-        });
+    uint32_t *own = counters + (blockIdx.x * blockDim.x + threadIdx.x) / sharers * sharers;
+    uint32_t set_words = gridDim.x * blockDim.x;
+    uint32_t set = 0;
+    auto round = [&] {
+#pragma unroll
+        for (unsigned i = 0; i < ATOMIC_ROUND_ADDS; i++) {
+            /* What an unused atomicAdd becomes, were it not for the fence that ends the timing. */
+            asm volatile("red.global.add.u32 [%0], %1;" ::"l"(own + set * set_words),
+                         "r"(threadIdx.x % WARP_LANES + 1)
+                         : "memory");
+            set = set + 1 < sets ? set + 1 : 0;
+        }
+    };
+    run_timed(grid, round, [] {
+        __threadfence();
+        return 0U;
+    });
 }
 
 /* Isolates __syncthreads. The token arrives only if the barriers hold, and its one store and load
@@ -95,9 +95,9 @@ void launch_shared_atomics(grid grid, uint32_t sharers)
     shared_atomics_kernel<<<grid.blocks, grid.threads>>>(grid, sharers);
 }
 
-void launch_global_atomics(grid grid, uint32_t sharers, uint32_t *counters)
+void launch_global_atomics(grid grid, uint32_t sharers, uint32_t *counters, uint32_t sets)
 {
-    global_atomics_kernel<<<grid.blocks, grid.threads>>>(grid, sharers, counters);
+    global_atomics_kernel<<<grid.blocks, grid.threads>>>(grid, sharers, counters, sets);
 }
 
 void launch_barriers(grid grid)

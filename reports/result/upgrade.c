@@ -93,6 +93,11 @@ static struct traits traits_of(const struct finding *finding)
     LOOK_UP(traits.level, levels, level, finding->id);
     if (traits.level.name)
         LOOK_UP(traits.role, roles, role, finding->id);
+    /* These latencies, such as a barrier's, are shown in ns too but belong in no level's row. */
+    if (traits.role == FINDING_OTHER && name_matches("*latency", finding->id)) {
+        traits.role = FINDING_LATENCY;
+        traits.level = (struct finding_level){0};
+    }
     LOOK_UP(traits.clock, clocks, clock, finding->id);
     LOOK_UP(traits.bound, bounds, bound, finding->id);
     return traits;

@@ -108,3 +108,26 @@ def test_a_size_that_fits_the_free_memory_is_measured_even_past_4_gib(double, gi
     result = double.measure("basic.first", "--set", f"size={gib}G", FREE_BYTES=16 << 30)
     [point] = points(result, "basic.first")
     assert (point["x"], point["value"]) == (gib << 30, 50e9)
+
+
+def test_a_spread_point_outlasts_a_busy_moment(double):
+    earlier = ["basic", "special.tuned", "special.step", "special.calibrated", "special.checked"]
+    [point] = points(double.measure(*earlier, "special.spread", "--set", "turn=7"), "special.spread")
+    assert point["value"] == 100 and point["samples"] > 7
+
+
+def test_a_disturbed_point_of_a_judged_finding_is_measured_again(double):
+    [point] = points(double.measure("special.disturbed"), "special.disturbed")
+    assert point["value"] == 100 and "noisy" not in point
+
+
+def test_a_nominal_limit_follows_the_clock_of_its_own_samples(double):
+    result = double.measure("special.clocked")
+    assert [point["limit"] for point in points(result, "special.clocked")] == [128 * 600e6, 128 * 1500e6]
+    finding = result["findings"]["special.clocked"]
+    assert finding["value"] / finding["limit"] == pytest.approx(0.75)
+
+
+def test_only_a_presets_points_are_fitted_to_the_device(double):
+    result = double.measure("special.clocked", "--set", "mhz=1600,1700")
+    assert [point["x"] for point in points(result, "special.clocked")] == [1600, 1700]

@@ -69,7 +69,7 @@ def test_a_file_of_0_1_0_shows_what_it_did(memstrata, root, result, shown):
         table = re.split(r"^DRAM (?:copy|read\+write)", summary, flags=re.M)[0]
         findings = re.findall(r"^\w+\.\w+ .*", rest, re.M)
         # A bracket has moved from the intervals to the remarks.
-        words = [sorted(re.sub(r";|bracket|[\d.]+ ns", "", line).split()) for line in findings]
+        words = [sorted(re.sub(r";|bracket", "", line).split()) for line in findings]
         return table, words, rest.partition("Warning")[2]
 
     now = memstrata("show", root / "tests/fixtures" / result, "--all").stdout

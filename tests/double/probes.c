@@ -8,6 +8,7 @@
 struct state {
     uint32_t *device, *pinned;
     unsigned samples;
+    bool disturbed;
 };
 
 static bool prepare_buffers(struct trial *trial)
@@ -155,5 +156,59 @@ static const struct probe checked =
     LATENCY_PROBE("checked", .sample = sample_checked,
                   .parameters = {{"answer", .help = "only 42 is right", .values = "42"}});
 
-const struct probe *const probes[] = {&first,      &faulty,    &last,  &noisy,  &tuned,   &step,
-                                      &calibrated, &dependent, &newer, &pinned, &checked, NULL};
+/* The host is busy while the probe has its turn, and only then. */
+static bool sample_spread(struct trial *trial, struct sample *sample)
+{
+    bool its_turn = trial->session->result.probe_count == trial_value(trial, "turn");
+    return take_cycles(sample, its_turn ? 1000 : 100);
+}
+
+static const struct probe spread =
+    LATENCY_PROBE("spread", .sample = sample_spread, .sampling = {.spread = true},
+                  .parameters = {{"turn", .help = "the probes that come first", .values = "99"}});
+
+/* Only its first try is disturbed. */
+static bool prepare_disturbed(struct trial *trial)
+{
+    static unsigned tries;
+    ((struct state *)trial->state)->disturbed = tries++ == 0;
+    return true;
+}
+
+static bool sample_disturbed(struct trial *trial, struct sample *sample)
+{
+    return ((struct state *)trial->state)->disturbed ? sample_noisy(trial, sample)
+                                                     : take_cycles(sample, 100);
+}
+
+static const struct probe disturbed =
+    LATENCY_PROBE("disturbed", ONE_POINT, .prepare = prepare_disturbed, .sample = sample_disturbed);
+
+/* 96 B in each cycle, of a limit of 128, at a clock of `mhz`. */
+static bool sample_clocked(struct trial *trial, struct sample *sample)
+{
+    trial_set_limit_per_cycle(trial, 128);
+    *sample = (struct sample){
+        .bytes = 96e3, .cycles = 1e3, .seconds = 1e-3 / (double)trial_value(trial, "mhz")};
+    return true;
+}
+
+/* The preset's points stop at 1500 MHz. */
+static uint64_t adjust_clock(struct trial *trial, uint64_t mhz)
+{
+    (void)trial;
+    return smaller(mhz, 1500);
+}
+
+static const struct probe clocked = {
+    .name = "special.clocked",
+    TEXTS,
+    .parameters = {{"mhz", .help = "the clock", .values = "600,1600,1700"}},
+    .metrics = {&metric_bandwidth},
+    .findings = {{"special.clocked", "A bandwidth", .tolerance = {0.01, 0.02}, .at = "mhz=600"}},
+    .adjust = adjust_clock,
+    .sample = sample_clocked};
+
+const struct probe *const probes[] = {&first,   &faulty,     &last,      &noisy,  &tuned,
+                                      &step,    &calibrated, &dependent, &newer,  &pinned,
+                                      &checked, &disturbed,  &clocked,   &spread, NULL};

@@ -13,7 +13,7 @@ ANY = None
 # By a width in bytes or a type. Then the cache operators, in the order of enum ring_walk_access.
 WIDE = {1: ".U8", 2: ".U16", 4: "", 8: ".64", 16: ".128", "float": "", "float4": ".128"}
 OPERATORS = ["LDG.128.STRONG.SM", "LDG.128.STRONG.GPU", "LDG.EF.128", "LDG.LU.128",
-           "LDG.128.STRONG.SYS", "LDG.128.CONSTANT", "LDG.NA.128", "STG.128"]
+           "LDG.128.STRONG.SYS", "LDG.128.CONSTANT", "LDG.NA.128"]
 PAST_L1 = OPERATORS[1]
 MISMATCH = {"RED.ADD.STRONG.GPU": 1}
 
@@ -37,7 +37,8 @@ INTENDED = {
     "constant_load_kernel": lambda: {"LDC.64": N.CONSTANT_ROUND_LOADS},
     "chase_kernel": lambda path: {
         ["LDG.64.STRONG.SM", "LDG.64.STRONG.GPU", "ATOMG.MAX.64.STRONG.GPU", "TLD"][path]: N.CHASE_ROUND_HOPS},
-    "loaded_chase_kernel": lambda: {"LDG.64.STRONG.GPU": N.CHASE_ROUND_HOPS},
+    "side_chase_kernel": lambda: {"LDG.64.STRONG.GPU": N.SIDE_ROUND_HOPS},
+    "loaded_chase_kernel": lambda vectors: {"LDG.64.STRONG.GPU": N.CHASE_ROUND_HOPS},
     "ring_walk_kernel": lambda access, vectors: {OPERATORS[access]: vectors},
     "image_kernel": lambda texel, path, walk: {
         [f"LDG{WIDE[texel]}.STRONG.SM", f"LDG{WIDE[texel]}.CONSTANT", "TLD", "TEX", "TEX"][path]: N.IMAGE_ROUND_TEXELS},
@@ -62,7 +63,7 @@ FIRST_ARCHITECTURE = {"remote_load_kernel": 90, "remote_chase_kernel": 90,
                       "staging_kernel<1>": 80, "staging_kernel<2>": 90}
 
 # Set-up, and whole algorithms whose instructions are not the point. They must only not spill.
-FREE_FORM = r"(\w*fill|build|watch|delay|\w+_reduce|\w+_scan)_kernel"
+FREE_FORM = r"(\w*fill|build|watch|delay|survey|side_(link|map|warm)|\w+_reduce|\w+_scan)_kernel"
 
 # For each multiply-add, how many of its three sources are even, by enum register_sources.
 BANKS_EVEN_SOURCES = [{2: 0.5, 1: 0.5}, {2: 1}, {3: 1}]

@@ -143,6 +143,8 @@ static void check_selector(const struct job *job, const char *selector, enum pre
     for (char *rest = selector ? pool_printf(pool, "%s", selector) : NULL; rest;) {
         char *value = strsep(&rest, " ");
         const char *name = strsep(&value, "=");
+        if (strcmp(name, "served_by") == 0)
+            continue;
         if (!value || !has_value(job, name, value, pool))
             fail_msg("%s: the %s preset has no point at '%s'", job->probe->name,
                      preset_names[preset], selector);

@@ -32,6 +32,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe constant_bandwidth_probe = {
     .name = "constant.bandwidth",
     .version = 1,
+    .section = SECTION_CONSTANT,
     .summary = "Constant memory bandwidth",
     .method = "All threads read a __constant__ array round and round with indexed 8-byte loads. "
               "The lanes of a warp share each address, and each counts the bytes that it receives.",
@@ -39,8 +40,13 @@ const struct probe constant_bandwidth_probe = {
     .parameters = {SIZE_PARAMETER(.help = "the footprint", .title = "Footprint",
                                   .values = "256..64K", .quick = "1K,64K", .min = ROUND_BYTES)},
     .metrics = {&metric_bandwidth},
-    .findings = {{"constant.read_bandwidth", "Constant memory bandwidth, broadcast",
-                  .tolerance = TOLERANCE_CLOCKED, .at = "size=1K"}},
+    .clock = PACED_BY_SM,
+    .findings = {{"constant.read_bandwidth",
+                  "Constant memory broadcast, counting every lane's bytes",
+                  "A warp's lanes receive {} between them from constant memory, but only while all "
+                  "32 read the same address.",
+                  .tolerance = TOLERANCE_CLOCKED, .at = "size=1K", .level = IN_CONSTANT,
+                  .role = FINDING_BROADCAST_BANDWIDTH}},
     .sampling = {.sample_seconds = 300e-6},
     .prepare = prepare,
     .sample = sample,

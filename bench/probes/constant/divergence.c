@@ -10,6 +10,7 @@ static bool prepare(struct trial *trial)
 const struct probe constant_divergence_probe = {
     .name = "constant.divergence",
     .version = 1,
+    .section = SECTION_CONSTANT,
     .summary = "Constant memory against distinct addresses in a warp",
     .method = "A warp chases offsets through a few cached words of constant memory, with its lanes "
               "spread over some distinct addresses.",
@@ -19,6 +20,7 @@ const struct probe constant_divergence_probe = {
                     .title = "Distinct addresses in the warp", .values = "1..32",
                     .quick = "1,2,4,8,16,32", .min = 1, .max = WARP_LANES}},
     .metrics = {&metric_latency},
+    .clock = PACED_BY_SM,
     .findings = {{"constant.divergence_slowdown", "32 distinct constant addresses, slowdown",
                   "When every lane reads another constant, the load takes {} as long: keep such "
                   "tables in shared memory.",

@@ -11,7 +11,8 @@ static bool prepare(struct trial *trial)
 
 const struct probe constant_latency_probe = {
     .name = "constant.latency",
-    .version = 1,
+    .version = 2,
+    .section = SECTION_CONSTANT,
     .summary = "Constant memory latency against footprint",
     .method = "One thread chases byte offsets through a shuffled chain in a __constant__ array, "
               "after one lap to warm it.",
@@ -23,17 +24,19 @@ const struct probe constant_latency_probe = {
                    BYTES_PARAMETER("stride", .help = "bytes for each node", .values = "64",
                                    .min = 4, .power_of_two = true)},
     .metrics = {&metric_latency},
-    .findings = {{"constant.latency", "Constant memory latency", .tolerance = TOLERANCE_ON_CHIP,
-                  .at = "size=512"},
-                 CAPACITY_FINDING(
-                     "constant.capacity", "Constant cache capacity",
-                     "Constant memory is fast only while a kernel's hot constants fit in {}.",
-                     .derive = derive_capacity),
-                 {"constant.next_latency", "Constant memory latency, next level",
-                  .tolerance = TOLERANCE_LOOSE, .derive = derive_next_level, .unit = "cycles",
-                  .better = BETTER_LOWER, .source = SOURCE_INFERRED},
-                 CAPACITY_FINDING("constant.next_capacity", "Constant cache capacity, next level",
-                                  .derive = derive_next_capacity)},
+    .clock = PACED_BY_SM,
+    .findings =
+        {{"constant.latency", "Constant memory latency", .tolerance = TOLERANCE_ON_CHIP,
+          .at = "size=512", .level = IN_CONSTANT, .role = FINDING_LATENCY},
+         CAPACITY_FINDING(
+             "constant.capacity", "Constant cache capacity",
+             "Every load from constant memory hits while a kernel's hot constants fit in {}.",
+             .derive = derive_capacity, .level = IN_CONSTANT, .role = FINDING_CAPACITY),
+         {"constant.next_latency", "Constant memory latency, next level",
+          .tolerance = TOLERANCE_LOOSE, .derive = derive_next_level, .role = FINDING_LATENCY,
+          .unit = "cycles", .better = BETTER_LOWER, .source = SOURCE_INFERRED},
+         CAPACITY_FINDING("constant.next_capacity", "Constant cache capacity, next level",
+                          .derive = derive_next_capacity)},
     .refine = true,
     .sampling = {.sample_seconds = 50e-6, .point_seconds = 3e-3},
     .state_bytes = sizeof(struct constant_chain),

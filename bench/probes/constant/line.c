@@ -21,6 +21,7 @@ static struct finding_value line(const struct analysis *analysis, const char *at
 const struct probe constant_line_probe = {
     .name = "constant.line",
     .version = 1,
+    .section = SECTION_CONSTANT,
     .summary = "Line size of the constant cache",
     .method = "A chase in address order over four times the measured capacity. The first node in "
               "each line misses, and the others hit.",
@@ -28,6 +29,7 @@ const struct probe constant_line_probe = {
     .parameters = {BYTES_PARAMETER("stride", .help = "bytes for each node", .values = "8..256",
                                    .min = 4, .power_of_two = true)},
     .metrics = {&metric_latency},
+    .clock = PACED_BY_SM,
     .findings = {GRANULE_FINDING("constant.line", "Constant cache line", .derive = line)},
     .needs = &constant_latency_probe,
     .sampling = {.sample_seconds = 40e-6, .precision = 0.02},

@@ -11,7 +11,8 @@ static bool prepare(struct trial *trial)
 
 const struct probe global_carveout_probe = {
     .name = "global.carveout",
-    .version = 1,
+    .version = 2,
+    .section = SECTION_GLOBAL,
     .summary = "How L1 shrinks with the shared memory carve-out",
     .method = "The pointer chase of global.latency, with the kernel's preferred carve-out set to a "
               "percentage of the most shared memory. The driver rounds that up to a size that the "
@@ -24,6 +25,7 @@ const struct probe global_carveout_probe = {
                    {"carveout", "%", "percent of the most shared memory",
                     .values = "0,25,50,75,100", .quick = "50,100", .max = 100}},
     .metrics = {&metric_latency},
+    .clock = PACED_BY_SM,
     .findings = {CAPACITY_FINDING("l1.capacity_half_shared", "L1 capacity, half carved out",
                                   .at = "carveout=50", .derive = derive_capacity),
                  CAPACITY_FINDING("l1.capacity_most_shared", "L1 capacity, most carved out",

@@ -19,6 +19,7 @@ static bool prepare(struct trial *trial)
 const struct probe global_gather_probe = {
     .name = "global.gather",
     .version = 1,
+    .section = SECTION_GLOBAL,
     .summary = "Random gather",
     .method = "Threads read runs of neighbouring bytes from random places of a buffer in DRAM, "
               "each place once. Only the bytes that they ask for are counted.",
@@ -27,6 +28,7 @@ const struct probe global_gather_probe = {
                                    .title = "Length of each random run", .values = "4..4K",
                                    .quick = "4,128,4K", .min = 4, .max = MIB,
                                    .power_of_two = true)},
+    .clock = PACED_BY_CHIP,
     .findings = {{"global.gather_bandwidth", "Random gather of single floats",
                   "Gathering single floats from DRAM delivers only {}.", TOLERANCE_LOOSE,
                   .at = "run=4"}},

@@ -6,13 +6,14 @@ static bool prepare(struct trial *trial)
     *loop = resident_loop_for(trial, LEVEL_L1);
     loop->threads = trial_u32(trial, "warps") * WARP_LANES;
     loop->ring_walk.vectors = 8;
-    trial_set_limit(trial, on_chip_limit(trial));
+    trial_set_limit_per_cycle(trial, l1_bytes_per_cycle(trial));
     return resident_loop_prepare(trial, loop, level_footprint(trial, LEVEL_L1));
 }
 
 const struct probe global_l1_probe = {
     .name = "global.l1",
     .version = 1,
+    .section = SECTION_GLOBAL,
     .summary = "L1 read bandwidth",
     .method = "Every SM reads the same 16 KiB round and round with 16-byte loads, eight in flight "
               "in each thread.",
@@ -20,8 +21,10 @@ const struct probe global_l1_probe = {
     .parameters = {WARPS_PARAMETER(.title = "Warps per SM", .values = "1..32", .quick = "32",
                                    .max = 32)},
     .metrics = {&metric_per_clock, &metric_bandwidth},
+    .clock = PACED_BY_SM,
     .findings = {{"l1.read_bandwidth", "L1 read bandwidth", .tolerance = TOLERANCE_CLOCKED,
-                  .at = "warps=32 metric=bandwidth"},
+                  .at = "warps=32 metric=bandwidth", .level = IN_L1,
+                  .role = FINDING_READ_BANDWIDTH},
                  {"l1.read_per_clock", "L1 read, per cycle and SM", .tolerance = TOLERANCE_ON_CHIP,
                   .at = "warps=32"}},
     .sampling = {.sample_seconds = 1e-3},

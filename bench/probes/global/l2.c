@@ -3,31 +3,40 @@
 
 static bool prepare(struct trial *trial)
 {
-    /* Each SM's port to L2. The slices of L2 itself cannot be counted from the attributes. */
-    trial_set_limit(trial, device_nominal_limit(trial->device, 64));
     return stream_prepare(trial, trial->state, trial_u32(trial, "op"),
                           level_footprint(trial, LEVEL_L2), MEMORY_DEVICE);
+}
+
+/* 0.1.0 stored a limit that the hardware does not have. */
+static void correct(const struct analysis *analysis)
+{
+    for (size_t i = 0; i < analysis->curves->series_count; i++)
+        analysis->curves->series[i].limit.value = NAN;
 }
 
 const struct probe global_l2_probe = {
     .name = "global.l2",
     .version = 1,
+    .section = SECTION_GLOBAL,
     .summary = "L2 bandwidth",
     .method =
         "Blocks stream again and again over a third of L2, one tile each, with 16-byte accesses "
         "that bypass L1. A short search picks the tile's shape, which is then measured afresh.",
-    .reading = "The nominal limit is the SMs' ports. The slices of L2 are the nearer bound.",
+    .reading = "The slices of L2 bound these. The driver does not say how many there are, nor "
+               "their clock, so no limit is given.",
     .figure = FIGURE_BARS,
     .parameters = {STREAM_OP_PARAMETER("read", "write"),
                    STREAM_SHAPE_PARAMETERS("128..1024", "2,4,8")},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_CHIP,
     .findings = {{"l2.read_bandwidth", "L2 read bandwidth", .tolerance = TOLERANCE_BANDWIDTH,
-                  .at = "op=read"},
+                  .at = "op=read", .level = IN_L2, .role = FINDING_READ_BANDWIDTH},
                  {"l2.write_bandwidth", "L2 write bandwidth", .tolerance = TOLERANCE_BANDWIDTH,
-                  .at = "op=write"}},
+                  .at = "op=write", .level = IN_L2, .role = FINDING_WRITE_BANDWIDTH}},
     .sampling = {.sample_seconds = 0.8e-3, .precision = 0.002, .point_seconds = 0.03},
     .state_bytes = sizeof(struct stream),
     .prepare = prepare,
     .sample = stream_sample_shaped,
     .verify = stream_verify_state,
+    .correct = correct,
 };

@@ -52,12 +52,25 @@ static struct finding_value l2_capacity(const struct analysis *analysis, const c
     return capacity;
 }
 
+/* The curve is one SM's, and SMs differ by a few percent. So that a level has one latency wherever
+ * it is shown, its plateau is labelled with the median over all SMs. */
+static double labelled_latency(const struct analysis *analysis, double plateau)
+{
+    for (const struct finding_spec *spec = global_levels_probe.findings; spec->id; spec++) {
+        double median = analysis_earlier(analysis, spec->id).estimate.value;
+        if (fabs(median / plateau - 1) < 0.08)
+            return median;
+    }
+    return plateau;
+}
+
 static void annotate(const struct analysis *analysis)
 {
     struct hierarchy hierarchy = hierarchy_of(analysis, NULL);
     for (size_t i = 0; i < hierarchy.plateau_count; i++) {
         const struct plateau *plateau = &hierarchy.plateaus[i];
-        analysis_mark(analysis, plateau->name, plateau->middle_x, plateau->latency);
+        analysis_mark(analysis, plateau->name, plateau->middle_x,
+                      labelled_latency(analysis, plateau->latency));
         analysis_mark(analysis, plateau->end_name, plateau->end_x, NAN);
     }
 }
@@ -71,6 +84,7 @@ static void annotate(const struct analysis *analysis)
 const struct probe global_latency_probe = {
     .name = "global.latency",
     .version = 2,
+    .section = SECTION_GLOBAL,
     .summary = "Load latency against working set",
     .method = "One thread chases pointers through a shuffled chain with one node in every 128 "
               "bytes, after its block has warmed the caches in chain order. L1 has its largest "
@@ -78,7 +92,8 @@ const struct probe global_latency_probe = {
               "bisected to about 3%.",
     .reading = "Each plateau is a level of the hierarchy, and the step after it is that level's "
                "capacity. A split L2 has a second plateau, which is no level: there, hits on its "
-               "far side mix with loads from DRAM.",
+               "far side mix with loads from DRAM. The curve is one SM's; the levels' labels give "
+               "the median over all SMs.",
     .clock = PACED_BY_CHIP,
     .parameters = {SIZE_PARAMETER(.help = "the working set", .title = "Working set",
                                   .values = LATENCY_SIZES_DEFAULT, .quick = LATENCY_SIZES_QUICK,
@@ -101,6 +116,7 @@ const struct probe global_latency_probe = {
          CAPACITY_FINDING("l4.capacity", "L4 capacity", .derive = l4_capacity, .level = IN_L4,
                           .role = FINDING_CAPACITY, .optional = true),
          OUTER_LATENCY_FINDING("l4.latency", "L4 latency", .derive = l4_latency, .level = IN_L4)},
+    .needs = &global_levels_probe,
     .refine = true,
     .sampling = {.sample_seconds = 100e-6, .precision = 0.015, .point_seconds = 4e-3},
     .state_bytes = sizeof(struct pointer_chase),

@@ -10,9 +10,19 @@ static bool prepare(struct trial *trial)
                                       CHASE_EVERY_SM, level_footprint(trial, level) / 2);
 }
 
+/* On a split L2, a line that is read again and again is served by the SM's own side. */
+static struct finding_value l2_latency(const struct analysis *analysis, const char *at)
+{
+    struct finding_value latency = analysis_point(analysis, at);
+    if (analysis_earlier(analysis, "l2.partitions").estimate.value > 1)
+        latency.level = (struct finding_level)IN_L2_NEAR;
+    return latency;
+}
+
 const struct probe global_levels_probe = {
     .name = "global.levels",
     .version = 1,
+    .section = SECTION_GLOBAL,
     .summary = "Latency of L1, L2 and DRAM",
     .method = "One thread on every SM chases pointers through a shuffled chain with one node in "
               "every 128 bytes. The chain fits L1, fits L2 and bypasses L1, or is four times L2 "
@@ -22,10 +32,16 @@ const struct probe global_levels_probe = {
     .figure = FIGURE_BARS,
     .parameters = {LEVEL_PARAMETER()},
     .metrics = {&metric_latency},
-    .findings = {{"l1.latency", "L1 latency", .tolerance = TOLERANCE_ON_CHIP, .at = "level=l1"},
-                 {"l2.latency", "L2 latency", .tolerance = TOLERANCE_LATENCY, .at = "level=l2"},
-                 {"dram.latency", "DRAM latency", "A load that misses every cache takes {}.",
-                  TOLERANCE_DRAM_LATENCY, .at = "level=dram"}},
+    .clock = PACED_BY_CHIP,
+    .findings = {{"l1.latency", "L1 latency", .tolerance = TOLERANCE_ON_CHIP, .at = "level=l1",
+                  .level = IN_L1, .role = FINDING_LATENCY, .clock = PACED_BY_SM},
+                 {"l2.latency", "L2 latency", .tolerance = TOLERANCE_LATENCY, .at = "level=l2",
+                  .derive = l2_latency, .unit = "cycles", .better = BETTER_LOWER, .level = IN_L2,
+                  .role = FINDING_LATENCY},
+                 {"dram.latency", "DRAM latency",
+                  "A load that misses every cache takes {} on average.", TOLERANCE_DRAM_LATENCY,
+                  .at = "level=dram", .level = IN_DRAM, .role = FINDING_LATENCY}},
+    .needs = &global_sides_probe,
     .sampling = {.sample_seconds = 300e-6, .precision = 0.002},
     .state_bytes = sizeof(struct pointer_chase),
     .prepare = prepare,

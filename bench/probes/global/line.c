@@ -23,6 +23,7 @@ static bool prepare(struct trial *trial)
 const struct probe global_line_probe = {
     .name = "global.line",
     .version = 1,
+    .section = SECTION_GLOBAL,
     .summary = "Line size of L1 and L2",
     .method = "A chase in address order over one and a half times the measured capacity, with one "
               "node at a random place in each stride. Up to the line size, every line is touched "
@@ -32,6 +33,7 @@ const struct probe global_line_probe = {
                                    .quick = "32..512", .min = 8, .power_of_two = true),
                    {"cache", .help = "the cache that overflows", .choices = CHOICES("l1", "l2")}},
     .metrics = {&metric_latency},
+    .clock = PACED_BY_CHIP,
     .findings = {GRANULE_FINDING("l1.line", "L1 line", .at = "cache=l1", .derive = derive_line),
                  GRANULE_FINDING("l2.line", "L2 line", .at = "cache=l2", .derive = derive_line)},
     .needs = &global_latency_probe,

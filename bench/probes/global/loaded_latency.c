@@ -1,58 +1,126 @@
 #include "bench/workloads/pointer_chase.h"
+#include "bench/workloads/stream.h"
+
+/* A full block keeps what DRAM delivers in this time in flight, several times what hides its
+ * latency. */
+static const double queued_seconds = 2.5e-6;
 
 struct state {
     struct pointer_chase pointer_chase;
     struct chase_load load;
+    size_t part_bytes;
 };
+
+/* Few enough that the sweep resolves the knee on a card with slow memory too. */
+static uint32_t vectors_for(double dram_bandwidth, unsigned loading_sms)
+{
+    double wanted = dram_bandwidth * queued_seconds / loading_sms / (BLOCK_THREADS * 16);
+    return (uint32_t)smaller(power_of_two_from((uint64_t)ceil(wanted)), 8);
+}
 
 static bool prepare(struct trial *trial)
 {
-    struct chase_load *load = &((struct state *)trial->state)->load;
-    if (trial->device->sm_count < 2)
+    struct state *state = trial->state;
+    struct chase_load *load = &state->load;
+    unsigned loading_sms = trial->device->sm_count - 1;
+    double dram_bandwidth;
+    if (loading_sms == 0)
         return trial_skip(trial, "it needs two SMs");
-    load->warps = trial_u32(trial, "warps");
-    load->bytes = device_dram_footprint(trial->device);
-    load->buffer = trial_memory(trial, MEMORY_DEVICE, load->bytes);
-    load->traffic = trial_memory(trial, MEMORY_DEVICE, sizeof *load->traffic);
-    if (!load->buffer || !load->traffic)
+    if (!trial_finding(trial, "dram.read_bandwidth", &dram_bandwidth))
         return false;
-    launch_fill(load->buffer, load->bytes, data_random(trial->seed));
+    size_t bytes = device_dram_footprint(trial->device);
+    *load =
+        (struct chase_load){.buffer = trial_memory(trial, MEMORY_DEVICE, bytes),
+                            .data = data_random(trial->seed),
+                            .mismatches = mismatches_new(trial),
+                            .warps = trial_u32(trial, "warps"),
+                            .vectors = vectors_for(dram_bandwidth, loading_sms),
+                            .traffic = trial_memory(trial, MEMORY_DEVICE, sizeof *load->traffic)};
+    if (!load->buffer || !load->mismatches || !load->traffic)
+        return false;
+    state->part_bytes = (size_t)loading_sms * load->warps * load->vectors * WARP_LANES * 16;
+    load->parts = load->warps ? (uint32_t)(bytes / state->part_bytes) : 1;
+    launch_fill(load->buffer, bytes, load->data);
+    trial_note(trial, "loads", load->vectors);
+    trial_set_limit(trial, device_dram_limit(trial->device));
     return pointer_chase_prepare_cold(trial, 0);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
     struct state *state = trial->state;
+    struct chase_load *load = &state->load;
     struct grid grid = trial_grid(trial, trial->device->sm_count, BLOCK_THREADS);
     struct chase_traffic traffic;
-    launch_fill(state->load.traffic, sizeof traffic, (struct data){0});
-    launch_loaded_chase(grid, &state->pointer_chase.chase, &state->load);
+    launch_fill(load->traffic, sizeof traffic, (struct data){0});
+    launch_loaded_chase(grid, &state->pointer_chase.chase, load);
     if (!pointer_chase_collect(trial, grid, sample) ||
-        !trial_copy(trial, &traffic, state->load.traffic, sizeof traffic))
+        !trial_copy(trial, &traffic, load->traffic, sizeof traffic))
         return false;
+    /* The next sample goes on from here, so that it finds nothing of this one in L2. */
+    load->first_part = (load->first_part + traffic.most_rounds) % load->parts;
     /* The loading warps ran a little longer than the chase was timed. */
     double loader_seconds = 1e-9 * (double)traffic.ns;
     sample->bytes = traffic.bytes ? (double)traffic.bytes * sample->seconds / loader_seconds : 0;
     return true;
 }
 
+static bool verify(struct trial *trial)
+{
+    struct state *state = trial->state;
+    char *next_read = (char *)state->load.buffer + state->load.first_part * state->part_bytes;
+    return state->load.warps == 0 ||
+           (mismatches_plant(trial, next_read) && sample(trial, &(struct sample){0}) &&
+            mismatches_expect_one(trial, state->load.mismatches));
+}
+
+static struct finding_value knee(const struct analysis *analysis, const char *at)
+{
+    struct finding_value peak = analysis_earlier(analysis, "dram.read_bandwidth");
+    struct curve bandwidth = analysis_curve(analysis, "metric=bandwidth");
+    if (peak.reason)
+        return peak;
+    if (!(curve_max(bandwidth) >= 0.9 * peak.estimate.value))
+        return finding_value_unknown("the sweep's traffic does not saturate DRAM");
+    return finding_value_inferred(
+        curve_knee(analysis_curve(analysis, at), bandwidth, curve_max(bandwidth)));
+}
+
+static void annotate(const struct analysis *analysis)
+{
+    double latency = knee(analysis, "metric=latency").estimate.value;
+    if (!isnan(latency))
+        analysis_mark(analysis, "knee",
+                      CURVE_KNEE_SHARE * curve_max(analysis_curve(analysis, "metric=bandwidth")),
+                      latency);
+}
+
 const struct probe global_loaded_latency_probe = {
     .name = "global.loaded_latency",
-    .version = 1,
-    .summary = "DRAM latency under load",
-    .method = "One SM chases pointers through DRAM while warps on all the others stream from it, "
-              "with eight 16-byte loads in flight in each thread.",
-    .reading = "Latency stays near its idle value until the bandwidth saturates. More warps after "
-               "that only lengthen the queues.",
+    .version = 2,
+    .section = SECTION_GLOBAL,
+    .summary = "DRAM latency against bandwidth",
+    .method = "One SM chases pointers through DRAM while more and more warps on all the others "
+              "stream from it, and check what they read.",
+    .reading = "Latency rises slowly until the bandwidth saturates. The knee is where the traffic "
+               "reaches 95% of its peak; "
+               "more loads in flight after that only lengthen the queues.",
+    .figure = FIGURE_TRADEOFF,
     .parameters = {{"warps", "count", "loading warps on each other SM",
-                    .title = "Loading warps per SM", .values = "0..4,6,8,12,16,24,32",
-                    .quick = "0,32", .max = 32}},
+                    .title = "Loading warps per SM", .values = "0..4,6..16:2,20,24,32",
+                    .quick = "0,2,4,6,8,12,16,24,32", .thorough = "0..32", .max = 32}},
     .metrics = {&metric_latency, &metric_bandwidth},
-    .findings = {{"dram.loaded_latency", "DRAM latency at full load",
-                  "While DRAM is saturated, a load takes {}.", TOLERANCE_NOT_JUDGED,
-                  .at = "warps=32"}},
+    .clock = PACED_BY_CHIP,
+    .findings = {{"dram.loaded_latency", "DRAM latency at the knee, 95% of full load",
+                  "By the time that DRAM is nearly saturated, a load takes {}.",
+                  TOLERANCE_NOT_JUDGED, .at = "metric=latency", .derive = knee, .unit = "cycles",
+                  .better = BETTER_LOWER, .source = SOURCE_INFERRED, .bracket = true,
+                  .role = FINDING_LATENCY}},
+    .needs = &global_dram_probe,
     .sampling = {.sample_seconds = 200e-6, .precision = 0.03, .point_seconds = 5e-3},
     .state_bytes = sizeof(struct state),
     .prepare = prepare,
     .sample = sample,
+    .verify = verify,
+    .annotate = annotate,
 };

@@ -30,6 +30,7 @@ static struct finding_value bytes_in_flight(const struct analysis *analysis, con
 const struct probe global_occupancy_probe = {
     .name = "global.occupancy",
     .version = 1,
+    .section = SECTION_GLOBAL,
     .summary = "Latency hiding: bandwidth against warps and loads in flight",
     .method = "Resident warps on every SM read DRAM. Each thread issues its 16-byte loads, and "
               "waits for all of them before it issues more.",
@@ -40,10 +41,11 @@ const struct probe global_occupancy_probe = {
                    {"loads", "count", "16-byte loads in flight in a thread", .scale = SCALE_LOG,
                     .values = "1..8", .quick = "2", .min = 1, .max = 8, .power_of_two = true}},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_CHIP,
     .findings = {{"dram.bytes_in_flight", "Bytes in flight per SM for 90% of DRAM's peak",
                   "Each SM must keep {} of loads in flight to reach 90% of the DRAM bandwidth.",
                   TOLERANCE_NOT_JUDGED, "loads=2", .derive = bytes_in_flight, .unit = "B",
-                  .better = BETTER_LOWER, .source = SOURCE_INFERRED}},
+                  .better = BETTER_LOWER, .source = SOURCE_INFERRED, .bracket = true}},
     .needs = &global_dram_probe,
     .sampling = {.sample_seconds = 150e-6, .precision = 0.01, .point_seconds = 4e-3},
     .state_bytes = sizeof(struct resident_loop),

@@ -10,7 +10,8 @@ static bool prepare(struct trial *trial)
 
 const struct probe global_offset_probe = {
     .name = "global.offset",
-    .version = 1,
+    .version = 2,
+    .section = SECTION_GLOBAL,
     .summary = "Coalescing by misalignment",
     .method = "Thread i reads element i plus an offset of an aligned buffer in DRAM, so that a "
               "warp's request straddles sectors and lines.",
@@ -20,6 +21,7 @@ const struct probe global_offset_probe = {
                     .values = "0..8,12,16,24,31,32", .quick = "0,1", .thorough = "0..64",
                     .max = 1 << 20},
                    WIDTH_PARAMETER(.values = "4", .min = 1)},
+    .clock = PACED_BY_CHIP,
     .findings = {{"global.misaligned_slowdown", "Misaligned by one float, slowdown",
                   "Starting one float off alignment takes {} as long.", TOLERANCE_LOOSE,
                   "offset=0 width=4", "offset=1 width=4", .better = BETTER_LOWER}},

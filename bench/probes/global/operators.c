@@ -13,6 +13,7 @@ static bool prepare(struct trial *trial)
 const struct probe global_operators_probe = {
     .name = "global.operators",
     .version = 1,
+    .section = SECTION_GLOBAL,
     .summary = "Cache operators",
     .method = "Every SM reads a buffer that fits one level, with 16-byte loads that carry one of "
               "PTX's cache operators.",
@@ -25,6 +26,7 @@ const struct probe global_operators_probe = {
                     .quick = "ca,cg"},
                    LEVEL_PARAMETER(.values = "l1,dram", .quick = "l1")},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_CHIP,
     .findings = {{"l1.bypass_slowdown", "Bypassing L1, slowdown",
                   "Loads that bypass L1 (.cg) read a small table {} as slowly.",
                   TOLERANCE_NOT_JUDGED, "operator=ca level=l1", "operator=cg level=l1",

@@ -37,6 +37,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe global_persistence_probe = {
     .name = "global.persistence",
     .version = 1,
+    .section = SECTION_GLOBAL,
     .summary = "L2 persistence",
     .method = "A small hot buffer is read, other data is streamed through L2, and the hot buffer "
               "is chased. An access policy window marks it as persisting, or does not. The "
@@ -49,6 +50,7 @@ const struct probe global_persistence_probe = {
                    {"policy", .help = "the hot buffer's policy",
                     .choices = CHOICES("normal", "persisting")}},
     .metrics = {&metric_latency},
+    .clock = PACED_BY_CHIP,
     .findings = {{"l2.persistence_gain", "L2 persistence, speed-up",
                   "After heavy streaming, a persisting buffer answers {} as fast as a normal one.",
                   TOLERANCE_LOOSE, "policy=normal traffic=512M", "policy=persisting traffic=512M"}},

@@ -28,6 +28,7 @@ static bool prepare(struct trial *trial)
 const struct probe global_sector_probe = {
     .name = "global.sector",
     .version = 1,
+    .section = SECTION_GLOBAL,
     .summary = "Sector size of L1 and L2",
     .method = "Nodes that no cache holds are touched once and then chased. After a load that lies "
               "a span before it, a node hits only if the same fetch brought it in. After a store "
@@ -42,6 +43,7 @@ const struct probe global_sector_probe = {
                    {"touch", .help = "what brings the node in",
                     .choices = CHOICES("l1_load", "l2_load", "l2_store")}},
     .metrics = {&metric_latency},
+    .clock = PACED_BY_CHIP,
     .findings = {GRANULE_FINDING("l1.sector", "L1 sector",
                                  "A load moves at least {} from L2, however little of it is used.",
                                  .at = "touch=l1_load", .derive = derive_sector),

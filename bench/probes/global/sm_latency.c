@@ -22,8 +22,8 @@ static bool prepare(struct trial *trial)
 static struct finding_value slowest(const struct analysis *analysis, const char *at)
 {
     struct curve curve = analysis_curve(analysis, at);
-    if (curve.count == 0)
-        return finding_value_unknown("no SM was measured");
+    if (curve.count == 0 || (double)curve.count < analysis_fact(analysis, "sm_count"))
+        return finding_value_unknown("not every SM was measured");
     return finding_value_of(
         estimate_ratio(estimate_exact(curve_max(curve), curve.count), curve_median(curve)));
 }
@@ -31,6 +31,7 @@ static struct finding_value slowest(const struct analysis *analysis, const char 
 const struct probe global_sm_latency_probe = {
     .name = "global.sm_latency",
     .version = 1,
+    .section = SECTION_GLOBAL,
     .summary = "L2 latency of every SM",
     .method = "Each SM in turn chases loads through the same 257 lines in L2, and then atomics on "
               "one line. Loads are served by the SM's own partition, but an atomic must go to the "
@@ -43,9 +44,10 @@ const struct probe global_sm_latency_probe = {
                    {"target", .help = "what is accessed",
                     .choices = CHOICES("many_lines", "one_home"), .quick = "many_lines"}},
     .metrics = {&metric_latency},
+    .clock = PACED_BY_CHIP,
     .findings = {{"sm.slowest", "Slowest SM's L2 latency, over the median",
                   .tolerance = TOLERANCE_LOOSE, .at = "target=many_lines", .derive = slowest,
-                  .unit = "ratio", .better = BETTER_LOWER}},
+                  .unit = "ratio", .better = BETTER_LOWER, .bound = BOUND_SLOWEST_SM}},
     .sampling = {.precision = 0.01, .point_seconds = 1e-3},
     .state_bytes = sizeof(struct pointer_chase),
     .prepare = prepare,

@@ -1,15 +1,27 @@
 #include "bench/workloads/resident_loop.h"
 
+static uint64_t adjust(struct trial *trial, uint64_t sms)
+{
+    return smaller(sms, trial->device->sm_count);
+}
+
 static bool prepare(struct trial *trial)
 {
     struct resident_loop *loop = trial->state;
     enum level level = trial_u32(trial, "level");
+    size_t bytes = level_footprint(trial, level);
     *loop = resident_loop_for(trial, level);
     loop->blocks = trial_u32(trial, "sms");
     loop->own_chunks = true;
     if (loop->blocks > trial->device->sm_count)
         return trial_clip(trial);
-    return resident_loop_prepare(trial, loop, level_footprint(trial, level));
+    /* As many loads in flight as leave every warp a chunk of its own. */
+    size_t warps = (size_t)loop->blocks * loop->threads / WARP_LANES;
+    uint32_t *vectors = &loop->ring_walk.vectors;
+    for (*vectors = 8; *vectors > 1 && warps * ring_walk_chunk_bytes(*vectors) > bytes;)
+        *vectors /= 2;
+    trial_note(trial, "loads", *vectors);
+    return resident_loop_prepare(trial, loop, bytes);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
@@ -21,31 +33,40 @@ static bool sample(struct trial *trial, struct sample *sample)
 
 static struct finding_value sms_to_saturate(const struct analysis *analysis, const char *at)
 {
-    struct curve curve = analysis_curve(analysis, at);
-    return finding_value_inferred(curve_reaches(curve, 0.9 * curve_max(curve)));
+    struct finding_value peak = analysis_earlier(analysis, "dram.read_bandwidth");
+    if (peak.reason)
+        return peak;
+    struct inference sms = curve_reaches(analysis_curve(analysis, at), 0.9 * peak.estimate.value);
+    sms.estimate.value = ceil(sms.estimate.value);
+    return finding_value_inferred(sms);
 }
 
 const struct probe global_sm_scaling_probe = {
     .name = "global.sm_scaling",
-    .version = 2,
+    .version = 3,
+    .oldest_usable_version = 3,
+    .section = SECTION_GLOBAL,
     .summary = "Bandwidth against the number of SMs",
-    .method = "One full block on each of some SMs reads past L1, with four 16-byte loads in "
+    .method = "One full block on each of some SMs reads past L1, with up to eight 16-byte loads in "
               "flight in each thread. The blocks share the buffer out between them.",
     .reading = "The slope is what one SM can pull. Where a curve bends, the level itself becomes "
                "the bound.",
-    .parameters = {{"sms", "SMs", "SMs at work", .title = "SMs at work", .values = "1,2,4,8..512:8",
-                    .quick = "1,8,16..512:16", .thorough = "1..512", .min = 1,
-                    .max = MAX_TIMED_BLOCKS},
+    .parameters = {{"sms", "SMs", "SMs at work", .title = "SMs at work",
+                    .values = "1,2,4..32:4,40..512:8", .quick = "1,2,4..32:4,40,48..512:16",
+                    .thorough = "1..512", .min = 1, .max = MAX_TIMED_BLOCKS},
                    LEVEL_PARAMETER(.values = "l2,dram", .quick = "dram")},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_CHIP,
     .findings = {{"sm.read_bandwidth", "DRAM read bandwidth of one SM",
                   "A single SM reads DRAM at {}.", TOLERANCE_LOOSE, .at = "sms=1 level=dram"},
                  {"dram.saturating_sms", "SMs that reach 90% of DRAM's peak",
-                  "It takes {} at work to reach 90% of the DRAM bandwidth.", TOLERANCE_NOT_JUDGED,
-                  "level=dram", .derive = sms_to_saturate, .unit = "SMs", .better = BETTER_LOWER,
-                  .source = SOURCE_INFERRED}},
+                  "It takes {} at work to reach 90% of the DRAM read bandwidth.",
+                  TOLERANCE_NOT_JUDGED, "level=dram", .derive = sms_to_saturate, .unit = "SMs",
+                  .better = BETTER_LOWER, .source = SOURCE_INFERRED, .bracket = true}},
+    .needs = &global_dram_probe,
     .sampling = {.sample_seconds = 150e-6, .precision = 0.01, .point_seconds = 4e-3},
     .state_bytes = sizeof(struct resident_loop),
+    .adjust = adjust,
     .prepare = prepare,
     .sample = sample,
 };

@@ -9,16 +9,19 @@ static bool prepare(struct trial *trial)
 
 const struct probe global_stride_probe = {
     .name = "global.stride",
-    .version = 1,
+    .version = 2,
+    .section = SECTION_GLOBAL,
     .summary = "Coalescing by stride",
     .method = "Thread i reads element i times the stride of a buffer in DRAM. Only the bytes that "
-              "threads ask for are counted.",
+              "threads ask for are counted. A stride of several lines goes over the buffer again, "
+              "a line further on each time, so that no cache can hold what it reads.",
     .reading = "Useful bandwidth falls with the stride, because whole sectors move for single "
                "elements, until each element has a fetch to itself.",
     .parameters = {{"stride", "elements", "elements from one thread to the next",
                     .scale = SCALE_LOG, .values = "1..64:2", .quick = "1,2,32", .min = 1,
                     .max = 1024},
                    WIDTH_PARAMETER(.values = "4,16", .quick = "4", .min = 1)},
+    .clock = PACED_BY_CHIP,
     .findings = {{"global.stride_slowdown", "Stride 32 against stride 1, slowdown",
                   "Reading one float in 32, as from an array of large structures, is {} as slow "
                   "as reading neighbours.",

@@ -72,6 +72,7 @@ static void annotate(const struct analysis *analysis)
 const struct probe global_tlb_probe = {
     .name = "global.tlb",
     .version = 2,
+    .section = SECTION_GLOBAL,
     .summary = "TLB reach, and the cost of a miss",
     .method =
         "One thread chases, past L1, through up to 16384 lines that L2 holds. They are spread "

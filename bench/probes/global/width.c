@@ -11,18 +11,22 @@ static bool prepare(struct trial *trial)
 
 const struct probe global_width_probe = {
     .name = "global.width",
-    .version = 1,
+    .version = 2,
+    .oldest_usable_version = 2,
+    .section = SECTION_GLOBAL,
     .summary = "Bandwidth against access width",
-    .method =
-        "Neighbouring threads read neighbouring elements of a buffer in DRAM, one or four each.",
+    .method = "Neighbouring threads read neighbouring elements of a buffer in DRAM, with one or "
+              "four loads in flight in each. A block reads 16 KiB, so that the rate at which "
+              "blocks start is not the bound.",
     .reading = "Narrow loads keep too few bytes in flight. Wider loads, or more of them in a "
                "thread, close the gap.",
     .parameters = {WIDTH_PARAMETER(.title = "Access width", .values = "1..16", .quick = "4,16",
                                    .min = 1),
-                   {"loads", "count", "loads in a thread", .values = "1,4", .quick = "1", .min = 1,
-                    .max = 4}},
+                   {"loads", "count", "loads in flight in a thread", .values = "1,4", .quick = "1",
+                    .min = 1, .max = 4}},
+    .clock = PACED_BY_CHIP,
     .findings = {{"global.vector_gain", "16-byte against 4-byte loads, speed-up",
-                  "With one load in each thread, float4 reads DRAM {} as fast as float.",
+                  "With one load in flight in each thread, float4 reads DRAM {} as fast as float.",
                   TOLERANCE_LOOSE, "width=16 loads=1", "width=4 loads=1"}},
     .prepare = prepare,
     COALESCING_HOOKS,

@@ -14,7 +14,8 @@ static bool sample(struct trial *trial, struct sample *sample)
 
 const struct probe instruction_fetch_probe = {
     .name = "instruction.fetch",
-    .version = 1,
+    .version = 2,
+    .section = SECTION_INSTRUCTIONS,
     .summary = "Instruction caches: loop time against code size",
     .method = "One warp loops over straight code of independent multiply-adds, 16 bytes each. The "
               "cost is its cycles for one instruction.",
@@ -25,6 +26,7 @@ const struct probe instruction_fetch_probe = {
         .min = CODE_SEGMENT_BYTES, .max = CODE_MAX_SEGMENTS * CODE_SEGMENT_BYTES,
         .grain = CODE_SEGMENT_BYTES)},
     .metrics = {&metric_instruction_cost},
+    .clock = PACED_BY_SM,
     .findings = {CAPACITY_FINDING(
                      "instruction.capacity", "Instruction cache capacity",
                      "A loop runs at full speed up to {} of code, so unroll no further than that.",

@@ -3,7 +3,7 @@
 static bool prepare(struct trial *trial)
 {
     note_resources(trial, local_loads_resources());
-    trial_set_limit(trial, on_chip_limit(trial));
+    trial_set_limit_per_cycle(trial, l1_bytes_per_cycle(trial));
     return local_words(trial) != 0;
 }
 
@@ -23,6 +23,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe local_bandwidth_probe = {
     .name = "local.bandwidth",
     .version = 1,
+    .section = SECTION_LOCAL,
     .summary = "Bandwidth of a dynamically indexed array",
     .method =
         "Every thread on every SM reads its own local array round and round, 4 bytes at a time.",
@@ -31,8 +32,10 @@ const struct probe local_bandwidth_probe = {
     .parameters = {LOCAL_SIZE_PARAMETER,
                    WARPS_PARAMETER(.values = "8,32", .quick = "32", .max = 32)},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_SM,
     .findings = {{"local.read_bandwidth", "Local memory read bandwidth, L1 hits",
-                  .tolerance = TOLERANCE_CLOCKED, .at = "size=64 warps=32"}},
+                  .tolerance = TOLERANCE_CLOCKED, .at = "size=32 warps=32", .level = IN_LOCAL,
+                  .role = FINDING_READ_BANDWIDTH}},
     .sampling = {.sample_seconds = 300e-6},
     .prepare = prepare,
     .sample = sample,

@@ -19,6 +19,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe local_latency_probe = {
     .name = "local.latency",
     .version = 1,
+    .section = SECTION_LOCAL,
     .summary = "Latency of a dynamically indexed array",
     .method = "Each thread chases through an array of its own, which lives in local memory because "
               "its index is known only at run time. With indices, a hop is i = array[i], address "
@@ -30,10 +31,12 @@ const struct probe local_latency_probe = {
                    {"link", .help = "what each element holds",
                     .choices = CHOICES("index", "address"), .quick = "index"}},
     .metrics = {&metric_latency},
+    .clock = PACED_BY_SM,
     .findings = {{"local.latency", "Local memory latency, L1 hit",
                   "An array that is indexed at run time leaves the registers, and each access "
                   "then takes {} at best.",
-                  TOLERANCE_ON_CHIP, .at = "size=64 warps=1 link=index"}},
+                  TOLERANCE_ON_CHIP, .at = "size=64 warps=1 link=index", .level = IN_LOCAL,
+                  .role = FINDING_LATENCY}},
     .sampling = {.sample_seconds = 100e-6},
     .prepare = prepare,
     .sample = sample,

@@ -25,6 +25,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe local_spill_probe = {
     .name = "local.spill",
     .version = 1,
+    .section = SECTION_LOCAL,
     .summary = "The spill cliff",
     .method = "A loop updates a number of live values with one multiply-add each, in blocks of "
               "1024 threads, which caps a thread at 64 registers. The cost is an SM's cycles for "
@@ -34,6 +35,7 @@ const struct probe local_spill_probe = {
     .parameters = {{"live", "values", "live values in a thread", .title = "Live values per thread",
                     .values = LIVE_VALUES, .quick = "48,64,96", .min = 1, .max = 1024}},
     .metrics = {&metric_instruction_cost},
+    .clock = PACED_BY_SM,
     .findings =
         {{"local.spill_slowdown", "Spilling, slowdown at 96 live values",
           "With 96 live values and 64 registers, each update takes {} as long as with no spills.",

@@ -6,6 +6,13 @@ struct state {
     size_t side;
 };
 
+/* The findings' matrix grows with L2. */
+static uint64_t adjust(struct trial *trial, uint64_t side)
+{
+    return side == 8192 ? doubled_until_dram(trial, side, 2 * side * side * sizeof(uint32_t), 4)
+                        : side;
+}
+
 static bool prepare(struct trial *trial)
 {
     struct state *state = trial->state;
@@ -47,6 +54,7 @@ static bool verify(struct trial *trial)
 const struct probe pattern_transpose_probe = {
     .name = "pattern.transpose",
     .version = 1,
+    .section = SECTION_PATTERNS,
     .summary = "Transpose: naive, tiled and padded",
     .method = "A square matrix of 4-byte words is transposed directly, through a 32 by 32 tile in "
               "shared memory, or through a padded one. Each word counts one read and one write.",
@@ -58,17 +66,20 @@ const struct probe pattern_transpose_probe = {
                    {"method", .help = "how it is done",
                     .choices = CHOICES("naive", "tiled", "padded")}},
     .metrics = {&metric_bandwidth},
-    .findings = {SHARE_FINDING("transpose.naive", "Naive transpose, of DRAM copy",
-                               "A naive transpose gets {} of the copy bandwidth.",
-                               .at = "method=naive side=8192", .derive = share_of_copy),
-                 SHARE_FINDING("transpose.tiled", "Tiled transpose, of DRAM copy",
-                               .at = "method=tiled side=8192", .derive = share_of_copy),
-                 SHARE_FINDING("transpose.padded", "Padded transpose, of DRAM copy",
-                               "Through a padded tile, a transpose gets {}.",
-                               .at = "method=padded side=8192", .derive = share_of_copy)},
+    .clock = PACED_BY_CHIP,
+    .findings =
+        {SHARE_FINDING("transpose.naive", "Naive transpose, of DRAM copy",
+                       "A naive transpose gets {} of the copy bandwidth.",
+                       .at = "method=naive side=8192 served_by=dram", .derive = share_of_copy),
+         SHARE_FINDING("transpose.tiled", "Tiled transpose, of DRAM copy",
+                       .at = "method=tiled side=8192 served_by=dram", .derive = share_of_copy),
+         SHARE_FINDING("transpose.padded", "Padded transpose, of DRAM copy",
+                       "Through a padded tile, a transpose gets {}.",
+                       .at = "method=padded side=8192 served_by=dram", .derive = share_of_copy)},
     .needs = &global_dram_probe,
     .sampling = PATTERN_PACE,
     .state_bytes = sizeof(struct state),
+    .adjust = adjust,
     .prepare = prepare,
     .sample = sample,
     .verify = verify,

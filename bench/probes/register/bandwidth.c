@@ -12,6 +12,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe register_bandwidth_probe = {
     .name = "register.bandwidth",
     .version = 1,
+    .section = SECTION_REGISTERS,
     .summary = "Register operand bandwidth against independent chains",
     .method = "Every thread runs independent chains of multiply-adds, each with three source "
               "registers of its own. An instruction counts 12 bytes in each lane.",

@@ -18,6 +18,7 @@ static struct finding_value capacity(const struct analysis *analysis, const char
 const struct probe register_banks_probe = {
     .name = "register.banks",
     .version = 1,
+    .section = SECTION_REGISTERS,
     .summary = "Register bank conflicts",
     .method =
         "Multiply-adds on the components of 16-byte vectors, whose loads fix each component to an "
@@ -29,15 +30,17 @@ const struct probe register_banks_probe = {
                     .title = "Source registers",
                     .choices = CHOICES("balanced", "two_even", "three_even")}},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_SM,
     .findings = {{"register.read_bandwidth", "Register operand bandwidth",
-                  .tolerance = TOLERANCE_CLOCKED, .at = "sources=balanced"},
+                  .tolerance = TOLERANCE_CLOCKED, .at = "sources=balanced", .level = IN_REGISTERS,
+                  .role = FINDING_READ_BANDWIDTH},
                  {"register.bank_conflict", "Register bank conflict, slowdown",
                   "Multiply-adds whose sources all lie in one register bank take {} as long.",
                   TOLERANCE_CLOCKED, "sources=balanced", "sources=three_even",
                   .better = BETTER_LOWER},
                  {"register.capacity", "Registers of an SM", .tolerance = TOLERANCE_EXACT,
                   .at = "registers_per_sm", .derive = capacity, .unit = "B",
-                  .source = SOURCE_REPORTED}},
+                  .source = SOURCE_REPORTED, .level = IN_REGISTERS, .role = FINDING_CAPACITY}},
     .sampling = {.sample_seconds = 400e-6},
     .state_bytes = sizeof(struct fma_operands),
     .prepare = fma_operands_prepare,

@@ -11,6 +11,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe register_latency_probe = {
     .name = "register.latency",
     .version = 1,
+    .section = SECTION_REGISTERS,
     .summary = "Latency of dependent arithmetic",
     .method = "One warp runs a chain of multiply-adds, each of which needs the one before. Nothing "
               "but registers is read or written.",
@@ -20,10 +21,12 @@ const struct probe register_latency_probe = {
     .parameters = {{"type", .help = "the operands' type",
                     .choices = CHOICES("float", "integer", "double")}},
     .metrics = {&metric_latency},
+    .clock = PACED_BY_SM,
     .findings = {{"register.latency", "Register latency, dependent FMA",
                   "A result can be used {} after its instruction issues, so each scheduler needs "
                   "that many independent instructions to stay busy.",
-                  TOLERANCE_ON_CHIP, .at = "type=float"}},
+                  TOLERANCE_ON_CHIP, .at = "type=float", .level = IN_REGISTERS,
+                  .role = FINDING_LATENCY}},
     .sampling = {.sample_seconds = 50e-6},
     .state_bytes = sizeof(struct fma_operands),
     .prepare = fma_operands_prepare,

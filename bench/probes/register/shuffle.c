@@ -13,6 +13,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe register_shuffle_probe = {
     .name = "register.shuffle",
     .version = 1,
+    .section = SECTION_REGISTERS,
     .summary = "Latency of a warp shuffle",
     .method = "Each warp runs a chain of shuffles, in which each result names the lane that the "
               "next one reads.",
@@ -21,9 +22,10 @@ const struct probe register_shuffle_probe = {
     .parameters = {WARPS_PARAMETER(.title = "Warps per SM", .values = "1..32", .quick = "1",
                                    .max = 32)},
     .metrics = {&metric_latency},
+    .clock = PACED_BY_SM,
     .findings = {{"register.shuffle_latency", "Warp shuffle latency",
                   "A value reaches another lane of its warp in {}, with no barrier.",
-                  TOLERANCE_ON_CHIP, .at = "warps=1"}},
+                  TOLERANCE_ON_CHIP, .at = "warps=1", .role = FINDING_LATENCY}},
     .sampling = {.sample_seconds = 50e-6},
     .sample = sample,
 };

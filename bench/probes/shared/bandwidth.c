@@ -4,7 +4,7 @@ enum { OP_READ, OP_WRITE };
 
 static bool prepare(struct trial *trial)
 {
-    trial_set_limit(trial, on_chip_limit(trial));
+    trial_set_limit_per_cycle(trial, l1_bytes_per_cycle(trial));
     return bank_pattern_prepare_strided(trial, trial_u32(trial, "width"), 1);
 }
 
@@ -18,6 +18,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe shared_bandwidth_probe = {
     .name = "shared.bandwidth",
     .version = 1,
+    .section = SECTION_SHARED,
     .summary = "Shared memory bandwidth",
     .method = "A full block on every SM repeats volatile loads or stores with no conflicts. Each "
               "access counts its width in each lane.",
@@ -27,16 +28,19 @@ const struct probe shared_bandwidth_probe = {
                                    .min = 4),
                    {"op", .help = "loads or stores", .choices = CHOICES("read", "write")}},
     .metrics = {&metric_per_clock, &metric_bandwidth},
+    .clock = PACED_BY_SM,
     .findings = {{"shared.read_bandwidth", "Shared memory read bandwidth",
-                  .tolerance = TOLERANCE_SHARED_READ, .at = "op=read width=16 metric=bandwidth"},
+                  .tolerance = TOLERANCE_SHARED_READ, .at = "op=read width=16 metric=bandwidth",
+                  .level = IN_SHARED, .role = FINDING_READ_BANDWIDTH},
                  {"shared.read_per_clock", "Shared memory read, per cycle and SM",
                   "Shared memory delivers {} when no two lanes collide in a bank.",
                   TOLERANCE_ON_CHIP, .at = "op=read width=16"},
                  {"shared.write_bandwidth", "Shared memory write bandwidth",
-                  .tolerance = TOLERANCE_CLOCKED, .at = "op=write width=16 metric=bandwidth"},
+                  .tolerance = TOLERANCE_CLOCKED, .at = "op=write width=16 metric=bandwidth",
+                  .level = IN_SHARED, .role = FINDING_WRITE_BANDWIDTH},
                  {"shared.capacity", "Shared memory of an SM", .tolerance = TOLERANCE_EXACT,
                   .at = "shared_bytes_per_sm", .derive = derive_reported, .unit = "B",
-                  .source = SOURCE_REPORTED}},
+                  .source = SOURCE_REPORTED, .level = IN_SHARED, .role = FINDING_CAPACITY}},
     .sampling = {.sample_seconds = 1e-3},
     .state_bytes = sizeof(struct shared_pattern),
     .prepare = prepare,

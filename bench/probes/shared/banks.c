@@ -24,6 +24,7 @@ static struct finding_value bank_width(const struct analysis *analysis, const ch
 const struct probe shared_banks_probe = {
     .name = "shared.banks",
     .version = 2,
+    .section = SECTION_SHARED,
     .summary = "Number and width of the shared memory banks",
     .method = "Even lanes read four bytes 1 KiB apart, which is a four-way conflict in one bank. "
               "Odd lanes read four more, shifted by a distance. The conflict is eight-way when "

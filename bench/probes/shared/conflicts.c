@@ -23,6 +23,7 @@ static struct finding_value worst_conflict(const struct analysis *analysis, cons
 const struct probe shared_conflicts_probe = {
     .name = "shared.conflicts",
     .version = 2,
+    .section = SECTION_SHARED,
     .summary = "Bank conflicts by stride and width",
     .method = "A full block repeats one load, with lane i on element i times the stride. The cost "
               "is the SM's cycles for one request of a warp, at saturation.",

@@ -3,6 +3,7 @@
 const struct probe shared_latency_probe = {
     .name = "shared.latency",
     .version = 1,
+    .section = SECTION_SHARED,
     .summary = "Shared memory latency against stride",
     .method = "One warp chases addresses through shared memory, with lane i on element i times the "
               "stride. Each element holds the next address, so a hop is one load.",
@@ -13,8 +14,9 @@ const struct probe shared_latency_probe = {
                     .values = "0..33,64", .quick = "0,1,2,4,8,16,32,33", .max = 1024},
                    WIDTH_PARAMETER(.values = "4,8,16", .quick = "4", .min = 4)},
     .metrics = {&metric_latency},
+    .clock = PACED_BY_SM,
     .findings = {{"shared.latency", "Shared memory latency", .tolerance = TOLERANCE_ON_CHIP,
-                  .at = "stride=1 width=4"}},
+                  .at = "stride=1 width=4", .level = IN_SHARED, .role = FINDING_LATENCY}},
     .sampling = {.sample_seconds = 25e-6},
     .state_bytes = sizeof(struct shared_pattern),
     .prepare = bank_pattern_prepare_by_stride,

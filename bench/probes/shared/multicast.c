@@ -16,6 +16,7 @@ static bool prepare(struct trial *trial)
 const struct probe shared_multicast_probe = {
     .name = "shared.multicast",
     .version = 1,
+    .section = SECTION_SHARED,
     .summary = "Broadcast and multicast in shared memory",
     .method = "Neighbouring lanes share each of a few addresses, which are neighbours too or lie "
               "in one bank. The cost is the SM's cycles for one request of a warp, at saturation.",
@@ -28,6 +29,7 @@ const struct probe shared_multicast_probe = {
                     .choices = CHOICES("neighbouring", "one_bank")},
                    WIDTH_PARAMETER(.values = "4,16", .quick = "4", .thorough = "4,8,16", .min = 4)},
     .metrics = {&metric_request_cost},
+    .clock = PACED_BY_SM,
     .findings = {{"shared.broadcast_cycles", "Shared memory broadcast, per request",
                   "When all lanes read one word, the request costs {}: a broadcast is no conflict.",
                   TOLERANCE_ON_CHIP, .at = "addresses=1 width=4"}},

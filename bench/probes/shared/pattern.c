@@ -8,6 +8,7 @@ static bool prepare(struct trial *trial)
 const struct probe shared_pattern_probe = {
     .name = "shared.pattern",
     .version = 1,
+    .section = SECTION_SHARED,
     .summary = "Your own shared memory pattern",
     .method = "A full block repeats one load, in which each lane reads the element that the lanes "
               "parameter "
@@ -18,6 +19,7 @@ const struct probe shared_pattern_probe = {
                    {"lanes", .help = "the element index of each of the 32 lanes", .role = ROLE_LIST,
                     .values = "0..31", .max = UINT32_MAX, .length = WARP_LANES}},
     .metrics = {&metric_request_cost},
+    .clock = PACED_BY_SM,
     .findings = {{"shared.pattern_cycles", "Your shared memory pattern, per request",
                   .tolerance = TOLERANCE_ON_CHIP}},
     .sampling = {.sample_seconds = 200e-6},

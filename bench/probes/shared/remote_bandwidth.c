@@ -16,6 +16,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe shared_remote_bandwidth_probe = {
     .name = "shared.remote_bandwidth",
     .version = 1,
+    .section = SECTION_SHARED,
     .summary = "Bandwidth of another block's shared memory",
     .method = "All SMs form clusters of two blocks, and each block reads the other's shared memory "
               "with 16-byte loads.",
@@ -23,8 +24,10 @@ const struct probe shared_remote_bandwidth_probe = {
     .parameters = {WARPS_PARAMETER(.title = "Warps per SM", .values = "1..32", .quick = "32",
                                    .max = 32)},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_CHIP,
     .findings = {{"dsmem.read_bandwidth", "Another block's shared memory, read bandwidth",
-                  .tolerance = TOLERANCE_LOOSE, .at = "warps=32"}},
+                  .tolerance = TOLERANCE_LOOSE, .at = "warps=32", .level = IN_REMOTE_SHARED,
+                  .role = FINDING_READ_BANDWIDTH}},
     .architecture = 90,
     .sampling = {.sample_seconds = 200e-6},
     .sample = sample,

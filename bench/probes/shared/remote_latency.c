@@ -16,6 +16,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe shared_remote_latency_probe = {
     .name = "shared.remote_latency",
     .version = 2,
+    .section = SECTION_SHARED,
     .summary = "Latency of another block's shared memory",
     .method = "In clusters of two blocks on two SMs, one thread of each block chases addresses "
               "through the other's shared memory. The finding is the mean over the most clusters, "
@@ -26,8 +27,10 @@ const struct probe shared_remote_latency_probe = {
     .parameters = {{"clusters", "count", "clusters at work at once", .scale = SCALE_LOG,
                     .values = "1,4,16", .quick = "4,16", .min = 1, .max = 1024}},
     .metrics = {&metric_latency},
+    .clock = PACED_BY_SM,
     .findings = {{"dsmem.latency", "Another block's shared memory, latency",
-                  "A load from a neighbour in the cluster takes {}.", TOLERANCE_LATENCY}},
+                  "A load from a neighbour in the cluster takes {}.", TOLERANCE_LATENCY,
+                  .level = IN_REMOTE_SHARED, .role = FINDING_LATENCY}},
     .architecture = 90,
     .sampling = {.sample_seconds = 100e-6},
     .sample = sample,

@@ -32,6 +32,7 @@ static bool verify(struct trial *trial)
 const struct probe shared_staging_probe = {
     .name = "shared.staging",
     .version = 1,
+    .section = SECTION_SHARED,
     .summary = "From global to shared memory: plain loads, cp.async and bulk copies",
     .method = "Each block brings one 16 KiB tile into shared memory, through registers, with "
               "cp.async or with one bulk (TMA) copy, and then checks it there. Bytes count once.",
@@ -42,6 +43,7 @@ const struct probe shared_staging_probe = {
                     .choices = CHOICES("plain", "async", "bulk")},
                    LEVEL_PARAMETER(.values = "l2,dram", .quick = "dram")},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_MEMORY,
     .findings =
         {{"shared.async_bandwidth", "DRAM to shared memory by cp.async",
           .tolerance = TOLERANCE_LOOSE, .at = "path=async level=dram"},

@@ -16,6 +16,7 @@ static bool prepare(struct trial *trial)
 const struct probe shared_tile_probe = {
     .name = "shared.tile",
     .version = 1,
+    .section = SECTION_SHARED,
     .summary = "Reading a tile's column: plain, padded and swizzled",
     .method = "A warp reads one column of a 32 by 32 tile. Rows are 32 elements apart, or 33, or "
               "each element lies at its column XOR its row. The cost is the SM's cycles for one "
@@ -27,6 +28,7 @@ const struct probe shared_tile_probe = {
                     .choices = CHOICES("plain", "padded", "swizzled")},
                    WIDTH_PARAMETER(.values = "4,8,16", .quick = "4", .min = 4)},
     .metrics = {&metric_request_cost},
+    .clock = PACED_BY_SM,
     .findings =
         {{"shared.padding_gain", "Padding a tile, speed-up",
           "Padding a 32 by 32 tile of floats by one element makes its column reads {} as fast.",

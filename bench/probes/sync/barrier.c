@@ -12,6 +12,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe sync_barrier_probe = {
     .name = "sync.barrier",
     .version = 1,
+    .section = SECTION_SYNC,
     .summary = "The cost of __syncthreads",
     .method = "One block runs barriers back to back. Once in 32, its warps pass a token on, which "
               "shows that the barriers hold.",
@@ -20,9 +21,10 @@ const struct probe sync_barrier_probe = {
     .parameters = {WARPS_PARAMETER(.title = "Warps in the block", .values = "1,2,4..32:2",
                                    .quick = "8,32", .max = 32)},
     .metrics = {&metric_latency},
+    .clock = PACED_BY_SM,
     .findings = {{"sync.barrier_latency", "__syncthreads, 256 threads",
                   "A barrier costs a block of 256 threads {}, even when no warp is late.",
-                  TOLERANCE_ON_CHIP, .at = "warps=8"}},
+                  TOLERANCE_ON_CHIP, .at = "warps=8", .role = FINDING_LATENCY}},
     .sampling = {.sample_seconds = 50e-6},
     .sample = sample,
 };

@@ -1,37 +1,64 @@
 #include "bench/probes/probes.h"
 #include "kernels/sync.h"
 
+static bool prepare(struct trial *trial)
+{
+    /* Each byte is written to shared memory and read from it. */
+    trial_set_limit_per_cycle(trial, l1_bytes_per_cycle(trial) / 2);
+    return true;
+}
+
 static bool sample(struct trial *trial, struct sample *sample)
 {
     uint32_t bytes = trial_u32(trial, "message");
-    struct grid grid = trial_grid(trial, 1, 2 * WARP_LANES);
+    uint32_t pipes = trial_u32(trial, "pipes");
+    /* Blocks gather on one SM only once every SM has some. */
+    uint32_t blocks = pipes == 1 ? 1 : pipes * trial->device->sm_count;
+    if (blocks > MAX_TIMED_BLOCKS)
+        return trial_skip(trial, "at most %d pipes can be timed at once", MAX_TIMED_BLOCKS);
+    struct grid grid = trial_grid(trial, blocks, 2 * WARP_LANES);
     launch_pipe(grid, bytes, trial_u32(trial, "slots"));
     uint64_t rounds = grid_rounds(grid);
-    sample->operations = grid.iterations;
+    sample->operations = (double)grid.iterations * blocks;
     sample->bytes = sample->operations * bytes;
-    return trial_collect(trial, grid, (uint32_t)(rounds * (rounds + 1) / 2) * (bytes / 4), sample);
+    return trial_collect(trial, grid, (uint32_t)(rounds * (rounds + 1) / 2) * (bytes / 4) * blocks,
+                         sample);
+}
+
+static struct finding_value throughput(const struct analysis *analysis, const char *at)
+{
+    if (analysis->curves->version < 3)
+        return finding_value_unknown(
+            "it was measured with one pipe, whose two warps are the bound");
+    return analysis_point(analysis, at);
 }
 
 const struct probe sync_pipe_probe = {
     .name = "sync.pipe",
-    .version = 2,
-    .summary = "A pipe from one warp to another",
+    .version = 3,
+    .section = SECTION_SYNC,
+    .summary = "Pipes from one warp to another",
     .method = "A producer warp writes messages into one or two slots in shared memory, and a "
               "consumer warp reads them, with a barrier at each hand-over. With one slot, a "
-              "message costs a whole round trip.",
-    .reading = "One slot gives the latency of a hand-over. Two let both warps work at once, which "
-               "gives the throughput.",
+              "message costs a whole round trip. Several pipes on an SM are a block each.",
+    .reading = "One pipe with one slot gives the latency of a hand-over. One pair of warps cannot "
+               "keep shared memory busy; several pipes can, and each byte passes through it twice.",
     .parameters = {BYTES_PARAMETER("message", .help = "bytes in a message", .title = "Message size",
-                                   .values = "512..8K", .quick = "512,8K", .min = 512,
+                                   .values = "512..8K", .quick = "512,4K", .min = 512,
                                    .max = PIPE_MAX_BYTES, .power_of_two = true),
                    {"slots", "count", "messages that the ring holds", .values = "1,2", .min = 1,
-                    .max = PIPE_MAX_SLOTS}},
+                    .max = PIPE_MAX_SLOTS},
+                   {"pipes", "count", "pipes on an SM", .values = "1,8", .min = 1, .max = 16}},
     .metrics = {&metric_message_cost, &metric_per_clock},
+    .clock = PACED_BY_SM,
     .findings = {{"sync.pipe_latency", "Pipe between warps, round trip",
                   "Handing 512 bytes to another warp and getting the slot back takes {}.",
-                  TOLERANCE_LOOSE, .at = "message=512 slots=1"},
-                 {"sync.pipe_throughput", "Pipe between warps, throughput",
-                  .tolerance = TOLERANCE_LOOSE, .at = "message=8K slots=2 metric=throughput"}},
+                  TOLERANCE_LOOSE, .at = "message=512 slots=1 pipes=1", .role = FINDING_LATENCY},
+                 {"sync.pipe_throughput", "Pipes between warps, an SM's throughput",
+                  .tolerance = TOLERANCE_LOOSE,
+                  .at = "message=4K slots=2 pipes=8 metric=throughput", .derive = throughput,
+                  .unit = "B/cycle/SM"}},
     .sampling = {.sample_seconds = 100e-6},
+    .prepare = prepare,
     .sample = sample,
 };

@@ -1,28 +1,63 @@
 #include "bench/workloads/texture_read.h"
 
+/* An SM has four texture units, and each filters one texel in a cycle. */
+enum { TEXELS_PER_CYCLE = 4, WIDEST_TEXEL_BYTES = 16 };
+
+/* Narrow texels of linear memory need no filtering, and come faster. */
+static bool is_bound_by_texture_units(enum image_path path, uint32_t width)
+{
+    return path > IMAGE_LINEAR || (path == IMAGE_LINEAR && width == WIDEST_TEXEL_BYTES);
+}
+
 static bool prepare(struct trial *trial)
 {
-    trial_set_limit(trial, on_chip_limit(trial));
+    uint32_t width = trial_u32(trial, "width");
+    double limit = l1_bytes_per_cycle(trial);
+    if (is_bound_by_texture_units(trial_u32(trial, "path"), width))
+        limit = fmin(limit, TEXELS_PER_CYCLE * width);
+    trial_set_limit_per_cycle(trial, limit);
     return texture_read_prepare(trial, 16 * KIB, true);
+}
+
+/* 0.1.0 gave every path the limit of plain loads, a word for each lane. */
+static void correct(const struct analysis *analysis)
+{
+    for (size_t i = 0; i < analysis->curves->series_count; i++) {
+        struct series *series = &analysis->curves->series[i];
+        double width = fact_number(series->params, "width");
+        for (size_t j = 0; j < series->point_count && width >= 1 && width <= WIDEST_TEXEL_BYTES;
+             j++) {
+            struct point *point = &series->points[j];
+            if (point->limit == 0 && point->x >= 0 && point->x <= IMAGE_BILINEAR &&
+                is_bound_by_texture_units((enum image_path)point->x, (uint32_t)width))
+                point->limit =
+                    fmax(0, series->limit.value * TEXELS_PER_CYCLE * width / (WARP_LANES * 4));
+        }
+    }
 }
 
 const struct probe texture_bandwidth_probe = {
     .name = "texture.bandwidth",
     .version = 1,
+    .section = SECTION_TEXTURE,
     .summary = "Texture bandwidth from the cache",
     .method =
         "Every SM reads a 16 KiB image of floats again and again: by plain or read-only loads, "
         "through a texture on linear memory, or from a 2D array with point or bilinear filtering. "
         "A warp reads 32 by 1, 1 by 32 or 8 by 4 texels at once. Each texel counts its bytes once.",
     .reading = "Plain loads win along rows and collapse along columns. 2D arrays are slower at "
-               "best, but care less about direction.",
+               "best, but care less about direction. The line is the limit of plain loads; the "
+               "texture units stop at four texels a cycle.",
     .figure = FIGURE_BARS,
     .parameters = {IMAGE_PARAMETERS("4,16")},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_SM,
     .findings = {{"texture.read_bandwidth", "Texture read bandwidth, cache hits",
-                  .tolerance = TOLERANCE_CLOCKED, .at = "path=linear walk=row width=16"}},
+                  .tolerance = TOLERANCE_CLOCKED, .at = "path=linear walk=row width=16",
+                  .level = IN_TEXTURE, .role = FINDING_READ_BANDWIDTH}},
     .sampling = {.sample_seconds = 200e-6},
     .state_bytes = sizeof(struct image),
     .prepare = prepare,
     .sample = texture_read_sample,
+    .correct = correct,
 };

@@ -8,7 +8,8 @@ static bool prepare(struct trial *trial)
 
 const struct probe texture_latency_probe = {
     .name = "texture.latency",
-    .version = 1,
+    .version = 2,
+    .section = SECTION_TEXTURE,
     .summary = "Texture latency against footprint",
     .method = "One thread chases indices with tex1Dfetch through a shuffled chain in linear "
               "memory, with one node in every 128 bytes.",
@@ -18,11 +19,13 @@ const struct probe texture_latency_probe = {
                                   .values = "1K..4M:2", .quick = "1K,4K,16K..2M",
                                   .thorough = "1K..256M:4", .min = 256)},
     .metrics = {&metric_latency},
+    .clock = PACED_BY_SM,
     .findings = {{"texture.latency", "Texture latency",
-                  "A texture fetch takes {} even when it hits.", TOLERANCE_ON_CHIP,
-                  .at = "size=4K"},
+                  "A texture fetch takes {} even when it hits.", TOLERANCE_ON_CHIP, .at = "size=4K",
+                  .level = IN_TEXTURE, .role = FINDING_LATENCY},
                  CAPACITY_FINDING("texture.capacity", "Texture cache capacity",
-                                  .derive = derive_capacity)},
+                                  .derive = derive_capacity, .level = IN_TEXTURE,
+                                  .role = FINDING_CAPACITY)},
     .refine = true,
     .sampling = {.sample_seconds = 100e-6, .precision = 0.015, .point_seconds = 3e-3},
     .state_bytes = sizeof(struct pointer_chase),

@@ -38,6 +38,7 @@ static struct finding_value shares_l1(const struct analysis *analysis, const cha
 const struct probe texture_sharing_probe = {
     .name = "texture.sharing",
     .version = 1,
+    .section = SECTION_TEXTURE,
     .summary = "Whether the texture cache is L1",
     .method = "A texture of half the measured capacity is warmed, the block reads other memory "
               "with ordinary loads, and the texture is chased.",
@@ -47,6 +48,7 @@ const struct probe texture_sharing_probe = {
                                    .title = "Ordinary loads in between", .values = "4K..2M",
                                    .quick = "4K,2M", .min = 4 * BLOCK_THREADS, .max = 1024 * MIB)},
     .metrics = {&metric_latency},
+    .clock = PACED_BY_SM,
     .findings = {{"texture.shares_l1", "Texture cache is L1 (1 yes, 0 no)",
                   .tolerance = TOLERANCE_EXACT, .derive = shares_l1, .unit = "count",
                   .better = BETTER_EQUAL, .source = SOURCE_INFERRED}},

@@ -8,6 +8,7 @@ static bool prepare(struct trial *trial)
 const struct probe texture_streaming_probe = {
     .name = "texture.streaming",
     .version = 1,
+    .section = SECTION_TEXTURE,
     .summary = "Texture bandwidth from DRAM",
     .method = "The reads of texture.bandwidth, on an image of at least eight times L2 that the SMs "
               "share out between them.",
@@ -15,6 +16,7 @@ const struct probe texture_streaming_probe = {
     .figure = FIGURE_BARS,
     .parameters = {IMAGE_PARAMETERS("16")},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_CHIP,
     .findings = {{"texture.dram_bandwidth", "Texture read bandwidth, 2D array in DRAM",
                   .tolerance = TOLERANCE_LOOSE, .at = "path=point walk=row width=16"}},
     .sampling = {.sample_seconds = 200e-6, .precision = 0.01},

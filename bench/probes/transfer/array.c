@@ -30,6 +30,7 @@ static bool prepare(struct trial *trial)
 const struct probe transfer_array_probe = {
     .name = "transfer.array",
     .version = 1,
+    .section = SECTION_TRANSFERS,
     .summary = "Copies to and from CUDA arrays",
     .method = "One copy of a square image of floats between pinned memory and a 2D CUDA array, and "
               "the wait for it, on the host's clock.",
@@ -39,6 +40,7 @@ const struct probe transfer_array_probe = {
                     .thorough = "8..8192", .min = 1, .max = 1 << 20},
                    DIRECTION_PARAMETER("h2d", "d2h")},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_HOST,
     .findings = {{"transfer.array_bandwidth", "Pinned to a CUDA array",
                   .tolerance = TOLERANCE_NOT_JUDGED, .at = "side=2048 direction=h2d"}},
     .sampling = HOST_PACE,

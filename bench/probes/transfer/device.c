@@ -1,6 +1,12 @@
 #include "bench/workloads/marked_copy.h"
 #include "bench/workloads/stream.h"
 
+/* The finding's copy grows with L2. */
+static uint64_t adjust(struct trial *trial, uint64_t bytes)
+{
+    return bytes == 256 * MIB ? doubled_until_dram(trial, bytes, 2 * bytes, 2) : bytes;
+}
+
 static bool prepare(struct trial *trial)
 {
     note_serving_level(trial, 2 * trial_value(trial, "size"));
@@ -15,6 +21,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe transfer_device_probe = {
     .name = "transfer.device",
     .version = 1,
+    .section = SECTION_TRANSFERS,
     .summary = "Device to device copies",
     .method = "cudaMemcpyAsync within the device, back to back on the GPU's clock. Bytes read and "
               "bytes written both count.",
@@ -22,10 +29,12 @@ const struct probe transfer_device_probe = {
     .parameters = {SIZE_PARAMETER(.help = "bytes in the copy", .title = "Copy size",
                                   .values = "4..1G", .quick = "4,1M,256M", .min = MARK_BYTES)},
     .metrics = {&metric_bandwidth, &metric_time},
-    .findings = {{"transfer.d2d_bandwidth", "cudaMemcpy within the device",
-                  .tolerance = TOLERANCE_LOOSE, .at = "size=256M"}},
+    .clock = PACED_BY_MEMORY,
+    .findings = {{"transfer.d2d_bandwidth", "cudaMemcpy within DRAM, bytes read plus written",
+                  .tolerance = TOLERANCE_LOOSE, .at = "size=256M served_by=dram"}},
     .sampling = {.sample_seconds = 40e-6, .precision = 0.02, .point_seconds = 3e-3},
     .state_bytes = sizeof(struct marked_copy),
+    .adjust = adjust,
     .prepare = prepare,
     .sample = sample,
     .verify = marked_copy_verify_state,

@@ -1,6 +1,9 @@
 #include "bench/workloads/marked_copy.h"
 
-enum { BOTH = 2 };
+enum { BOTH = 2, H2D_BESIDE_D2H, D2H_BESIDE_H2D };
+
+/* The copies in the other direction must outlast the timed one, even if they are much faster. */
+enum { BACKGROUND_COPIES = 3 };
 
 struct state {
     struct marked_copy copies[2]; /* by direction; one that is not made has no bytes */
@@ -12,7 +15,7 @@ static bool prepare(struct trial *trial)
     struct state *state = trial->state;
     uint64_t chosen = trial_value(trial, "directions");
     for (enum direction direction = H2D; direction <= D2H; direction++)
-        if ((chosen == direction || chosen == BOTH) &&
+        if ((chosen == direction || chosen >= BOTH) &&
             !(marked_copy_prepare(trial, &state->copies[direction], direction, MEMORY_PINNED,
                                   trial_value(trial, "size")) &&
               queue_create(trial, &state->streams[direction])))
@@ -23,19 +26,40 @@ static bool prepare(struct trial *trial)
     return true;
 }
 
-static void queue(struct trial *trial)
+static void queue_in(void *stream, const struct marked_copy *copy)
+{
+    if (copy->bytes)
+        queue_copy(stream, copy->to, copy->from, copy->bytes);
+}
+
+static void queue_all(struct trial *trial)
 {
     const struct state *state = trial->state;
     for (size_t i = 0; i < COUNT_OF(state->copies); i++)
-        if (state->copies[i].bytes)
-            queue_copy(state->streams[i], state->copies[i].to, state->copies[i].from,
-                       state->copies[i].bytes);
+        queue_in(state->streams[i], &state->copies[i]);
+}
+
+static bool sample_one_beside_other(struct trial *trial, enum direction timed,
+                                    struct sample *sample)
+{
+    const struct state *state = trial->state;
+    enum direction other = timed == H2D ? D2H : H2D;
+    for (unsigned i = 0; i < BACKGROUND_COPIES; i++)
+        queue_in(state->streams[other], &state->copies[other]);
+    trial_timer_start(trial, 1);
+    queue_in(NULL, &state->copies[timed]);
+    sample->bytes = (double)state->copies[timed].bytes;
+    return trial_timer_stop(trial, sample);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
     const struct state *state = trial->state;
-    return time_on_host(trial, queue, state->copies[H2D].bytes + state->copies[D2H].bytes, sample);
+    uint64_t chosen = trial_value(trial, "directions");
+    if (chosen > BOTH)
+        return sample_one_beside_other(trial, chosen == H2D_BESIDE_D2H ? H2D : D2H, sample);
+    return time_on_host(trial, queue_all, state->copies[H2D].bytes + state->copies[D2H].bytes,
+                        sample);
 }
 
 static bool verify(struct trial *trial)
@@ -50,20 +74,29 @@ static bool verify(struct trial *trial)
 const struct probe transfer_duplex_probe = {
     .name = "transfer.duplex",
     .version = 1,
+    .section = SECTION_TRANSFERS,
     .summary = "Both directions at once",
     .method = "Pinned copies to and from the device, each in a stream of its own, on the host's "
-              "clock. Bytes in both directions add up.",
+              "clock. For both, the bytes of the two add up. One direction beside the other is "
+              "timed on the GPU's clock, while the other never pauses.",
     .reading = "The link has lanes for each direction, so both together can reach twice the rate "
                "of one. The host's memory often cannot.",
     .parameters = {SIZE_PARAMETER(.help = "bytes in each copy", .title = "Copy size",
-                                  .values = "1M..32M", .quick = "32M", .min = MARK_BYTES),
+                                  .values = "2M,8M,32M", .quick = "32M", .thorough = "256K..32M",
+                                  .min = MARK_BYTES),
                    {"directions", .help = "the copies that run",
-                    .choices = CHOICES("h2d", "d2h", "both"), .quick = "both"}},
+                    .choices = CHOICES("h2d", "d2h", "both", "h2d_beside_d2h", "d2h_beside_h2d"),
+                    .quick = "both,h2d_beside_d2h,d2h_beside_h2d"}},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_HOST,
     .findings = {{"pinned.duplex_bandwidth", "Pinned, both directions together",
                   "Copies in both directions at once move {} between them.", TOLERANCE_NOT_JUDGED,
-                  .at = "directions=both size=32M"}},
-    .sampling = {.precision = 0.01},
+                  .at = "directions=both size=32M"},
+                 {"pinned.duplex_h2d_bandwidth", "Pinned to device, beside copies from it",
+                  .tolerance = TOLERANCE_NOT_JUDGED, .at = "directions=h2d_beside_d2h size=32M"},
+                 {"pinned.duplex_d2h_bandwidth", "Pinned from device, beside copies to it",
+                  .tolerance = TOLERANCE_NOT_JUDGED, .at = "directions=d2h_beside_h2d size=32M"}},
+    .sampling = {.precision = 0.02, .point_seconds = 4e-3},
     .state_bytes = sizeof(struct state),
     .prepare = prepare,
     .sample = sample,

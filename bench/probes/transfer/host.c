@@ -17,7 +17,11 @@ static bool sample(struct trial *trial, struct sample *sample)
 static struct finding_value half_peak_size(const struct analysis *analysis, const char *at)
 {
     struct curve curve = analysis_curve(analysis, at);
-    return finding_value_inferred(curve_reaches(curve, curve_max(curve) / 2));
+    struct inference size = curve_reaches(curve, curve_max(curve) / 2);
+    /* A copy of 16 times that size is within 6% of the peak. */
+    if (!size.reason && curve.x[curve.count - 1] < 16 * size.estimate.value)
+        return finding_value_unknown("the sweep ends before the bandwidth peaks");
+    return finding_value_inferred(size);
 }
 
 static void annotate(const struct analysis *analysis)
@@ -31,12 +35,13 @@ static void annotate(const struct analysis *analysis)
 #define HALF_PEAK_FINDING(...)                                                                 \
     {                                                                                          \
         __VA_ARGS__, .tolerance = TOLERANCE_NOT_JUDGED, .derive = half_peak_size, .unit = "B", \
-                     .better = BETTER_LOWER, .source = SOURCE_INFERRED                         \
+                     .better = BETTER_LOWER, .source = SOURCE_INFERRED, .bracket = true        \
     }
 
 const struct probe transfer_host_probe = {
     .name = "transfer.host",
     .version = 1,
+    .section = SECTION_TRANSFERS,
     .summary = "Pageable against pinned transfers",
     .method =
         "One copy and the wait for it, on the host's clock, with the host's pages already touched.",
@@ -50,22 +55,26 @@ const struct probe transfer_host_probe = {
                     .choices = CHOICES("pageable", "pinned")},
                    DIRECTION_PARAMETER("h2d", "d2h")},
     .metrics = {&metric_bandwidth, &metric_time},
-    .findings =
-        {{"pageable.h2d_bandwidth", "Pageable to device", .tolerance = TOLERANCE_NOT_JUDGED,
-          .at = "memory=pageable direction=h2d size=64M"},
-         {"pageable.d2h_bandwidth", "Pageable from device", .tolerance = TOLERANCE_NOT_JUDGED,
-          .at = "memory=pageable direction=d2h size=64M"},
-         {"pinned.gain", "Pinned against pageable, speed-up",
-          "Pinning makes a large copy to the device {} as fast.", TOLERANCE_NOT_JUDGED,
-          "memory=pinned direction=h2d size=64M", "memory=pageable direction=h2d size=64M"},
-         {"pinned.copy_time", "Smallest pinned copy, with its wait",
-          "Even a 4-byte copy takes {}, so batch small ones.", TOLERANCE_NOT_JUDGED,
-          .at = "memory=pinned direction=h2d size=4 metric=time"},
-         HALF_PEAK_FINDING("pinned.half_peak_size", "Pinned copy that reaches half the peak",
-                           "A pinned copy needs {} to reach half its peak bandwidth.",
-                           .at = "memory=pinned direction=h2d"),
-         HALF_PEAK_FINDING("pageable.half_peak_size", "Pageable copy that reaches half the peak",
-                           .at = "memory=pageable direction=h2d")},
+    .clock = PACED_BY_HOST,
+    .findings = {{"pageable.h2d_bandwidth", "Pageable to device", .tolerance = TOLERANCE_NOT_JUDGED,
+                  .at = "memory=pageable direction=h2d size=64M", .level = IN_HOST_PAGEABLE,
+                  .role = FINDING_READ_BANDWIDTH},
+                 {"pageable.d2h_bandwidth", "Pageable from device",
+                  .tolerance = TOLERANCE_NOT_JUDGED, .at = "memory=pageable direction=d2h size=64M",
+                  .level = IN_HOST_PAGEABLE, .role = FINDING_WRITE_BANDWIDTH},
+                 {"pinned.gain", "Pinned against pageable, speed-up",
+                  "Pinning makes a large copy to the device {} as fast.", TOLERANCE_NOT_JUDGED,
+                  "memory=pinned direction=h2d size=64M", "memory=pageable direction=h2d size=64M"},
+                 {"pinned.copy_time", "Smallest pinned copy, with its wait",
+                  "Even a 4-byte copy takes {}, so batch small ones.", TOLERANCE_NOT_JUDGED,
+                  .at = "memory=pinned direction=h2d size=4 metric=time"},
+                 HALF_PEAK_FINDING("pinned.half_peak_size",
+                                   "Pinned copy that reaches half the peak",
+                                   "A pinned copy needs {} to reach half its peak bandwidth.",
+                                   .at = "memory=pinned direction=h2d"),
+                 HALF_PEAK_FINDING("pageable.half_peak_size",
+                                   "Pageable copy that reaches half the peak",
+                                   .at = "memory=pageable direction=h2d")},
     .sampling = HOST_PACE,
     .state_bytes = sizeof(struct marked_copy),
     .prepare = prepare,

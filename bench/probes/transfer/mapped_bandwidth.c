@@ -15,6 +15,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe transfer_mapped_bandwidth_probe = {
     .name = "transfer.mapped_bandwidth",
     .version = 1,
+    .section = SECTION_TRANSFERS,
     .summary = "Kernels that read and write mapped host memory",
     .method =
         "A kernel streams once over pinned host memory with 16-byte accesses, with no copy call.",
@@ -24,6 +25,7 @@ const struct probe transfer_mapped_bandwidth_probe = {
                    SIZE_PARAMETER(.help = "bytes in the buffer", .values = "32M",
                                   .min = STREAM_TILE_BYTES)},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_HOST,
     .findings = {{"mapped.read_bandwidth", "Kernel reading host memory",
                   "A kernel reads mapped host memory at {}.", TOLERANCE_NOT_JUDGED,
                   .at = "op=read"},

@@ -59,6 +59,7 @@ static bool verify(struct trial *trial)
 const struct probe transfer_memset_probe = {
     .name = "transfer.memset",
     .version = 1,
+    .section = SECTION_TRANSFERS,
     .summary = "cudaMemset and its 2D form",
     .method = "cudaMemsetAsync, or cudaMemset2DAsync on padded rows of 4 KiB, back to back on the "
               "GPU's clock. Only the bytes that are set count.",
@@ -68,8 +69,9 @@ const struct probe transfer_memset_probe = {
                                   .thorough = "4K..4G", .min = ROW_BYTES),
                    {"form", .help = "the call", .choices = CHOICES("1d", "2d")}},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_MEMORY,
     .findings = {{"transfer.memset_bandwidth", "cudaMemset", .tolerance = TOLERANCE_LOOSE,
-                  .at = "form=1d size=2G"}},
+                  .at = "form=1d size=2G served_by=dram"}},
     .sampling = {.sample_seconds = 100e-6, .precision = 0.02, .point_seconds = 3e-3},
     .state_bytes = sizeof(struct state),
     .prepare = prepare,

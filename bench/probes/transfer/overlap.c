@@ -9,17 +9,33 @@ struct state {
     void *copy_stream; /* NULL: the kernel's own */
 };
 
+/* Gives the kernel as much to read as takes it `seconds`. */
+static bool fit_kernel(struct trial *trial, struct stream *kernel, double seconds)
+{
+    struct sample pass = {0};
+    trial->iterations = 1;
+    for (int i = 0; i < 2; i++)
+        if (!stream_sample(trial, kernel, &pass))
+            return false;
+    double passes = seconds / pass.seconds;
+    kernel->passes = (uint32_t)fmin(ceil(passes), STREAM_MAX_PASSES);
+    double share = fmin(passes / kernel->passes, 1);
+    kernel->bytes =
+        (size_t)ceil(share * (double)kernel->bytes / STREAM_TILE_BYTES) * STREAM_TILE_BYTES;
+    return true;
+}
+
 static bool prepare(struct trial *trial)
 {
     struct state *state = trial->state;
     size_t bytes = trial_value(trial, "size");
-    if (!marked_copy_prepare(trial, &state->copying, H2D, MEMORY_PINNED, bytes) ||
+    double copy_bandwidth;
+    if (!trial_finding(trial, "pinned.h2d_bandwidth", &copy_bandwidth) ||
+        !marked_copy_prepare(trial, &state->copying, H2D, MEMORY_PINNED, bytes) ||
         !stream_prepare(trial, &state->kernel, STREAM_READ, device_dram_footprint(trial->device),
-                        MEMORY_DEVICE))
+                        MEMORY_DEVICE) ||
+        !fit_kernel(trial, &state->kernel, (double)bytes / copy_bandwidth))
         return false;
-    /* DRAM is some tens of times faster than a link, so this makes the two about equally long. */
-    double passes = ceil(48.0 * (double)bytes / (double)state->kernel.bytes);
-    state->kernel.passes = (uint32_t)fmin(passes, STREAM_MAX_PASSES);
     return (trial_value(trial, "work") != OVERLAPPED || queue_create(trial, &state->copy_stream)) &&
            trial_wait(trial);
 }
@@ -48,9 +64,12 @@ static bool verify(struct trial *trial)
 
 const struct probe transfer_overlap_probe = {
     .name = "transfer.overlap",
-    .version = 1,
+    .version = 2,
+    .oldest_usable_version = 2,
+    .section = SECTION_TRANSFERS,
     .summary = "A copy overlapped with a kernel",
-    .method = "A pinned copy to the device and a kernel that streams from DRAM: each alone, both "
+    .method = "A pinned copy to the device and a kernel that streams from DRAM for as long: each "
+              "alone, both "
               "in one stream, and both in two. On the host's clock.",
     .reading = "In one stream the times add up. In two, the shorter hides behind the longer.",
     .figure = FIGURE_BARS,
@@ -59,9 +78,11 @@ const struct probe transfer_overlap_probe = {
                     .quick = "serial,overlapped"},
                    SIZE_PARAMETER(.help = "bytes in the copy", .values = "32M", .min = MARK_BYTES)},
     .metrics = {&metric_time},
+    .clock = PACED_BY_HOST,
     .findings = {{"transfer.overlap_gain", "Overlapping a copy and a kernel, speed-up",
                   "A second stream lets a copy and a kernel of like length finish {} as fast.",
                   TOLERANCE_NOT_JUDGED, "work=serial", "work=overlapped"}},
+    .needs = &transfer_pinned_probe,
     .sampling = {.precision = 0.01},
     .state_bytes = sizeof(struct state),
     .prepare = prepare,

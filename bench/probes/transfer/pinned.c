@@ -35,9 +35,12 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe transfer_pinned_probe = {
     .name = "transfer.pinned",
     .version = 1,
+    .section = SECTION_TRANSFERS,
     .summary = "Pinned bandwidth: allocated, registered and write-combined",
-    .method = "Copies run back to back on the GPU's clock, from or to memory that cudaHostAlloc "
-              "gave, that cudaHostRegister pinned, or that is write-combined.",
+    .method =
+        "Copies run back to back on the GPU's clock, from or to memory that cudaHostAlloc "
+        "gave, that cudaHostRegister pinned, or that is write-combined. The first kind is sampled "
+        "throughout the run, so that a moment's load on the host cannot decide its figure.",
     .reading =
         "The limit is the link's rate after line coding. Packet headers take about a tenth of it.",
     .figure = FIGURE_BARS,
@@ -45,12 +48,15 @@ const struct probe transfer_pinned_probe = {
                    SIZE_PARAMETER(.help = "bytes in each copy", .values = "64M",
                                   .min = MARK_BYTES)},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_HOST,
     .findings = {{"pinned.h2d_bandwidth", "Pinned to device",
-                  "The link delivers {} at best, so keep data on the GPU between kernels.",
-                  TOLERANCE_LINK, .at = "pinning=allocated direction=h2d"},
+                  "Large copies from pinned memory reach the device at {}.", TOLERANCE_LINK,
+                  .at = "pinning=allocated direction=h2d", .level = IN_HOST_PINNED,
+                  .role = FINDING_READ_BANDWIDTH, .bound = BOUND_LINK},
                  {"pinned.d2h_bandwidth", "Pinned from device", .tolerance = TOLERANCE_LINK,
-                  .at = "pinning=allocated direction=d2h"}},
-    .sampling = {.sample_seconds = 2e-3, .point_seconds = 0.03},
+                  .at = "pinning=allocated direction=d2h", .level = IN_HOST_PINNED,
+                  .role = FINDING_WRITE_BANDWIDTH, .bound = BOUND_LINK}},
+    .sampling = {.sample_seconds = 2e-3, .point_seconds = 0.03, .spread = true},
     .state_bytes = sizeof(struct state),
     .prepare = prepare,
     .sample = sample,

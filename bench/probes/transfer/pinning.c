@@ -2,8 +2,6 @@
 #include "bench/workloads/marked_copy.h"
 #include "harness/measure/clock.h"
 
-#define PAYBACK_BYTES (4 * MIB)
-
 static bool prepare(struct trial *trial)
 {
     struct pinned *pinned = trial->state;
@@ -26,28 +24,40 @@ static bool sample(struct trial *trial, struct sample *sample)
     return trial_expect(trial, "whether the memory is pinned", is_pinned, true);
 }
 
+static struct finding_value copy_time(const struct analysis *analysis, const char *memory)
+{
+    return analysis_earlier_point(
+        analysis, &transfer_host_probe,
+        pool_printf(analysis->pool, "memory=%s direction=h2d size=4M metric=time", memory));
+}
+
 static struct finding_value payback(const struct analysis *analysis, const char *at)
 {
-    struct finding_value pageable = analysis_earlier(analysis, "pageable.h2d_bandwidth");
-    struct finding_value gain = analysis_earlier(analysis, "pinned.gain");
-    if (pageable.reason || gain.reason)
-        return pageable.reason ? pageable : gain;
-    if (gain.estimate.low <= 1)
-        return finding_value_unknown("pinned copies are no faster here");
-    double bytes = (double)PAYBACK_BYTES;
-    struct estimate saved = {bytes / pageable.estimate.value * (1 - 1 / gain.estimate.value),
-                             bytes / pageable.estimate.high * (1 - 1 / gain.estimate.low),
-                             bytes / pageable.estimate.low * (1 - 1 / gain.estimate.high),
-                             gain.estimate.samples};
-    return finding_value_ratio(analysis_point(analysis, at), finding_value_of(saved));
+    struct finding_value pageable = copy_time(analysis, "pageable");
+    struct finding_value pinned = copy_time(analysis, "pinned");
+    if (pageable.reason || pinned.reason)
+        return pageable.reason ? pageable : pinned;
+    struct estimate saved = {pageable.estimate.value - pinned.estimate.value,
+                             pageable.estimate.low - pinned.estimate.high,
+                             pageable.estimate.high - pinned.estimate.low, pinned.estimate.samples};
+    if (!(saved.low > 0))
+        return finding_value_unknown("pinned copies of this size are no faster here");
+    struct finding_value copies =
+        finding_value_ratio(analysis_point(analysis, at), finding_value_of(saved));
+    struct estimate *whole = &copies.estimate;
+    *whole =
+        (struct estimate){ceil(whole->value), ceil(whole->low), ceil(whole->high), whole->samples};
+    return copies;
 }
 
 const struct probe transfer_pinning_probe = {
     .name = "transfer.pinning",
-    .version = 1,
+    .version = 2,
+    .section = SECTION_TRANSFERS,
     .summary = "The cost of pinning",
     .method = "Host memory is pinned and released again, on the host's clock. Pinning pays after "
-              "as many copies as it takes for their savings, at the bandwidths of transfer.host, "
+              "as many copies as it takes for their savings, as transfer.host times them at the "
+              "same size, "
               "to add up to that time.",
     .reading = "Set these times against a copy of the same size. Small allocations look free "
                "because the driver keeps pinned blocks at hand.",
@@ -56,10 +66,11 @@ const struct probe transfer_pinning_probe = {
                                   .min = 1),
                    PINNING_PARAMETER(.values = "allocated,registered", .quick = "registered")},
     .metrics = {&metric_time},
+    .clock = PACED_BY_HOST,
     .findings = {{"pinned.payback_copies", "Copies after which registering pays",
-                  "Registering a 4 MiB buffer pays for itself after {} to the device.",
+                  "Registering a 4 MiB buffer has paid for itself by copy number {} to the device.",
                   TOLERANCE_NOT_JUDGED, "pinning=registered size=4M", .derive = payback,
-                  .unit = "copies", .better = BETTER_LOWER, .source = SOURCE_INFERRED}},
+                  .unit = "count", .better = BETTER_LOWER, .source = SOURCE_INFERRED}},
     .needs = &transfer_host_probe,
     .sampling = HOST_PACE,
     .state_bytes = sizeof(struct pinned),

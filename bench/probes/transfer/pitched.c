@@ -42,6 +42,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe transfer_pitched_probe = {
     .name = "transfer.pitched",
     .version = 1,
+    .section = SECTION_TRANSFERS,
     .summary = "Pitched 2D copies against row width",
     .method = "cudaMemcpy2DAsync of up to 16384 rows and 16 MiB, between padded rows in pinned or "
               "device memory, on the GPU's clock. Only the rows' own bytes count, once.",
@@ -53,6 +54,7 @@ const struct probe transfer_pitched_probe = {
                     .choices = CHOICES("h2d", "d2h", "d2d"), .values = "h2d,d2h", .quick = "h2d",
                     .thorough = "h2d,d2h,d2d"}},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_HOST,
     .findings =
         {{"transfer.narrow_row_slowdown", "2D copy with 64-byte rows, slowdown",
           "A 2D copy to the device is {} as slow with rows of 64 bytes as with rows of 4 KiB.",

@@ -96,6 +96,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 const struct probe transfer_staged_probe = {
     .name = "transfer.staged",
     .version = 1,
+    .section = SECTION_TRANSFERS,
     .summary = "Pageable data, staged through pinned buffers by several threads",
     .method = "Each thread copies chunks of a pageable buffer into its two pinned slots, past the "
               "CPU's caches, and sends each on in a stream of its own. The host's clock runs from "
@@ -111,9 +112,11 @@ const struct probe transfer_staged_probe = {
                    BYTES_PARAMETER("chunk", .help = "bytes in a slot", .values = "2M", .min = 4096,
                                    .max = 1024 * MIB, .grain = 4096)},
     .metrics = {&metric_bandwidth},
+    .clock = PACED_BY_HOST,
     .findings = {{"staged.h2d_bandwidth", "Pageable to device, staged by 12 threads",
                   "Twelve threads that stage pageable data through small pinned buffers reach {}.",
-                  TOLERANCE_NOT_JUDGED, .at = "threads=12"}},
+                  TOLERANCE_NOT_JUDGED, .at = "threads=12", .level = IN_HOST_STAGED,
+                  .role = FINDING_READ_BANDWIDTH}},
     .sampling = HOST_PACE,
     .state_bytes = sizeof(struct state),
     .prepare = prepare,

@@ -25,6 +25,7 @@ static bool prepare(struct trial *trial)
 const struct probe transfer_symbol_probe = {
     .name = "transfer.symbol",
     .version = 1,
+    .section = SECTION_TRANSFERS,
     .summary = "Copies to and from symbols",
     .method = "One copy between pinned memory and a __constant__ or __device__ array, and the wait "
               "for it, on the host's clock.",
@@ -36,6 +37,7 @@ const struct probe transfer_symbol_probe = {
                     .choices = CHOICES("constant", "device")},
                    DIRECTION_PARAMETER("h2d", "d2h")},
     .metrics = {&metric_time},
+    .clock = PACED_BY_HOST,
     .findings = {{"constant.update_time", "Copying 4 KiB to constant memory",
                   "Updating 4 KiB of constants takes {}.", TOLERANCE_NOT_JUDGED,
                   .at = "size=4K symbol=constant direction=h2d"}},

@@ -2,6 +2,7 @@
 #include "harness/backend/gpu.h"
 
 #include <cuda_runtime_api.h>
+#include <stdlib.h>
 
 struct gpu {
     cudaEvent_t start, stop;
@@ -27,13 +28,34 @@ static bool find_kernels(struct device *device, struct failure *failure)
                 device->architecture < 75 ? " and CUDA 12" : "");
 }
 
+static int rising(const void *left, const void *right)
+{
+    return *(const uint16_t *)left - *(const uint16_t *)right;
+}
+
+/* The ids need not start at 0, nor follow each other, as under MIG or MPS. */
+static bool find_sms(struct device *device, struct failure *failure)
+{
+    if (device->sm_count > DEVICE_MAX_SMS)
+        return FAIL(failure, "it has more than %d SMs", DEVICE_MAX_SMS);
+    uint16_t *ids;
+    if (!check(cudaMalloc((void **)&ids, sizeof device->sm_ids), failure))
+        return false;
+    launch_survey(ids, device->sm_count);
+    gpu_copy(device->sm_ids, ids, device->sm_count * sizeof *ids);
+    bool found = gpu_wait(failure);
+    cudaFree(ids);
+    qsort(device->sm_ids, device->sm_count, sizeof *ids, rising);
+    return found;
+}
+
 struct gpu *gpu_open(unsigned index, struct device *device, struct pool *pool,
                      struct failure *failure)
 {
     struct gpu *gpu = pool_alloc(pool, 1, sizeof *gpu);
     size_t total_bytes;
     if (check(cudaSetDevice((int)index), failure) && find_kernels(device, failure) &&
-        check(cudaEventCreate(&gpu->start), failure) &&
+        find_sms(device, failure) && check(cudaEventCreate(&gpu->start), failure) &&
         check(cudaEventCreate(&gpu->stop), failure) &&
         check(cudaHostAlloc((void **)&gpu->watch, sizeof *gpu->watch, cudaHostAllocMapped),
               failure) &&

@@ -1,0 +1,209 @@
+#include "kernels/sides.h"
+#include "bench/workloads/stream.h"
+#include "harness/probe/selector.h"
+#include "reports/analysis/sides.h"
+
+#include <string.h>
+
+enum { NEAR, FAR };
+enum { HIT, MISS };
+
+/* Lines lie far enough apart that none is fetched with another. A chase stays well within the half
+ * of an SM's lines that has either home. */
+enum { LINE_SPACING_BYTES = 512, ITERATIONS = 3, HOPS = (ITERATIONS + 1) * SIDE_ROUND_HOPS };
+
+/* The tables that the kernels read. `next` and `homes` have an entry for each line. */
+struct routes {
+    struct side_of_sm *sms;
+    uint32_t *next;
+    uint8_t *homes;
+};
+
+struct state {
+    struct side_lines lines;
+    struct routes routes; /* in device memory */
+    struct stream flush;
+    uint32_t ends; /* the sum of the offsets at which the chases end */
+};
+
+static size_t routes_bytes(size_t lines)
+{
+    return MAX_TIMED_BLOCKS * sizeof(struct side_of_sm) +
+           lines * (sizeof(uint32_t) + sizeof(uint8_t));
+}
+
+static struct routes routes_in(void *memory, size_t lines)
+{
+    struct side_of_sm *sms = memory;
+    uint32_t *next = (uint32_t *)(sms + MAX_TIMED_BLOCKS);
+    return (struct routes){sms, next, (uint8_t *)(next + lines)};
+}
+
+/* NULL if the point has ended. */
+static const struct side_times *time_lines(struct trial *trial, struct side_lines *lines)
+{
+    unsigned sms = trial->device->sm_count;
+    lines->layout = (struct chain){.nodes = SIDE_COMMON_LINES + sms * SIDE_OWN_LINES,
+                                   .stride_bytes = LINE_SPACING_BYTES,
+                                   .key = hash32(trial->seed)};
+    lines->base =
+        trial_memory(trial, MEMORY_DEVICE, lines->layout.nodes * lines->layout.stride_bytes);
+    struct side_times *on_device = trial_memory(trial, MEMORY_DEVICE, sms * sizeof *on_device);
+    struct side_times *times = trial_memory(trial, MEMORY_PINNED, sms * sizeof *times);
+    if (!lines->base || !on_device || !times)
+        return NULL;
+    launch_side_links(lines, NULL);
+    launch_side_map(lines, sms, on_device);
+    return trial_copy(trial, times, on_device, sms * sizeof *times) ? times : NULL;
+}
+
+static struct sides sides_of(const struct side_times *times, size_t sms, struct pool *pool)
+{
+    double *common = pool_alloc(pool, sms * SIDE_COMMON_LINES, sizeof *common);
+    for (size_t i = 0; i < sms * SIDE_COMMON_LINES; i++)
+        common[i] = times[i / SIDE_COMMON_LINES].common[i % SIDE_COMMON_LINES];
+    return sides_find(common, sms, SIDE_COMMON_LINES, pool);
+}
+
+/* Links those of one block's own lines that have the wanted home. Returns whether they are enough.
+ */
+static bool link_lines(struct state *state, struct routes routes, const struct side_times *times,
+                       const struct sides *sides, uint32_t block, bool want_far)
+{
+    struct side_of_sm *sm = &routes.sms[times->sm % MAX_TIMED_BLOCKS];
+    uint32_t *link = &sm->first_line;
+    uint32_t linked = 0;
+    sm->side = sides->of_sm[block];
+    for (uint32_t i = 0; i < SIDE_OWN_LINES; i++) {
+        uint32_t line = SIDE_COMMON_LINES + block * SIDE_OWN_LINES + i;
+        bool far = times->own[i] > sides->thresholds[block];
+        routes.homes[line] = sm->side != far;
+        if (far != want_far)
+            continue;
+        *link = line;
+        link = &routes.next[line];
+        if (linked++ == HOPS)
+            state->ends += (uint32_t)chain_offset(&state->lines.layout, line);
+    }
+    return linked > HOPS;
+}
+
+static bool lay_routes(struct trial *trial, struct state *state, const struct side_times *times,
+                       const struct sides *sides)
+{
+    size_t lines = state->lines.layout.nodes;
+    void *on_host = trial_memory(trial, MEMORY_PINNED, routes_bytes(lines));
+    void *on_device = trial_memory(trial, MEMORY_DEVICE, routes_bytes(lines));
+    if (!on_host || !on_device)
+        return false;
+    memset(on_host, 0, routes_bytes(lines));
+    unsigned across = 0;
+    for (uint32_t block = 0; block < trial->device->sm_count; block++) {
+        across += sides->of_sm[block];
+        if (!link_lines(state, routes_in(on_host, lines), &times[block], sides, block,
+                        trial_value(trial, "home") == FAR))
+            return trial_skip(trial, "too few of an SM's lines have that home");
+    }
+    trial_note(trial, "partitions", sides->count);
+    trial_note(trial, "sms_on_smaller_side",
+               (double)smaller(across, trial->device->sm_count - across));
+    state->routes = routes_in(on_device, lines);
+    if (!trial_copy(trial, on_device, on_host, routes_bytes(lines)))
+        return false;
+    launch_side_links(&state->lines, state->routes.next);
+    return true;
+}
+
+static bool prepare(struct trial *trial)
+{
+    struct state *state = trial->state;
+    const struct side_times *times = time_lines(trial, &state->lines);
+    if (!times)
+        return false;
+    struct pool pool = {0};
+    struct sides sides = sides_of(times, trial->device->sm_count, &pool);
+    bool prepared;
+    if (sides.count == 0)
+        prepared = trial_skip(trial, "the atomics' times show neither one side of L2 nor two");
+    else if (sides.count == 1 && trial_value(trial, "home") == FAR)
+        prepared = trial_skip(trial, "L2 has one partition");
+    else if (sides.count == 1 && trial_value(trial, "access") == HIT &&
+             128 * (size_t)state->lines.layout.nodes > trial->device->l2_bytes / 2)
+        prepared = trial_skip(trial, "L2 is too small to hold every SM's lines");
+    else
+        prepared = lay_routes(trial, state, times, &sides);
+    pool_free(&pool);
+    return prepared && stream_prepare_flush(trial, &state->flush);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    struct state *state = trial->state;
+    struct grid grid = trial_grid(trial, trial->device->sm_count, 1);
+    grid.iterations = ITERATIONS;
+    launch_stream(&state->flush);
+    if (trial_value(trial, "access") == HIT)
+        launch_side_warming(&state->lines, grid.blocks, state->routes.sms, state->routes.homes);
+    launch_side_chase(grid, &state->lines, state->routes.sms);
+    if (!trial_collect(trial, grid, state->ends, sample))
+        return false;
+    sample->operations = ITERATIONS * SIDE_ROUND_HOPS;
+    sample->cycles = sample->median_cycles;
+    return true;
+}
+
+static struct finding_value partitions(const struct analysis *analysis, const char *at)
+{
+    const struct point *point = selector_find(analysis->curves, at).point;
+    double count = point ? fact_number(point->facts, "partitions") : NAN;
+    if (isnan(count))
+        return finding_value_unknown(point && point->reason ? point->reason
+                                                            : "the sides were not found");
+    return finding_value_of(estimate_exact(count, 1));
+}
+
+static struct finding_value if_split(const struct analysis *analysis, const char *at)
+{
+    if (partitions(analysis, at).estimate.value == 1)
+        return finding_value_unknown("L2 has one partition");
+    return analysis_point(analysis, at);
+}
+
+const struct probe global_sides_probe = {
+    .name = "global.sides",
+    .version = 1,
+    .section = SECTION_GLOBAL,
+    .summary = "The two sides of L2: near and far hits and misses",
+    .method =
+        "Every SM times atomics on the same 128 lines. An atomic goes to the line's home, so SMs "
+        "on opposite sides find opposite lines slow. Each SM then chases lines of its own whose "
+        "home is near, or far, each line once. Before that, L2 is flushed and, for a hit, the SMs "
+        "on the home's side read the lines. A sample is the median over the SMs.",
+    .reading = "The gap between near and far is the cost of crossing the chip. Only the first load "
+               "of a far line pays it, since it leaves a copy on the near side.",
+    .figure = FIGURE_BARS,
+    .parameters = {{"access", .help = "whether L2 holds the line",
+                    .choices = CHOICES("hit", "miss")},
+                   {"home", .help = "the side of L2 that the line belongs to",
+                    .choices = CHOICES("near", "far")}},
+    .metrics = {&metric_latency},
+    .clock = PACED_BY_CHIP,
+    .findings = {{"l2.partitions", "L2 partitions", .tolerance = TOLERANCE_EXACT,
+                  .at = "access=miss home=near", .derive = partitions, .unit = "count",
+                  .better = BETTER_EQUAL, .source = SOURCE_INFERRED},
+                 {"l2.far_latency", "L2 latency, hit on the far side",
+                  "A load that finds its line only on the far side of L2 takes {}.",
+                  TOLERANCE_LATENCY, .at = "access=hit home=far", .level = IN_L2_FAR,
+                  .role = FINDING_LATENCY},
+                 {"dram.near_latency", "DRAM latency, line's home on the near side",
+                  .tolerance = TOLERANCE_SIDE_LATENCY, .at = "access=miss home=near",
+                  .derive = if_split, .role = FINDING_LATENCY, .unit = "cycles",
+                  .better = BETTER_LOWER},
+                 {"dram.far_latency", "DRAM latency, line's home on the far side",
+                  .tolerance = TOLERANCE_SIDE_LATENCY, .at = "access=miss home=far",
+                  .role = FINDING_LATENCY}},
+    .sampling = {.precision = 0.005, .point_seconds = 4e-3},
+    .state_bytes = sizeof(struct state),
+    .prepare = prepare,
+    .sample = sample,
+};

@@ -1,0 +1,94 @@
+#include "harness/measure/samples.h"
+
+#include "harness/measure/clock.h"
+#include "harness/process/interrupt.h"
+
+#include <math.h>
+#include <unistd.h>
+
+enum { MAX_ITERATIONS = 1 << 20, PAUSE_US = 10000, MAX_PAUSED_SAMPLES = 24 };
+
+/* A host's figures wander by a few percent. A wider interval than this means that it was busy. */
+static const double undisturbed_precision = 0.05;
+
+bool samples_take_one(struct trial *trial, struct sample *sample)
+{
+    *sample = (struct sample){0};
+    if (interrupt_signal())
+        return trial_skip(trial, "the run was stopped");
+    return trial->job->probe->sample(trial, sample);
+}
+
+/* The samples taken here are thrown away, so they are the warm-up too. */
+bool samples_calibrate(struct trial *trial)
+{
+    double target = trial->job->probe->sampling.sample_seconds;
+    struct sample sample;
+    trial->iterations = 1;
+    /* A kernel's first launch also loads it, which can pass for a long sample. */
+    if (!samples_take_one(trial, &sample) || (target > 0 && !samples_take_one(trial, &sample)))
+        return false;
+    while (sample.seconds < target && trial->iterations < MAX_ITERATIONS) {
+        double missing = fmin(target / sample.seconds, 64);
+        trial->iterations <<= (int)ceil(log2(missing));
+        if (!samples_take_one(trial, &sample))
+            return false;
+    }
+    return true;
+}
+
+void samples_figures(const struct samples *samples, const struct sample_metric *metric,
+                     double *figures)
+{
+    for (size_t i = 0; i < samples->count; i++)
+        figures[i] = metric->of(&samples->taken[i]);
+}
+
+struct estimate samples_estimate(const struct samples *samples, const struct sample_metric *metric)
+{
+    double figures[STOPPING_MAX_SAMPLES];
+    samples_figures(samples, metric, figures);
+    return stopping_estimate(figures, samples->count);
+}
+
+bool samples_add(struct trial *trial, struct samples *samples)
+{
+    struct sample *sample = &samples->taken[samples->count];
+    if (!samples_take_one(trial, sample))
+        return false;
+    if (!isfinite(trial->job->probe->metrics[0]->of(sample)))
+        return trial_fail(trial, "a sample took no measurable time");
+    samples->count++;
+    return true;
+}
+
+bool samples_add_until_precise(struct trial *trial, struct samples *samples)
+{
+    const struct probe *probe = trial->job->probe;
+    double start = clock_seconds();
+    enum sampling_state state = SAMPLING_GO_ON;
+    while (state == SAMPLING_GO_ON) {
+        if (!samples_add(trial, samples))
+            return false;
+        state =
+            stopping_state(samples_estimate(samples, probe->metrics[0]), clock_seconds() - start,
+                           probe->sampling, trial->session->options->preset);
+    }
+    samples->noisy = state == SAMPLING_NOISY;
+    return true;
+}
+
+bool samples_add_with_pauses(struct trial *trial, struct samples *samples)
+{
+    /* Samples from all over the run must stay in the majority. */
+    size_t most =
+        samples->count >= STATISTICS_MIN_SAMPLES ? 2 * samples->count - 1 : MAX_PAUSED_SAMPLES;
+    while (samples_add(trial, samples)) {
+        struct estimate so_far = samples_estimate(samples, trial->job->probe->metrics[0]);
+        samples->noisy = (so_far.high - so_far.low) / 2 > undisturbed_precision * so_far.value;
+        if (samples->count >= (samples->noisy ? most : STATISTICS_MIN_SAMPLES))
+            return true;
+        usleep(PAUSE_US);
+    }
+    return false;
+}

@@ -1,0 +1,27 @@
+/* Taking the samples of a point that has been prepared. Whatever returns false has ended the point.
+ */
+#pragma once
+
+#include "harness/measure/stopping.h"
+#include "harness/measure/trial.h"
+
+struct samples {
+    struct sample taken[STOPPING_MAX_SAMPLES];
+    size_t count;
+    bool noisy; /* the interval was still wide when sampling had to stop */
+};
+
+/* One sample that is not kept. */
+bool samples_take_one(struct trial *trial, struct sample *sample);
+/* Sets the trial's iterations, so that a sample takes as long as its probe wants. */
+bool samples_calibrate(struct trial *trial);
+
+bool samples_add(struct trial *trial, struct samples *samples);
+bool samples_add_until_precise(struct trial *trial, struct samples *samples);
+/* For a spread point: pauses between samples, so that one burst of other work spoils only a few. */
+bool samples_add_with_pauses(struct trial *trial, struct samples *samples);
+
+/* `figures` has room for one figure from each sample. */
+void samples_figures(const struct samples *samples, const struct sample_metric *metric,
+                     double *figures);
+struct estimate samples_estimate(const struct samples *samples, const struct sample_metric *metric);

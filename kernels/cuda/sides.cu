@@ -1,0 +1,97 @@
+#include "kernels/cuda/data.cuh"
+#include "kernels/cuda/timed.cuh"
+#include "kernels/sides.h"
+
+__device__ __forceinline__ uint64_t *line_at(const side_lines &lines, uint32_t index)
+{
+    return reinterpret_cast<uint64_t *>(lines.base + chain_offset(&lines.layout, index));
+}
+
+__global__ void side_link_kernel(side_lines lines, const uint32_t *next)
+{
+    uint32_t index = blockIdx.x * blockDim.x + threadIdx.x;
+    if (index < lines.layout.nodes)
+        *line_at(lines, index) =
+            reinterpret_cast<uint64_t>(line_at(lines, next ? next[index] : index));
+}
+
+/* An atomic is done at the line's home, whatever copies there are. The first try fetches the line.
+ */
+__device__ __forceinline__ uint32_t time_atomics(const uint64_t *line)
+{
+    auto link = reinterpret_cast<uint64_t>(line);
+    uint32_t least = UINT32_MAX;
+#pragma unroll 1
+    for (unsigned attempt = 0; attempt < 3; attempt++) {
+        auto start = static_cast<uint32_t>(clock64());
+#pragma unroll
+        for (unsigned i = 0; i < 3; i++)
+            asm volatile("atom.global.max.u64 %0, [%0], 1;" : "+l"(link));
+        /* The barrier takes the last value, which a clock read alone would not wait for. */
+        __syncthreads_or(link == 1);
+        least = min(least, static_cast<uint32_t>(clock64()) - start);
+    }
+    return least;
+}
+
+/* Blocks start on different common lines, so that they seldom queue behind each other. */
+__global__ void side_map_kernel(side_lines lines, side_times *all_times)
+{
+    side_times &times = all_times[blockIdx.x];
+    times.sm = this_sm();
+    for (uint32_t i = 0; i < SIDE_COMMON_LINES; i++) {
+        uint32_t line = (i + blockIdx.x) % SIDE_COMMON_LINES;
+        times.common[line] = time_atomics(line_at(lines, line));
+    }
+    for (uint32_t i = 0; i < SIDE_OWN_LINES; i++)
+        times.own[i] =
+            time_atomics(line_at(lines, SIDE_COMMON_LINES + blockIdx.x * SIDE_OWN_LINES + i));
+}
+
+__global__ void __launch_bounds__(BLOCK_THREADS)
+    side_warm_kernel(side_lines lines, const side_of_sm *sms, const uint8_t *homes)
+{
+    uint32_t side = sms[this_sm()].side;
+    uint64_t links = 0;
+    for (uint32_t i = threadIdx.x; i < lines.layout.nodes; i += blockDim.x)
+        if (homes[i] == side)
+            links |= __ldcg(line_at(lines, i));
+    __syncthreads_or(links == 1);
+}
+
+/* Isolates one first load of a line: each address is the previous load's value, and no line comes
+ * twice. */
+__global__ void side_chase_kernel(grid grid, side_lines lines, const side_of_sm *sms)
+{
+    auto link = reinterpret_cast<uint64_t>(line_at(lines, sms[this_sm()].first_line));
+    auto round = [&] {
+#pragma unroll
+        for (unsigned i = 0; i < SIDE_ROUND_HOPS; i++)
+            asm volatile("ld.global.cg.u64 %0, [%0];" : "+l"(link));
+    };
+    run_timed(grid, round,
+              [&] { return static_cast<uint32_t>(link - reinterpret_cast<uint64_t>(lines.base)); });
+}
+
+void launch_side_links(const side_lines *lines, const uint32_t *next)
+{
+    side_link_kernel<<<blocks_for(lines->layout.nodes, 256), 256>>>(*lines, next);
+}
+
+void launch_side_map(const side_lines *lines, uint32_t blocks, side_times *times)
+{
+    side_map_kernel<<<blocks, 1, shared_bytes_to_own_sm(side_map_kernel)>>>(*lines, times);
+}
+
+void launch_side_warming(const side_lines *lines, uint32_t blocks, const side_of_sm *sms,
+                         const uint8_t *homes)
+{
+    side_warm_kernel<<<blocks, BLOCK_THREADS, shared_bytes_to_own_sm(side_warm_kernel)>>>(
+        *lines, sms, homes);
+}
+
+void launch_side_chase(grid grid, const side_lines *lines, const side_of_sm *sms)
+{
+    side_chase_kernel<<<grid.blocks, grid.threads, shared_bytes_to_own_sm(side_chase_kernel)>>>(
+        grid, *lines, sms);
+}
