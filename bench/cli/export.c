@@ -1,4 +1,5 @@
 #include "reports/export/export.h"
+#include "bench/cli/gate.h"
 #include "bench/cli/inputs.h"
 #include "reports/base/escape.h"
 #include "reports/base/output.h"
@@ -36,6 +37,19 @@ static bool add_file(void *context, const struct input *input, struct failure *f
     return true;
 }
 
+static bool read_health_options(const struct arguments *arguments, struct export_job *job,
+                                struct failure *failure)
+{
+    static const char *const options[] = {"ignore", "strict", "reference"};
+    if (job->format->for_operators)
+        return gate_read_selection(arguments, job->pool, &job->selection, failure);
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (arguments_has(arguments, options[i]))
+            return FAIL(failure, "--%s changes the verdict on health, which --format %s lacks",
+                        options[i], arguments_value(arguments, "format"));
+    return true;
+}
+
 static int export_results(const struct arguments *arguments, struct pool *pool,
                           struct failure *failure)
 {
@@ -52,10 +66,12 @@ static int export_results(const struct arguments *arguments, struct pool *pool,
         return EXIT_BAD_INPUT;
     }
     bool done =
-        output_check(path, failure) &&
+        read_health_options(arguments, job, failure) && output_check(path, failure) &&
         output_spares_inputs(path, arguments->operands, arguments->operand_count, failure) &&
         protect_result(path, failure) && export_open(job, arguments->operand_count, failure) &&
-        inputs_visit(arguments, add_file, &progress, failure) && export_save(job, path, failure);
+        inputs_visit(arguments, add_file, &progress, failure) &&
+        selection_verify(&job->selection, failure) &&
+        output_produce(path, export_print, job, failure);
     export_close(job);
     if (progress.warning_count > MOST_WARNINGS)
         fprintf(stderr, "memstrata: warning: and %zu more\n",
@@ -75,6 +91,9 @@ const struct command export_command = {
             {"findings", .help = "every finding, in place of the points or the summary"},
             {"identify", .help = "keep the host's name, the GPU's UUID and its PCI address"},
             {"output", 'o', "FILE", .help = "instead of standard output"},
+            {"ignore", .value = "PATTERN",
+             .help = "for prometheus: waive these checks; may be repeated"},
+            GATE_HEALTH_OPTIONS,
             {0},
         },
     .run = export_results,

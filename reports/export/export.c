@@ -1,15 +1,15 @@
 #include "reports/export/export.h"
 
-#include "reports/base/output.h"
 #include "reports/result/anonymous.h"
 #include "reports/result/names.h"
 
 /* Every format: its name for --format, and its definition. */
-#define FORMATS(ROW)                 \
-    ROW("csv", export_csv)           \
-    ROW("markdown", export_markdown) \
-    ROW("latex", export_latex)       \
-    ROW("benchmark-json", export_benchmark)
+#define FORMATS(ROW)                        \
+    ROW("csv", export_csv)                  \
+    ROW("markdown", export_markdown)        \
+    ROW("latex", export_latex)              \
+    ROW("benchmark-json", export_benchmark) \
+    ROW("prometheus", export_prometheus)
 
 #define DECLARATION(name, format) extern const struct export_format format;
 #define ADDRESS(name, format) &(format),
@@ -29,14 +29,14 @@ bool export_open(struct export_job *job, size_t file_count, struct failure *fail
 bool export_add(struct export_job *job, struct result *result, struct pool *scratch,
                 struct failure *failure)
 {
-    if (!job->identify && !job->format->always_identifies)
+    if (!job->identify && !job->format->for_operators)
         result_anonymize(result, scratch);
     job->runs[job->run_count++] = names_keep_run(result, job->pool);
     return job->format->add(job, result, scratch, failure) &&
            (!job->format->uses_spool || spool_end_run(&job->spool, failure));
 }
 
-static bool write_job(FILE *out, void *context)
+bool export_print(FILE *out, void *context)
 {
     struct export_job *job = context;
     FILE *spooled = job->spool.file;
@@ -44,11 +44,6 @@ static bool write_job(FILE *out, void *context)
         return false;
     job->format->write(job, names_of_runs(job->runs, job->run_count, job->pool), out);
     return !spooled || !ferror(spooled);
-}
-
-bool export_save(struct export_job *job, const char *path, struct failure *failure)
-{
-    return output_produce(path, write_job, job, failure);
 }
 
 void export_close(struct export_job *job)

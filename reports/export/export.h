@@ -4,16 +4,17 @@
 
 #include "reports/base/failure.h"
 #include "reports/export/spool.h"
-#include "reports/result/result.h"
+#include "reports/gate/selection.h"
 
 #include <stdio.h>
 
-/* The caller sets the first four fields and zeroes the rest. */
+/* The caller sets the first five fields and zeroes the rest. */
 struct export_job {
     struct pool *pool;
     const struct export_format *format;
     bool findings; /* --findings: every finding, in place of the points or the summary */
     bool identify; /* --identify: keep the host's name, the UUID and the PCI address */
+    struct selection selection; /* how a format for operators judges health */
 
     struct result *runs; /* of each added result, only what names_of_runs reads */
     size_t run_count;
@@ -23,7 +24,7 @@ struct export_job {
 
 struct export_format {
     size_t most_files;
-    bool always_identifies; /* the format is for a site's own operators */
+    bool for_operators; /* it always keeps the identity, and holds the verdict on health */
     bool uses_spool;
     size_t state_bytes; /* the job's state starts zeroed */
     /* `scratch` is freed with the result. */
@@ -45,6 +46,6 @@ bool export_open(struct export_job *job, size_t file_count, struct failure *fail
 /* Removes the identity from `result`, unless the job keeps it. */
 bool export_add(struct export_job *job, struct result *result, struct pool *scratch,
                 struct failure *failure);
-/* Replaces `path` atomically; "-" is standard output. */
-bool export_save(struct export_job *job, const char *path, struct failure *failure);
+/* An output_producer, whose context is a job to which every result has been added. */
+bool export_print(FILE *out, void *context);
 void export_close(struct export_job *job);

@@ -1,4 +1,5 @@
-/* Any bytes are refused with a message, or give a result that every gate can judge and print. */
+/* Any bytes are refused with a message, or give a result that every gate and export can print. */
+#include "reports/export/export.h"
 #include "reports/gate/baseline.h"
 #include "reports/gate/comparison.h"
 #include "reports/gate/fleet.h"
@@ -45,7 +46,8 @@ static void judge(struct pool *pool, const struct result *base, const struct res
 {
     struct comparison comparison = comparison_make(pool, base, fresh, &(struct selection){0});
     print_every_way(pool, comparison_verdict(pool, &comparison, false));
-    print_every_way(pool, health_verdict(pool, fresh));
+    struct health health = health_judge(pool, fresh, &(struct selection){0});
+    print_every_way(pool, health_as_verdict(pool, fresh, &health));
 
     struct fleet fleet = {.pool = pool};
     fleet_add(&fleet, base);
@@ -63,6 +65,24 @@ static void judge(struct pool *pool, const struct result *base, const struct res
     text_close(&text, pool);
 }
 
+/* Last, since an export removes the identity from the results. */
+static void export_every_way(struct pool *pool, struct result *base, struct result *fresh)
+{
+    for (size_t i = 0; export_format_names[i / 2]; i++) {
+        struct export_job job = {pool, export_formats[i / 2], .findings = i % 2};
+        struct failure failure = {0};
+        if (export_open(&job, 2, &failure) && export_add(&job, base, pool, &failure) &&
+            export_add(&job, fresh, pool, &failure)) {
+            struct text text;
+            REQUIRE(export_print(text_open(&text), &job));
+            const char *printed = text_close(&text, pool);
+            REQUIRE(!strpbrk(printed, "\033" SPOOL_BLANK_1 SPOOL_BLANK_2 SPOOL_BLANK_3));
+            REQUIRE(*printed != '{' || pool_keep(pool, json_loads(printed, 0, NULL)));
+        }
+        export_close(&job);
+    }
+}
+
 /* A form feed, which JSON forbids, divides an input into a base and a new result. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {
@@ -75,6 +95,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
         if (!divider || !parse(&pool, divider + 1, bytes - base_bytes - 1, &fresh))
             fresh = written_and_read(&pool, &base);
         judge(&pool, &base, &fresh);
+        export_every_way(&pool, &base, &fresh);
     }
     pool_free(&pool);
     return 0;
