@@ -1,15 +1,12 @@
+/* Gathers what a fleet needs of each result. */
 #include "reports/gate/fleet.h"
 
+#include "reports/base/map.h"
 #include "reports/gate/health.h"
 #include "reports/gate/identity.h"
+#include "reports/result/started.h"
 
-#include <math.h>
 #include <string.h>
-
-static const char *kept(struct pool *pool, const char *text)
-{
-    return text ? pool_printf(pool, "%s", text) : NULL;
-}
 
 void fleet_add_fault(struct fleet *fleet, size_t member, struct fleet_fault fault)
 {
@@ -17,34 +14,39 @@ void fleet_add_fault(struct fleet *fleet, size_t member, struct fleet_fault faul
     *POOL_APPEND(fleet->pool, faulty->faults, faulty->fault_count) = fault;
 }
 
-static size_t find_model(struct fleet *fleet, const char *name)
+static size_t find_model(struct fleet *fleet, struct pool *scratch, const struct result *result)
 {
+    struct pool *pool = fleet->pool;
+    const char *name = identity_model(scratch, result);
     for (size_t i = 0; i < fleet->model_count; i++)
         if (strcmp(fleet->models[i].name, name) == 0)
             return i;
-    *POOL_APPEND(fleet->pool, fleet->models, fleet->model_count) = (struct fleet_model){
-        kept(fleet->pool, name), .column_index = pool_keep(fleet->pool, json_object())};
+    *POOL_APPEND(pool, fleet->models, fleet->model_count) =
+        (struct fleet_model){.name = text_copy(pool, name),
+                             .gpu_name = text_copy(pool, fact_text(result->device, "name")),
+                             .sm_count = fact_number(result->device, "sm_count"),
+                             .is_slice = identity_is_slice(result),
+                             .column_index = pool_keep(pool, json_object())};
     return fleet->model_count - 1;
 }
 
 static struct fleet_column *find_column(struct pool *pool, struct fleet_model *model,
                                         const struct finding *finding, const char *method)
 {
-    if (!json_object_get(model->column_index, finding->id))
-        json_object_set_new(model->column_index, finding->id, json_object());
-    json_t *methods = json_object_get(model->column_index, finding->id);
+    json_t *methods = map_inner(model->column_index, finding->id);
     const json_t *index = json_object_get(methods, method);
     if (index)
         return &model->columns[json_integer_value(index)];
     json_object_set_new(methods, method, json_integer((json_int_t)model->column_count));
     struct fleet_column *column = POOL_APPEND(pool, model->columns, model->column_count);
-    column->method = kept(pool, method);
-    column->finding = (struct finding){.id = kept(pool, finding->id),
-                                       .probe = kept(pool, finding->probe),
-                                       .unit = kept(pool, finding->unit),
-                                       .better = finding->better,
-                                       .source = finding->source,
-                                       .tolerance = finding->tolerance};
+    column->method = text_copy(pool, method);
+    column->finding =
+        (struct finding){.id = text_copy(pool, finding->id),
+                         .probe = text_copy(pool, finding->probe),
+                         .unit = text_copy(pool, finding->unit),
+                         .better = finding->better,
+                         .tolerance = finding->tolerance,
+                         .traits = {.role = finding->traits.role, .clock = finding->traits.clock}};
     return column;
 }
 
@@ -53,51 +55,98 @@ static void add_findings(struct fleet *fleet, struct pool *scratch, const struct
     uint32_t member = (uint32_t)(fleet->member_count - 1);
     struct fleet_model *model = &fleet->models[fleet->members[member].model];
     *POOL_APPEND(fleet->pool, model->members, model->member_count) = member;
-    for (size_t i = 0; i < result->finding_count; i++) {
-        const struct finding *finding = &result->findings[i];
+    struct result clocked = result_with_sm_clock(scratch, result);
+    for (size_t i = 0; i < clocked.finding_count; i++) {
+        const struct finding *finding = &clocked.findings[i];
         struct fleet_column *column = find_column(
             fleet->pool, model, finding, identity_finding_method(scratch, result, finding));
         /* The tightest, so that neither the order of the files nor one lax file decides. */
         column->finding.tolerance.other_card =
             fmin(column->finding.tolerance.other_card, finding->tolerance.other_card);
-        *POOL_APPEND(fleet->pool, column->samples, column->sample_count) = (struct fleet_sample){
-            member, false, finding_is_sound(finding) ? finding->estimate.value : NAN,
-            rule_half_width(finding)};
+        struct observation seen = rule_observe(result, finding);
+        *POOL_APPEND(fleet->pool, column->samples, column->sample_count) =
+            (struct fleet_sample){.member = member,
+                                  .below = (float)(seen.value - seen.low),
+                                  .above = (float)(seen.high - seen.value),
+                                  .measured = rule_can_judge(finding) ? seen.value : NAN};
     }
 }
 
-/* A fault that the whole fleet shares makes no outlier, so each GPU's health is checked too. */
-static void add_ill_health(struct fleet *fleet, struct pool *scratch, const struct result *result)
+static struct fleet_fault fault_of(const struct health_check *check, struct pool *pool)
 {
-    struct health health = health_examine(scratch, result);
-    for (size_t i = 0; i < health.check_count; i++) {
-        const struct health_check *check = &health.checks[i];
-        bool shared =
-            check->outcome == OUTCOME_UNDECIDED && strcmp(check->name, HEALTH_EXCLUSIVE) == 0;
-        if (check->outcome == OUTCOME_FAILED || shared)
-            fleet_add_fault(fleet, fleet->member_count - 1,
-                            (struct fleet_fault){kept(fleet->pool, check->name), check->outcome,
-                                                 kept(fleet->pool, check->seen), NAN, NAN});
+    return (struct fleet_fault){text_copy(pool, check->name), check->outcome,
+                                text_copy(pool, check->seen), health_next_step(pool, check)};
+}
+
+/* A fault that the whole fleet shares makes no outlier, so each GPU's health is judged too. */
+static void add_health(struct fleet *fleet, const struct health *health)
+{
+    size_t member = fleet->member_count - 1;
+    for (size_t i = 0; i < health->check_count; i++)
+        if (health->checks[i].outcome >= OUTCOME_WARNING)
+            fleet_add_fault(fleet, member, fault_of(&health->checks[i], fleet->pool));
+    if (health->coverage.outcome == OUTCOME_UNDECIDED) {
+        struct fleet_fault *unjudged = pool_alloc(fleet->pool, 1, sizeof *unjudged);
+        *unjudged = fault_of(&health->coverage, fleet->pool);
+        fleet->members[member].unjudged = unjudged;
     }
-    if (result->finding_count == 0)
-        fleet_add_fault(
-            fleet, fleet->member_count - 1,
-            (struct fleet_fault){"findings", OUTCOME_FAILED, "the file has none", NAN, NAN});
+}
+
+static const json_t *probe_versions(struct fleet *fleet, struct pool *scratch,
+                                    const struct result *result)
+{
+    struct text text;
+    FILE *out = text_open(&text);
+    for (size_t i = 0; i < result->probe_count; i++)
+        fprintf(out, "%s %d\n", result->probes[i].name, result->probes[i].version);
+    if (!fleet->version_sets)
+        fleet->version_sets = pool_keep(fleet->pool, json_object());
+    json_t *versions = map_inner(fleet->version_sets, text_close(&text, scratch));
+    for (size_t i = json_object_size(versions); i < result->probe_count; i++)
+        json_object_set_new(versions, result->probes[i].name,
+                            json_integer(result->probes[i].version));
+    return versions;
+}
+
+/* NULL for an empty text too. */
+static const char *copy_fact(struct pool *pool, const json_t *facts, const char *name)
+{
+    return text_copy(pool, text_or(fact_text(facts, name), NULL));
 }
 
 void fleet_add(struct fleet *fleet, const struct result *result)
 {
     struct pool *pool = fleet->pool;
     struct pool scratch = {0};
-    size_t model = find_model(fleet, identity_model(&scratch, result));
-    *POOL_APPEND(pool, fleet->members, fleet->member_count) =
-        (struct fleet_member){.path = result->path,
-                              .host = kept(pool, fact_text(result->host, "name")),
-                              .uuid = kept(pool, fact_text(result->device, "uuid")),
-                              .model = model};
+    const json_t *ecc = json_object_get(result->device, "ecc");
+    struct fleet_member member = {
+        .path = result->path,
+        .label = text_copy(pool, text_or(result->run.label, NULL)),
+        .host = copy_fact(pool, result->host, "name"),
+        .uuid = copy_fact(pool, result->device, "uuid"),
+        .pci_address = copy_fact(pool, result->device, "pci_address"),
+        .model = find_model(fleet, &scratch, result),
+        .ecc = !json_is_boolean(ecc) ? NULL
+               : json_is_true(ecc)   ? "on"
+                                     : "off",
+        .driver = copy_fact(pool, result->device, "driver"),
+        .started_s = result_started_s(result),
+        .listed_gpus = fact_number(result->host, "gpus"),
+        .clock = sm_clock_of(result),
+        .release = text_or(copy_fact(pool, result->tool, "version"), ""),
+        .probe_versions = probe_versions(fleet, &scratch, result),
+    };
+    *POOL_APPEND(pool, fleet->members, fleet->member_count) = member;
+
     selection_meet(&fleet->selection, pool, result);
-    add_ill_health(fleet, &scratch, result);
-    if (!result->run.shared_gpu && result->finding_count)
+    struct health health = health_judge(&scratch, result, &fleet->selection);
+    add_health(fleet, &health);
+    if (result->finding_count == 0 && result->run.complete)
+        fleet_add_fault(fleet, fleet->member_count - 1,
+                        (struct fleet_fault){"findings", OUTCOME_FAILED, "the file has none",
+                                             "findings: run a whole preset on that GPU.",
+                                             .blames_file = true});
+    if (result->finding_count > 0 && !health.timings_void)
         add_findings(fleet, &scratch, result);
     pool_free(&scratch);
 }
@@ -105,7 +154,9 @@ void fleet_add(struct fleet *fleet, const struct result *result)
 void fleet_add_unreadable(struct fleet *fleet, const char *path, const char *why)
 {
     *POOL_APPEND(fleet->pool, fleet->members, fleet->member_count) =
-        (struct fleet_member){.path = path, .model = SIZE_MAX};
+        (struct fleet_member){.path = path, .model = FLEET_NO_MODEL, .started_s = NAN};
     fleet_add_fault(fleet, fleet->member_count - 1,
-                    (struct fleet_fault){"file", OUTCOME_FAILED, kept(fleet->pool, why), NAN, NAN});
+                    (struct fleet_fault){"file", OUTCOME_FAILED, text_copy(fleet->pool, why),
+                                         "file: measure that GPU again, or leave the file out.",
+                                         .blames_file = true});
 }

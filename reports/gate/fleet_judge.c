@@ -1,8 +1,8 @@
+/* Judges each finding against the median of the peers that measured it by the same method. */
 #include "reports/gate/fleet.h"
 
 #include "reports/base/units.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Among thousands of healthy cards a few lie past a tolerance that suits a pair, so a fleet that is
@@ -12,54 +12,169 @@ enum { LEAST_FOR_SCATTER = 10 };
 static const double scatter_mads = 6;
 static const double most_widening = 0.05;
 
+static const char outlier_step[] =
+    "outliers: drain the host, and measure the GPU again. If it is still slow, compare its clocks, "
+    "cooling and link with its peers', or have it replaced.";
+static const char noisy_step[] = "too noisy: measure again while the GPU and its host are idle.";
+static const char missing_step[] =
+    "missing findings: see why with 'memstrata show --all', and measure with the peers' preset.";
+static const char lone_method_step[] =
+    "not comparable: measure a second card with the same memstrata and settings, or use 'compare'.";
+
 /* Of an even count, the better of the middle two: of two cards, the worse is then the outlier. */
-static double better_median(const double *sorted, size_t count, enum better better)
+static double better_median(double *values, size_t count, enum better better)
 {
-    return sorted[better == BETTER_HIGHER ? count / 2 : (count - 1) / 2];
+    statistics_median(values, count); /* sorts them */
+    return count ? values[better == BETTER_HIGHER ? count / 2 : (count - 1) / 2] : NAN;
 }
 
-/* Returns how many of the samples have a value. */
-static size_t summarize(const struct fleet *fleet, struct fleet_column *column)
+static double median_clock_hz(const struct fleet *fleet, const struct fleet_model *model,
+                              struct pool *scratch)
 {
-    struct pool scratch = {0};
-    double *values = pool_alloc(&scratch, column->sample_count, sizeof *values);
+    double *clocks = pool_alloc(scratch, model->member_count, sizeof *clocks);
+    size_t count = 0;
+    for (size_t i = 0; i < model->member_count; i++)
+        if (!isnan(fleet->members[model->members[i]].clock.hz))
+            clocks[count++] = fleet->members[model->members[i]].clock.hz;
+    return better_median(clocks, count, BETTER_HIGHER);
+}
+
+static size_t count_values(const struct fleet_column *column)
+{
     size_t count = 0;
     for (size_t i = 0; i < column->sample_count; i++)
-        if (!isnan(column->samples[i].value))
-            values[count++] = column->samples[i].value;
-    if (count) {
-        statistics_median(values, count);
-        column->lowest = values[0];
-        column->highest = values[count - 1];
-        column->median = better_median(values, count, column->finding.better);
-        double tolerance = selection_tolerance(&fleet->selection, &column->finding, false);
-        double scatter = scatter_mads * statistics_mad(values, count) / fabs(column->median);
-        bool widened = count >= LEAST_FOR_SCATTER && scatter > tolerance;
-        column->allowance = widened ? fmin(scatter, tolerance + most_widening) : tolerance;
-    }
-    pool_free(&scratch);
+        count += isnan(column->samples[i].measured) ? 0 : 1;
     return count;
 }
 
-static void judge_sample(struct fleet *fleet, const struct fleet_column *column,
-                         struct fleet_sample *sample)
+/* Sets the column's distribution, at the model's clock, and its allowance. */
+static void summarize(const struct fleet *fleet, const struct fleet_model *model,
+                      struct fleet_column *column, struct pool *scratch)
+{
+    double *values = pool_alloc(scratch, column->sample_count, sizeof *values);
+    size_t count = 0;
+    for (size_t i = 0; i < column->sample_count; i++) {
+        struct fleet_sample *sample = &column->samples[i];
+        sample->value =
+            rule_value_at_clock(&column->finding, sample->measured,
+                                fleet->members[sample->member].clock.hz, model->sm_clock_hz);
+        if (!isnan(sample->value))
+            values[count++] = sample->value;
+    }
+    column->shown = count > 0;
+    if (count == 0)
+        return;
+    column->median = better_median(values, count, column->finding.better);
+    column->lowest = values[0];
+    column->highest = values[count - 1];
+    double tolerance = selection_tolerance(&fleet->selection, &column->finding, false);
+    double scatter = scatter_mads * statistics_mad(values, count) / fabs(column->median);
+    bool widened = count >= LEAST_FOR_SCATTER && scatter > tolerance;
+    column->allowance = widened ? fmin(scatter, tolerance + most_widening) : tolerance;
+}
+
+static void judge_sample(struct fleet *fleet, const struct fleet_model *model,
+                         const struct fleet_column *column, struct fleet_sample *sample)
 {
     const struct finding *finding = &column->finding;
-    double change = rule_change(column->median, sample->value);
-    double noise = sample->half_width > 0 ? sample->half_width / fabs(column->median) : 0;
-    enum grade grade =
-        rule_grade(rule_loss(change, finding->better), noise, column->allowance, finding->source);
-    if (grade_outcome(grade) == OUTCOME_PASSED)
+    struct fleet_member *member = &fleet->members[sample->member];
+    struct observation seen = {sample->measured, sample->measured - sample->below,
+                               sample->measured + sample->above, member->clock};
+    struct judgement judgement = rule_judge(
+        finding, rule_exactly(column->median, model->sm_clock_hz), seen, column->allowance);
+    if (isfinite(judgement.change))
+        sample->value = column->median + judgement.change * fabs(column->median);
+    /* A clock like its peers' says nothing of a GPU's memory. */
+    if (strcmp(finding->id, SM_CLOCK_ID) != 0)
+        member->unjudged = NULL;
+    if (outcome_passes(grade_outcome(judgement.grade)))
         return;
-    sample->outlier = grade == GRADE_REGRESSED;
+
+    sample->outlier = judgement.grade == GRADE_REGRESSED;
+    bool by_clock = fabs(judgement.change - rule_change(column->median, seen.value)) > 5e-5;
     const char *message = pool_printf(
-        fleet->pool, "%s%s is %s from the median of %s (%.3g%% allowed)",
-        sample->outlier ? "" : "too noisy: ", units_format(sample->value, finding->unit).text,
-        verdict_change(fleet->pool, change), units_format(column->median, finding->unit).text,
-        100 * column->allowance);
+        fleet->pool, "%s%s is %s from the median of %s%s (%.3g%% allowed)",
+        sample->outlier ? "" : "too noisy: ", units_format(seen.value, finding->unit).text,
+        verdict_change(fleet->pool, judgement.change),
+        units_format(column->median, finding->unit).text,
+        by_clock ? ", after allowing for the clock" : "", 100 * column->allowance);
     fleet_add_fault(fleet, sample->member,
-                    (struct fleet_fault){finding->id, grade_outcome(grade), message, sample->value,
-                                         column->median});
+                    (struct fleet_fault){finding->id, grade_outcome(judgement.grade), message,
+                                         sample->outlier ? outlier_step : noisy_step,
+                                         .is_outlier = true, seen.value, column->median});
+}
+
+/* A value with no peer is undecided if the other GPUs have the finding by another method. */
+static void judge_column(struct fleet *fleet, const struct fleet_model *model,
+                         struct fleet_column *column, size_t values_by_any_method)
+{
+    bool has_peers = count_values(column) > 1;
+    for (size_t i = 0; i < column->sample_count; i++) {
+        struct fleet_sample *sample = &column->samples[i];
+        if (isnan(sample->measured))
+            continue;
+        if (has_peers)
+            judge_sample(fleet, model, column, sample);
+        else if (values_by_any_method > 1)
+            fleet_add_fault(
+                fleet, sample->member,
+                (struct fleet_fault){
+                    column->finding.id, OUTCOME_UNDECIDED,
+                    pool_printf(fleet->pool, "not comparable: no peer has %s", column->method),
+                    lone_method_step});
+    }
+}
+
+/* Health may already have said why the value is absent. */
+static void add_missing(struct fleet *fleet, size_t member, const char *id)
+{
+    struct fleet_member *lacking = &fleet->members[member];
+    for (struct fleet_fault *fault = lacking->faults;
+         fault && fault < lacking->faults + lacking->fault_count; fault++)
+        if (strcmp(fault->name, id) == 0) {
+            fault->blames_file |= fault->outcome != OUTCOME_FAILED;
+            fault->outcome = OUTCOME_FAILED;
+            return;
+        }
+    fleet_add_fault(fleet, member,
+                    (struct fleet_fault){id, OUTCOME_FAILED, "missing", missing_step, true});
+}
+
+/* Whether a GPU that lists no such finding ran the code that gave `column` its values. During an
+ * upgrade, one release or probe version has findings that the other cannot have. */
+static bool could_have(const struct fleet *fleet, const struct fleet_member *member,
+                       const struct fleet_column *column, const json_t *releases)
+{
+    const struct fleet_member *example = &fleet->members[column->samples[0].member];
+    const json_t *version = json_object_get(member->probe_versions, column->finding.probe);
+    return json_object_get(releases, member->release) &&
+           (!version ||
+            json_equal(version, json_object_get(example->probe_versions, column->finding.probe)));
+}
+
+/* A finding is expected of a GPU once half of those that could have it do. `listed` says which
+ * members list the finding by any method. */
+static void find_missing(struct fleet *fleet, const struct fleet_model *model,
+                         const struct fleet_column *column, const bool *listed,
+                         struct pool *scratch)
+{
+    uint32_t *lacking = pool_alloc(scratch, model->member_count, sizeof *lacking);
+    size_t count = 0;
+    json_t *releases = pool_keep(scratch, json_object());
+    for (size_t i = 0; i < column->sample_count; i++) {
+        const struct fleet_sample *sample = &column->samples[i];
+        json_object_set_new(releases, fleet->members[sample->member].release, json_true());
+        if (isnan(sample->measured))
+            lacking[count++] = sample->member;
+    }
+    for (size_t i = 0; i < model->member_count; i++)
+        if (!listed[model->members[i]] &&
+            could_have(fleet, &fleet->members[model->members[i]], column, releases))
+            lacking[count++] = model->members[i];
+    if (count > count_values(column))
+        return;
+    for (size_t i = 0; i < count; i++)
+        add_missing(fleet, lacking[i], column->finding.id);
 }
 
 static struct fleet_column *column_at(const struct fleet_model *model, void *method)
@@ -67,69 +182,55 @@ static struct fleet_column *column_at(const struct fleet_model *model, void *met
     return &model->columns[json_integer_value(json_object_iter_value(method))];
 }
 
-static struct fleet_column *commonest_method(const struct fleet_model *model, json_t *methods)
-{
-    struct fleet_column *commonest = column_at(model, json_object_iter(methods));
-    for (void *next = json_object_iter(methods); next; next = json_object_iter_next(methods, next))
-        if (column_at(model, next)->sample_count > commonest->sample_count)
-            commonest = column_at(model, next);
-    return commonest;
-}
-
-/* Marks each member that has a value, or has the finding by another method, in `accounted`. */
-static void judge_column(struct fleet *fleet, struct fleet_column *column,
-                         const struct fleet_column *commonest, bool *accounted)
-{
-    const char *mismatch = pool_printf(fleet->pool, "not comparable: %s; the others have %s",
-                                       column->method, commonest->method);
-    for (size_t i = 0; i < column->sample_count; i++) {
-        struct fleet_sample *sample = &column->samples[i];
-        accounted[sample->member] = column != commonest || !isnan(sample->value);
-        if (column != commonest)
-            fleet_add_fault(
-                fleet, sample->member,
-                (struct fleet_fault){column->finding.id, OUTCOME_UNDECIDED, mismatch, NAN, NAN});
-        else if (!isnan(sample->value))
-            judge_sample(fleet, column, sample);
-    }
-}
-
-static bool has_fault(const struct fleet_member *member, const char *name)
-{
-    for (size_t i = 0; i < member->fault_count; i++)
-        if (strcmp(member->faults[i].name, name) == 0)
-            return true;
-    return false;
-}
-
+/* `methods` maps each method of one finding to its column. */
 static void judge_finding(struct fleet *fleet, const struct fleet_model *model, json_t *methods)
 {
-    struct fleet_column *commonest = commonest_method(model, methods);
-    if (!selection_has_finding(&fleet->selection, &commonest->finding))
-        return;
-    size_t valued = summarize(fleet, commonest);
-    commonest->shown = valued > 0;
-    if (!commonest->shown || isnan(commonest->allowance) || model->member_count < 2)
-        return;
-
     struct pool scratch = {0};
-    bool *accounted = pool_alloc(&scratch, fleet->member_count, sizeof *accounted);
-    for (void *next = json_object_iter(methods); next; next = json_object_iter_next(methods, next))
-        judge_column(fleet, column_at(model, next), commonest, accounted);
-    /* A finding is expected of every GPU once half of them have it. */
-    const char *id = commonest->finding.id;
-    for (size_t i = 0; 2 * valued >= model->member_count && i < model->member_count; i++)
-        if (!accounted[model->members[i]] && !has_fault(&fleet->members[model->members[i]], id))
-            fleet_add_fault(fleet, model->members[i],
-                            (struct fleet_fault){id, OUTCOME_FAILED, "missing", NAN, NAN});
+    bool *listed = pool_alloc(&scratch, fleet->member_count, sizeof *listed);
+    size_t values = 0;
+    for (void *at = json_object_iter(methods); at; at = json_object_iter_next(methods, at)) {
+        const struct fleet_column *column = column_at(model, at);
+        values += count_values(column);
+        for (size_t i = 0; i < column->sample_count; i++)
+            listed[column->samples[i].member] = true;
+    }
+    for (void *at = json_object_iter(methods); at; at = json_object_iter_next(methods, at)) {
+        struct fleet_column *column = column_at(model, at);
+        struct pool pool = {0};
+        if (selection_has_finding(&fleet->selection, &column->finding))
+            summarize(fleet, model, column, &pool);
+        if (column->shown && !isnan(column->allowance)) {
+            judge_column(fleet, model, column, values);
+            find_missing(fleet, model, column, listed, &pool);
+        }
+        pool_free(&pool);
+    }
     pool_free(&scratch);
+}
+
+/* A GPU of which nothing was judged does not pass. A fault that it has may already say why. */
+static void refuse_unjudged(struct fleet *fleet, size_t index)
+{
+    const struct fleet_member *member = &fleet->members[index];
+    for (size_t i = 0; i < member->fault_count; i++)
+        if (member->faults[i].outcome >= OUTCOME_UNDECIDED)
+            return;
+    if (member->unjudged)
+        fleet_add_fault(fleet, index, *member->unjudged);
 }
 
 void fleet_judge(struct fleet *fleet)
 {
-    for (size_t i = 0; i < fleet->model_count; i++) {
-        json_t *index = fleet->models[i].column_index;
-        for (void *next = json_object_iter(index); next; next = json_object_iter_next(index, next))
-            judge_finding(fleet, &fleet->models[i], json_object_iter_value(next));
+    struct pool scratch = {0};
+    fleet_judge_facts(fleet);
+    for (struct fleet_model *model = fleet->models; model < fleet->models + fleet->model_count;
+         model++) {
+        model->sm_clock_hz = median_clock_hz(fleet, model, &scratch);
+        json_t *index = model->column_index;
+        for (void *at = json_object_iter(index); at; at = json_object_iter_next(index, at))
+            judge_finding(fleet, model, json_object_iter_value(at));
     }
+    for (size_t i = 0; i < fleet->member_count; i++)
+        refuse_unjudged(fleet, i);
+    pool_free(&scratch);
 }
