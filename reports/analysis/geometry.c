@@ -8,6 +8,8 @@
 static const double min_contrast = 1.25;
 /* A capacity is given only if the next point, which no longer all hits, lies within this factor. */
 static const double max_foot_bracket = 1.5;
+/* A gap in the sweep that is wider than this factor could hold a whole plateau. */
+static const double min_hidden_width = 4;
 
 static struct inference exactly(double value, struct curve curve)
 {
@@ -22,6 +24,11 @@ const char *geometry_why_no_step(struct curve curve, const struct staircase *sta
     /* Which stair is which is known only if the curve begins on the first. */
     if (staircase->stairs[0].level.value > min_contrast * curve.y[0])
         return "the sweep has too little of the first plateau";
+    for (size_t i = 0; i < index && i + 1 < staircase->count; i++) {
+        const struct stair *stair = &staircase->stairs[i];
+        if (stair->step.has_gap && stair[1].first_x > min_hidden_width * stair->last_x)
+            return "the sweep has a gap that could hide a plateau";
+    }
     if (index + 1 < staircase->count)
         return NULL;
     if (curve.y[curve.count - 1] >

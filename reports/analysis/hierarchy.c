@@ -147,7 +147,8 @@ struct hierarchy hierarchy_find(struct curve curve, bool passes_all_caches, stru
         split = find_split(&staircase, gentle_step_x);
     if (split.doubt) {
         leave_unknown(&hierarchy, 1, split.doubt);
-        add_plateau(&hierarchy, &staircase.stairs[1], "L2", NULL, inference_none(split.doubt));
+        if (!staircase.stairs[0].step.has_gap)
+            add_plateau(&hierarchy, &staircase.stairs[1], "L2", NULL, inference_none(split.doubt));
     } else {
         add_outer_levels(&hierarchy, &staircase, split.is_split, passes_all_caches, pool);
     }

@@ -10,9 +10,11 @@ static const double max_first_span = 8 << 20;
 static const double least_noise = 0.003;
 /* More noise than this could hide a low step, and the next would then pass for the first. */
 static const double most_noise = 0.02;
-/* In multiples of the noise: a point this high has risen, and a step this high is believed. */
+/* In multiples of the noise: a point this high has risen, a step this high is believed if several
+ * points show it, and one this high needs no more than one. */
 static const double risen = 2;
 static const double believed = 4;
+static const double unmistakable = 12;
 /* A step is fitted up to this many times its first risen span, by when it is nearly complete. */
 static const double fitted_width = 8;
 /* A point may differ from the fitted step by this share of the miss latency, besides the noise. */
@@ -59,11 +61,12 @@ static struct rise find_rise(struct curve curve)
     double sum = curve.y[0];
     for (size_t first = 1; first < curve.count; sum += curve.y[first++]) {
         struct rise rise = {first, first, sum / (double)first, 0};
+        if (first < 3 || curve.y[first] <= rise.base + risen * least_noise * curve.y[0])
+            continue;
         while (rise.end < curve.count && curve.x[rise.end] <= fitted_width * curve.x[first])
             rise.end++;
         rise.noise = noise_of(curve, rise.end);
-        if (first >= 3 &&
-            curve_min(curve_slice(curve, first, curve.count)) > rise.base + risen * rise.noise) {
+        if (curve_min(curve_slice(curve, first, curve.count)) > rise.base + risen * rise.noise) {
             rise.base = curve_median(curve_slice(curve, 0, first)).value;
             return rise;
         }
@@ -185,18 +188,43 @@ static struct inference miss_latency_of(struct curve curve, struct rise rise, st
     return (struct inference){.estimate = miss};
 }
 
-/* Finds the first step of `curve`, and takes it out of `curve`. Gives the reason if there is none.
- */
-static const char *take_step(struct curve *curve, struct tlb_step *step, struct pool *pool)
+static struct tlb_step no_step(const char *reason)
+{
+    return (struct tlb_step){inference_none(reason), inference_none(reason)};
+}
+
+/* A rise of another shape still shows the reach if it begins with a jump, but not a miss's cost. */
+static struct tlb_step step_of_another_shape(struct curve curve, struct rise rise)
+{
+    struct tlb_step step = no_step("the curve's rise does not have the shape of random TLB misses");
+    double last_flat = curve.x[rise.first - 1];
+    if (curve.y[rise.first] - rise.base >= unmistakable * rise.noise &&
+        curve.x[rise.first] <= 2 * last_flat)
+        step.reach = reach_of(curve, (struct model){.reach = last_flat});
+    return step;
+}
+
+/* What the model leaves over within its own points is misfit, and no further step. */
+static struct curve without_step(struct curve curve, struct rise rise, struct model model,
+                                 struct pool *pool)
+{
+    double *y = pool_alloc(pool, curve.count, sizeof *y);
+    for (size_t i = 0; i < curve.count; i++)
+        y[i] = i < rise.end ? rise.base : curve.y[i] - added_by(model, curve.x[i]);
+    return (struct curve){curve.x, y, curve.count};
+}
+
+/* Finds the first step of `curve`. If it follows the model, it is taken out of `curve`. */
+static struct tlb_step take_step(struct curve *curve, struct pool *pool)
 {
     struct rise rise = find_rise(*curve);
     if (rise.first == 0)
-        return noise_of(*curve, curve->count) > 2 * least_noise * curve->y[0]
-                   ? "the curve is too noisy to show a step"
-                   : pool_printf(pool, "no step up to %s",
-                                 units_format(curve->x[curve->count - 1], "B").text);
+        return no_step(noise_of(*curve, curve->count) > 2 * least_noise * curve->y[0]
+                           ? "the curve is too noisy to show a step"
+                           : pool_printf(pool, "no step up to %s",
+                                         units_format(curve->x[curve->count - 1], "B").text));
     if (!is_flat_before(*curve, rise))
-        return "the curve is too noisy to tell which step is the first";
+        return no_step("the curve is too noisy to tell which step is the first");
     /* The next TLB's step may begin within the fitted points. */
     struct model model = fit_model(*curve, rise);
     while (!follows_model(*curve, rise, model) &&
@@ -205,21 +233,16 @@ static const char *take_step(struct curve *curve, struct tlb_step *step, struct 
         model = fit_model(*curve, rise);
     }
     /* With few points, only a much greater height tells a step from a fluke. */
-    double least_height = believed * rise.noise * (rise.end - rise.first < 3 ? 3 : 1);
+    double least_height = (rise.end - rise.first < 3 ? unmistakable : believed) * rise.noise;
     if (curve->y[rise.end - 1] - rise.base < least_height)
-        return "the curve's rise is too slight to tell from its noise";
+        return no_step("the curve's rise is too slight to tell from its noise");
     if (!follows_model(*curve, rise, model))
-        return "the curve's rise does not have the shape of a TLB's misses";
+        return step_of_another_shape(*curve, rise);
     if (is_vague(*curve, rise, model))
-        return "the points are too noisy, or lie too far apart, to place the step";
-    *step = (struct tlb_step){reach_of(*curve, model), miss_latency_of(*curve, rise, model)};
-
-    /* What the model leaves over within its own points is misfit, and no further step. */
-    double *y = pool_alloc(pool, curve->count, sizeof *y);
-    for (size_t i = 0; i < curve->count; i++)
-        y[i] = i < rise.end ? rise.base : curve->y[i] - added_by(model, curve->x[i]);
-    curve->y = y;
-    return NULL;
+        return no_step("the points are too noisy, or lie too far apart, to place the step");
+    struct tlb_step step = {reach_of(*curve, model), miss_latency_of(*curve, rise, model)};
+    *curve = without_step(*curve, rise, model, pool);
+    return step;
 }
 
 struct tlb_steps tlb_steps_find(struct curve curve, struct pool *pool)
@@ -230,8 +253,10 @@ struct tlb_steps tlb_steps_find(struct curve curve, struct pool *pool)
     else if (curve.x[0] > max_first_span)
         reason = "the sweep starts too high to tell which step is the first";
     struct tlb_steps steps;
-    for (struct tlb_step *step = steps.levels; step < steps.levels + TLB_LEVELS; step++)
-        if (reason || (reason = take_step(&curve, step, pool)))
-            *step = (struct tlb_step){inference_none(reason), inference_none(reason)};
+    for (size_t level = 0; level < TLB_LEVELS; level++) {
+        steps.levels[level] = reason ? no_step(reason) : take_step(&curve, pool);
+        /* A step whose height is unknown hides any that follows it. */
+        reason = steps.levels[level].miss_latency.reason;
+    }
     return steps;
 }

@@ -235,6 +235,9 @@ TEST(a_partial_or_coarse_sweep_gives_no_wrong_level)
             cases[i].reason);
     struct hierarchy found = run_own_sizes(&three_caches, "1K..64M:8", &pool);
     assert_string_equal(plateaus_of(&found, &pool), "L1, L2, beyond L2");
+    found = run_own_sizes(&three_caches, "1K..16K,8M..2G:8", &pool);
+    assert_absent(found.caches[1].capacity, "could hide a plateau");
+    assert_string_equal(plateaus_of(&found, &pool), "L1");
     assert_absent(hierarchy_find((struct curve){0}, true, &pool).caches[0].capacity, "no plateau");
     pool_free(&pool);
 }

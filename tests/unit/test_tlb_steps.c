@@ -119,6 +119,23 @@ TEST(a_next_step_that_rises_sooner_than_the_model_is_still_found)
     pool_free(&pool);
 }
 
+static double cliff_at_64_gib(const void *card, double span)
+{
+    return latency_of(card, span) + (span > 64 * GIB ? 150 : 0);
+}
+
+TEST(a_cliff_gives_the_reach_but_no_cost)
+{
+    struct pool pool = {0};
+    struct simulation simulation = {
+        TLB_SPANS_THOROUGH, .max_x = 144 * GIB, .truth = cliff_at_64_gib,
+        .card = &(struct card){280, {{256 * MIB, 10}}}, .noise = usual_noise};
+    struct tlb_step next = tlb_steps_find(simulate(simulation, &pool), &pool).levels[1];
+    assert_exactly(next.reach, 64 * GIB);
+    assert_absent(next.miss_latency, "shape");
+    pool_free(&pool);
+}
+
 TEST(flat_and_noisy_curves_have_no_reach)
 {
     static const double noises[] = {0, 0.001, 0.003, 0.01, 0.05};
@@ -184,6 +201,7 @@ int main(void)
         cmocka_unit_test(a_reach_between_the_spans_is_placed_by_the_shape),
         cmocka_unit_test(the_next_step_is_found_where_the_span_reaches_it),
         cmocka_unit_test(a_next_step_that_rises_sooner_than_the_model_is_still_found),
+        cmocka_unit_test(a_cliff_gives_the_reach_but_no_cost),
         cmocka_unit_test(flat_and_noisy_curves_have_no_reach),
         cmocka_unit_test(a_step_that_noise_blurs_is_never_misplaced),
         cmocka_unit_test(a_sweep_that_cannot_show_the_first_step_gives_no_reach),
