@@ -10,12 +10,23 @@
 
 enum content { CONTENT_OTHER, CONTENT_BASELINE, CONTENT_MEASUREMENT, CONTENT_UNREADABLE };
 
+/* `head` ends with a NUL beyond its `bytes`. */
+static bool has_key(const char *head, size_t bytes, const char *key)
+{
+    for (const char *at = head; (at = memmem(at, bytes - (size_t)(at - head), key, strlen(key)));) {
+        at += strlen(key);
+        if (at[strspn(at, " \t\r\n")] == ':')
+            return true;
+    }
+    return false;
+}
+
 /* In whatever order its keys are, a result has one of these near its start. */
 static bool may_start_a_result(const char *head, size_t bytes)
 {
-    static const char *const keys[] = {"\"schema\"", "\"findings\"", "\"probes\""};
+    static const char *const keys[] = {"\"schema\"", "\"device\"", "\"findings\"", "\"probes\""};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (memmem(head, bytes, keys[i], strlen(keys[i])))
+        if (has_key(head, bytes, keys[i]))
             return true;
     return result_foreign_encoding(head, bytes) != NULL;
 }
@@ -44,7 +55,7 @@ static enum content content_of(const char *path)
     if (!file)
         return errno == ENOENT || errno == ENOTDIR ? CONTENT_OTHER : CONTENT_UNREADABLE;
     struct pool pool = {0};
-    char *head = pool_alloc(&pool, HEAD_BYTES, 1);
+    char *head = pool_alloc(&pool, HEAD_BYTES + 1, 1);
     size_t bytes = fread(head, 1, HEAD_BYTES, file);
     fclose(file);
     enum content content =

@@ -176,7 +176,7 @@ def test_a_result_is_never_replaced(memstrata, tmp_path, content, holds):
 
 
 def test_an_earlier_export_is_replaced(memstrata, tmp_path):
-    for options in [*FORMATS, FORMATS[0]]:
+    for options in [*FORMATS, ["prometheus"], FORMATS[0]]:
         assert memstrata("export", RECORDED, "-o", "out", "--format", *options).returncode == 0
     assert (tmp_path / "out").read_text().startswith("run,device,probe")
 
