@@ -8,6 +8,7 @@
 #include "reports/base/escape.h"
 #include "reports/base/output.h"
 #include "reports/summary/summary.h"
+#include "reports/summary/warnings.h"
 
 #include <signal.h>
 #include <string.h>
@@ -44,7 +45,27 @@ static bool on_progress(void *context, const struct result *result)
     if (!run->request->quiet)
         progress_show(result->probe_count, plan->job_count,
                       plan->jobs[result->probe_count].probe->name);
-    return destination_save(&run->destination, result, false, &run->save_failure);
+    return destination_save(&run->destination, result, SAVE_PROGRESS, &run->save_failure);
+}
+
+static bool has_fault(const struct result *result)
+{
+    for (size_t i = 0; i < result->probe_count; i++)
+        if (result->probes[i].status == STATUS_FAILED)
+            return true;
+    return !result->run.complete;
+}
+
+/* A GPU that does not open leaves a result too, or a gate would never miss it. But a machine that
+ * shows no GPU at all gets no file that the user did not ask for. */
+static void save_last_result(struct gpu_run *run)
+{
+    bool opened = run->result.probe_count > 0;
+    if (opened || (!interrupt_signal() && (run->gpu_count || run->request->output))) {
+        bool fault = has_fault(&run->result) && !interrupt_signal();
+        destination_save(&run->destination, &run->result, fault ? SAVE_AFTER_FAULT : SAVE_AT_END,
+                         &run->save_failure);
+    }
 }
 
 static int measure_gpu(struct gpu_run *run, const char *device, struct pool *pool)
@@ -60,15 +81,21 @@ static int measure_gpu(struct gpu_run *run, const char *device, struct pool *poo
                                       on_progress,    run,      .result = &run->result};
     if (!request->quiet)
         progress_show(0, request->plan.job_count, "opening the GPU");
-    enum run_end end = supervisor_run(&supervision, &run->failure);
+    supervisor_run(&supervision, &run->failure);
     run->gpu_count = supervision.gpu_count;
     if (!request->quiet)
         progress_clear();
-    if (run->result.device)
-        destination_save(&run->destination, &run->result, true, &run->save_failure);
-    if (end == RUN_BAD_INPUT)
+    /* With --device all, a GPU that was listed a moment ago is no typing mistake. */
+    if (supervision.bad_input && !request->all_gpus)
         return EXIT_BAD_INPUT;
-    bool done = run->result.run.complete && !failure_is_set(&run->save_failure);
+    save_last_result(run);
+    if (!has_fault(&run->result) && !result_has_figures(&run->result)) {
+        const struct probe_result *first = run->result.probes;
+        failure_set(&run->failure, "nothing was measured: %s was skipped: %s", first->name,
+                    text_or(first->reason, "it has no point"));
+    }
+    bool done = !has_fault(&run->result) && !failure_is_set(&run->failure) &&
+                !failure_is_set(&run->save_failure);
     return done ? EXIT_DONE : EXIT_NOT_MEASURED;
 }
 
@@ -82,18 +109,21 @@ static void print_summary(const struct gpu_run *run, struct pool *pool)
     const char *path = run->destination.path;
     bool json_on_stdout = path && output_is_standard(path);
     FILE *out = json_on_stdout ? stderr : stdout;
-    summary_print(out, &run->result, false, summary_wants_colour(out));
+    if (run->result.probe_count)
+        summary_print(out, &run->result, false, summary_wants_colour(out));
     fflush(out);
     if (run->destination.saved && !json_on_stdout)
         tell("wrote ", path, pool);
 }
 
-/* `gpu` starts each line: it names the GPU where there are several. */
+/* `gpu` starts each line: it names the GPU where there are several. The summary has the warnings,
+ * unless the run is quiet. */
 static void print_troubles(const struct gpu_run *run, const char *gpu, struct pool *pool)
 {
     const struct result *result = &run->result;
-    for (size_t i = 0; i < result->run.warning_count; i++)
-        tell(gpu, pool_printf(pool, "warning: %s", result->run.warnings[i]), pool);
+    struct text_list warnings = warnings_of_conditions(result, pool);
+    for (size_t i = 0; run->request->quiet && i < warnings.count; i++)
+        tell(gpu, pool_printf(pool, "warning: %s", warnings.items[i]), pool);
     for (size_t i = 0; i < result->probe_count; i++) {
         const struct probe_result *probe = &result->probes[i];
         if (probe->status == STATUS_FAILED)
@@ -103,6 +133,11 @@ static void print_troubles(const struct gpu_run *run, const char *gpu, struct po
         tell(gpu, run->failure.message, pool);
     if (failure_is_set(&run->save_failure))
         tell(gpu, run->save_failure.message, pool);
+    if (run->destination.kept_path)
+        tell(gpu,
+             pool_printf(pool, "nothing was measured; the earlier file is kept as %s",
+                         run->destination.kept_path),
+             pool);
 }
 
 static int run(const struct arguments *arguments, struct pool *pool, struct failure *failure)
@@ -124,12 +159,12 @@ static int run(const struct arguments *arguments, struct pool *pool, struct fail
             request.all_gpus ? pool_printf(pool, "%u", gpu) : request.options.device;
         int outcome = measure_gpu(&one, device, pool);
         code = outcome == EXIT_DONE ? code : outcome;
-        if (request.all_gpus && one.gpu_count)
+        if (request.all_gpus && one.gpu_count > gpus)
             gpus = one.gpu_count;
-        if (one.result.device && !request.quiet)
+        if (!request.quiet)
             print_summary(&one, pool);
         print_troubles(&one, gpus > 1 ? pool_printf(pool, "GPU %u: ", gpu) : "", pool);
-        if (one.destination.saved)
+        if (one.destination.saved && result_has_figures(&one.result))
             *POOL_APPEND(pool, results, result_count) = one.result;
     }
     if (request.report_folder && result_count && !interrupt_signal()) {

@@ -1,7 +1,7 @@
 #include "bench/cli/run_options.h"
 
 #include "bench/probes/registry.h"
-#include "harness/process/worker.h"
+#include "harness/device/roster.h"
 #include "plots/figures/folder.h"
 #include "plots/html/report.h"
 #include "reports/base/output.h"
@@ -28,6 +28,9 @@ const struct command_option run_options_table[] = {
      .help = "the most GPU memory for buffers (default: 6 GiB, or what --set needs)"},
     {"timeout", .value = "SECONDS",
      .help = "stop after this long on a GPU, and keep what was measured"},
+    {"hang-timeout", .value = "SECONDS",
+     .help = "give up on a GPU that makes no progress for this long (default: 120, and more for "
+             "huge sizes)"},
     {"report", .value = "DIR", .help = "also render DIR/index.html"},
     {"keep-samples", .help = "store each point's raw samples"},
     {"quiet", 'q', .help = "print no progress and no summary"},
@@ -45,15 +48,36 @@ static bool parse_number(const struct arguments *arguments, const char *option, 
     return false;
 }
 
-static bool parse_timeout(const char *text, double *seconds, struct failure *failure)
+static bool parse_seconds(const struct arguments *arguments, const char *option, double *seconds,
+                          struct failure *failure)
 {
+    const char *text = arguments_value(arguments, option);
     if (!text)
         return true;
     char *rest;
     *seconds = strtod(text, &rest);
     rest += strspn(rest, " ");
     return (*seconds > 0 && isfinite(*seconds) && (!*rest || strcmp(rest, "s") == 0)) ||
-           FAIL(failure, "--timeout: '%s' is not a number of seconds, such as 60 or 2.5", text);
+           FAIL(failure, "--%s: '%s' is not a number of seconds, such as 60 or 2.5", option, text);
+}
+
+/* A sample takes milliseconds. The longest steps without one are starting the driver on a node of
+ * many GPUs, compiling PTX, and pinning or filling a huge buffer that --set asks for. */
+static double default_hang_seconds(const struct plan *plan)
+{
+    double most_bytes = 0;
+    for (const struct job *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
+        for (size_t i = 0; job->probe->parameters[i].name; i++) {
+            const struct parameter *parameter = &job->probe->parameters[i];
+            const struct values *values = &job->values[i];
+            if (json_object_get(job->settings, parameter->name) && parameter->unit &&
+                strcmp(parameter->unit, "B") == 0)
+                most_bytes = fmax(most_bytes, (double)values->items[values->count - 1]);
+        }
+    }
+    /* A size above 1 TiB fits nowhere, and is skipped at once. */
+    double gibibytes = floor(fmin(most_bytes, 0x1p40) / 0x1p30);
+    return 120 + 2 * gibibytes;
 }
 
 static bool check_device(const char *text, struct failure *failure)
@@ -114,13 +138,16 @@ bool run_request_parse(const struct arguments *arguments, struct pool *pool,
     };
     uint64_t seed = 1;
     uint64_t max_bytes = 0;
-    bool valid = parse_plan(arguments, pool, request, failure) &&
-                 parse_number(arguments, "seed", 0, UINT32_MAX, &seed, pool, failure) &&
-                 parse_number(arguments, "max-memory", 1 << 20, 0, &max_bytes, pool, failure) &&
-                 parse_timeout(arguments_value(arguments, "timeout"),
-                               &request->options.timeout_seconds, failure) &&
-                 check_device(request->options.device, failure) &&
-                 check_label(request->label, pool, failure) && check_outputs(request, failure);
+    if (!parse_plan(arguments, pool, request, failure))
+        return false;
+    request->options.hang_seconds = default_hang_seconds(&request->plan);
+    bool valid =
+        parse_number(arguments, "seed", 0, UINT32_MAX, &seed, pool, failure) &&
+        parse_number(arguments, "max-memory", 1 << 20, 0, &max_bytes, pool, failure) &&
+        parse_seconds(arguments, "timeout", &request->options.timeout_seconds, failure) &&
+        parse_seconds(arguments, "hang-timeout", &request->options.hang_seconds, failure) &&
+        check_device(request->options.device, failure) &&
+        check_label(request->label, pool, failure) && check_outputs(request, failure);
     request->options.seed = (uint32_t)seed;
     request->options.max_device_bytes = max_bytes;
     return valid;

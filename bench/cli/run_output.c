@@ -1,20 +1,25 @@
 #include "bench/cli/run_output.h"
 
 #include "reports/base/output.h"
+#include "reports/result/read.h"
 #include "reports/result/write.h"
 
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool has_measured(const struct result *result)
+bool result_has_figures(const struct result *result)
 {
-    for (const struct probe_result *probe = result->probes;
-         probe < result->probes + result->probe_count; probe++)
-        for (size_t i = 0; i < probe->series_count; i++)
-            if (series_has_value(&probe->series[i]))
+    for (size_t i = 0; i < result->finding_count; i++)
+        if (!isnan(result->findings[i].estimate.value))
+            return true;
+    for (size_t i = 0; i < result->probe_count; i++)
+        for (size_t j = 0; j < result->probes[i].series_count; j++)
+            if (series_has_value(&result->probes[i].series[j]))
                 return true;
     return false;
 }
@@ -63,16 +68,47 @@ static bool claim_new_file(struct destination *destination, const struct result 
     }
 }
 
-bool destination_save(struct destination *destination, const struct result *result, bool end,
-                      struct failure *failure)
+/* Anything but an empty file, or the result of another run that measured nothing. */
+static bool is_worth_keeping(const char *path, struct pool *pool)
+{
+    struct stat status;
+    struct result earlier;
+    return stat(path, &status) == 0 && status.st_size > 0 &&
+           (!result_load(pool, path, &earlier, &(struct failure){0}) ||
+            result_has_figures(&earlier));
+}
+
+/* The new name does not end in .json, so that a gate's *.json leaves it out. */
+static bool set_aside(struct destination *destination, struct failure *failure)
+{
+    const char *path = destination->path;
+    const char *kept = pool_printf(destination->pool, "%s.previous", path);
+    struct stat status;
+    for (unsigned copy = 2; lstat(kept, &status) == 0; copy++)
+        kept = pool_printf(destination->pool, "%s.previous-%u", path, copy);
+    /* A second link lets `path` be replaced atomically, but not every file system has links. */
+    if (linkat(AT_FDCWD, path, AT_FDCWD, kept, AT_SYMLINK_FOLLOW) != 0 &&
+        (errno == EEXIST || rename(path, kept) != 0))
+        return FAIL(failure, "%s still holds an earlier result, which cannot be moved to %s: %s",
+                    path, kept, strerror(errno));
+    destination->kept_path = kept;
+    return true;
+}
+
+bool destination_save(struct destination *destination, const struct result *result,
+                      enum save_occasion occasion, struct failure *failure)
 {
     const char *path = destination->path;
     bool stream = path && output_is_stream(path);
-    bool measured = has_measured(result);
-    if (!end && (stream || !measured))
+    bool measured = result_has_figures(result);
+    if (occasion == SAVE_PROGRESS && (stream || !measured))
         return true;
-    if (!measured && !stream && path && access(path, F_OK) == 0)
-        return FAIL(failure, "nothing was measured, so %s was left as it was", path);
+    if (!measured && !stream && path && is_worth_keeping(path, destination->pool)) {
+        if (occasion != SAVE_AFTER_FAULT)
+            return FAIL(failure, "%s was left as it was", path);
+        if (!set_aside(destination, failure))
+            return false;
+    }
     bool saved =
         path ? result_save(result, path, failure) : claim_new_file(destination, result, failure);
     destination->saved |= saved;

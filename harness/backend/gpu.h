@@ -1,5 +1,6 @@
-/* All that the harness asks of a GPU. harness/cuda implements it, and so does the test double.
- * A process opens one GPU. Calls that return nothing report their errors at the next wait. */
+/* All that the harness asks of a GPU. harness/backend/cuda implements it, and so does the test
+ * double. A process opens one GPU. Calls that return nothing report their errors at the next wait.
+ */
 #pragma once
 
 #include "harness/device/device.h"

@@ -1,4 +1,5 @@
-/* Stands in for harness/cuda in a build without nvcc. No other GPU call follows this one. */
+/* Stands in for harness/backend/cuda in a build without nvcc. No other GPU call follows this one.
+ */
 #include "harness/backend/gpu.h"
 
 bool gpu_count(unsigned *count, struct failure *failure)

@@ -1,13 +1,16 @@
 #include "harness/device/device.h"
 
+#include "reports/base/text.h"
 #include "reports/result/write.h"
 
-#include <ctype.h>
 #include <math.h>
-#include <sched.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <sys/utsname.h>
+
+void device_set_pci_address(struct device *device, unsigned domain, unsigned bus, unsigned slot)
+{
+    snprintf(device->pci_address, sizeof device->pci_address, "%04X:%02X:%02X.0", domain, bus,
+             slot);
+}
 
 size_t device_dram_footprint(const struct device *device)
 {
@@ -20,11 +23,19 @@ static struct limit queried_limit(double value)
     return (struct limit){value > 0 ? value : NAN, false};
 }
 
+/* Why the memory clock and the bus width do not give DRAM's pin rate; NULL where they do. */
+static const char *why_no_dram_limit(const struct device *device)
+{
+    if (device->integrated)
+        return "an integrated GPU's memory clock and bus width do not give its pin rate";
+    return device->mig ? "the bus that the driver reports need not be the MIG slice's" : NULL;
+}
+
 struct limit device_dram_limit(const struct device *device)
 {
-    /* The driver does not promise that the bus it reports under MIG is the slice's. */
     double transfers_per_second = 2 * device->memory_clock_hz;
-    return queried_limit(device->mig ? 0 : transfers_per_second * device->bus_bits / 8);
+    return queried_limit(why_no_dram_limit(device) ? 0
+                                                   : transfers_per_second * device->bus_bits / 8);
 }
 
 struct limit device_link_limit(const struct device *device)
@@ -42,19 +53,41 @@ static json_t *cuda_version(int version)
     return json_sprintf("%d.%d", version / 1000, version % 1000 / 10);
 }
 
+static json_t *unavailable_facts(const struct device *device)
+{
+    static const char *const link_facts[] = {"link_generation", "link_width", "link_generation_max",
+                                             "link_width_max"};
+    json_t *reasons =
+        json_pack("{ss* ss*}", "dram_limit", why_no_dram_limit(device), "mps_clients",
+                  device->mig ? "NVML counts those of all MIG slices together" : NULL);
+    const char *no_link = device->integrated ? "an integrated GPU has no link to the host"
+                                             : "host memory is not, or not only, behind PCIe";
+    for (size_t i = 0; device->coherent_host && i < COUNT_OF(link_facts); i++)
+        json_object_set_new(reasons, link_facts[i], json_string(no_link));
+    return reasons;
+}
+
 json_t *device_facts(const struct device *device)
 {
     json_t *facts =
-        json_pack("{ss ss ss so so so sb sb}", "name", device->name, "uuid", device->uuid,
-                  "pci_address", device->pci_address, "compute_capability",
-                  json_sprintf("%u.%u", device->architecture / 10, device->architecture % 10),
-                  "cuda_driver", cuda_version(device->cuda_driver), "cuda_runtime",
-                  cuda_version(device->cuda_runtime), "ecc", device->ecc, "mig", device->mig);
+        json_pack("{ss ss* ss*}", "name", text_or(device->name, "unknown GPU"), "uuid",
+                  text_or(device->uuid, NULL), "pci_address", text_or(device->pci_address, NULL));
+    /* Of a GPU that the back end could not describe, no more than its identity is known. */
+    if (device->sm_count)
+        json_object_update_new(
+            facts,
+            json_pack("{so so so sb sb sb sb}", "compute_capability",
+                      json_sprintf("%u.%u", device->architecture / 10, device->architecture % 10),
+                      "cuda_driver", cuda_version(device->cuda_driver), "cuda_runtime",
+                      cuda_version(device->cuda_runtime), "ecc", device->ecc, "mig", device->mig,
+                      "integrated", device->integrated, "pcie", !device->coherent_host));
     const struct {
         const char *name;
         double value;
     } numbers[] = {
         {"sm_count", device->sm_count},
+        {"registers_per_sm", device->registers_per_sm},
+        {"shared_bytes_per_sm", (double)device->shared_bytes_per_sm},
         {"sm_clock_peak_hz", device->sm_clock_peak_hz},
         {"memory_clock_hz", device->memory_clock_hz},
         {"bus_bits", device->bus_bits},
@@ -66,34 +99,6 @@ json_t *device_facts(const struct device *device)
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (numbers[i].value > 0)
             json_object_set_new(facts, numbers[i].name, number_to_json(numbers[i].value));
+    json_object_set_new(facts, "unavailable", unavailable_facts(device));
     return facts;
-}
-
-/* NaN where Linux does not know, as in most virtual machines. */
-static double gpu_numa_node(const struct device *device)
-{
-    char text[96];
-    snprintf(text, sizeof text, "/sys/bus/pci/devices/%s/numa_node", device->pci_address);
-    for (char *letter = text; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    FILE *file = fopen(text, "r");
-    if (!file)
-        return NAN;
-    double node = fgets(text, sizeof text, file) ? strtod(text, NULL) : -1;
-    fclose(file);
-    return node >= 0 ? node : NAN;
-}
-
-json_t *host_facts(const struct device *device)
-{
-    struct utsname system = {0};
-    uname(&system);
-    cpu_set_t cpus;
-    CPU_ZERO(&cpus);
-    sched_getaffinity(0, sizeof cpus, &cpus);
-    unsigned node;
-    return json_pack("{so* si so so}", "name", json_string(system.nodename), "cpus",
-                     CPU_COUNT(&cpus), "numa_node",
-                     getcpu(NULL, &node) == 0 ? json_integer(node) : json_null(), "gpu_numa_node",
-                     number_to_json(gpu_numa_node(device)));
 }

@@ -5,7 +5,7 @@
 
 enum { DEVICE_MAX_SMS = 1024 };
 
-/* A number that could not be queried is 0. */
+/* A number that could not be queried is 0, and such a text is empty. */
 struct device {
     char name[256], uuid[48], pci_address[32];
     unsigned architecture;      /* 90 for compute capability 9.0 */
@@ -19,10 +19,14 @@ struct device {
     unsigned bus_bits;
     unsigned link_generation_max, link_width_max;
     bool ecc, mig;
+    bool integrated;               /* it has no memory of its own, but shares the host's */
+    bool may_use_mps;              /* this process is an MPS client, or the driver does not say */
     bool coherent_host;            /* host memory is not, or not only, behind PCIe */
     int cuda_driver, cuda_runtime; /* 1000 * major + 10 * minor */
     double sm_clock_hz;            /* measured, at the start of the run */
 };
+
+void device_set_pci_address(struct device *device, unsigned domain, unsigned bus, unsigned slot);
 
 /* The least footprint whose traffic is DRAM's and not a cache's. */
 size_t device_dram_footprint(const struct device *device);
@@ -31,6 +35,5 @@ size_t device_dram_footprint(const struct device *device);
 struct limit device_dram_limit(const struct device *device);
 struct limit device_link_limit(const struct device *device); /* one direction */
 
-/* Each returns a new reference. */
+/* A new reference. Its object "unavailable" says why facts and limits are absent. */
 json_t *device_facts(const struct device *device);
-json_t *host_facts(const struct device *device);

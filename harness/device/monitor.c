@@ -5,29 +5,26 @@
 
 #include <math.h>
 
-/* Longer than the time slice of a process, which is about 2 ms. */
-static const double watch_seconds = 5e-3;
 static const double seconds_between_looks = 0.25;
-/* One gap can be the driver's own work. */
-enum { GAPS_OF_A_SHARED_GPU = 3, MAX_RAMP_WATCHES = 60 };
+/* A whole frame at 60 Hz, so that every watch meets the display's share of the GPU. */
+static const double display_watch_seconds = 17e-3;
+/* A hardware slowdown also shows during a change of clocks, which is over by then. */
+static const double slowdown_confirmation_seconds = 50e-3;
+
+enum { HARDWARE_SLOWDOWN = 0x08 };
 
 static const struct {
     unsigned bit;
     const char *name;
 } throttle_reasons[] = {{0x04, "power_cap"},
-                        {0x08, "hardware_slowdown"},
+                        {HARDWARE_SLOWDOWN, "hardware_slowdown"},
                         {0x20, "software_thermal"},
                         {0x40, "hardware_thermal"},
                         {0x80, "power_brake"}};
 
-static bool watch_clock(struct monitor *monitor, double *clock_hz, struct failure *failure)
+static unsigned whole(double number_or_nan)
 {
-    struct watch watch;
-    if (!gpu_watch(monitor->gpu, watch_seconds, &watch, failure))
-        return false;
-    monitor->gaps += (unsigned)watch.gaps;
-    *clock_hz = 1e9 * (double)watch.cycles / (double)watch.ns;
-    return true;
+    return (unsigned)fmax(0, number_or_nan);
 }
 
 static void note_highest(struct monitor *monitor, enum nvml_number number)
@@ -35,63 +32,129 @@ static void note_highest(struct monitor *monitor, enum nvml_number number)
     monitor->seen[number] = fmax(monitor->seen[number], nvml_read(monitor->nvml, number));
 }
 
-bool monitor_start(struct monitor *monitor, struct gpu *gpu, struct device *device,
-                   struct pool *pool, struct failure *failure)
+static void note_bits(struct monitor *monitor, enum nvml_number number, double mask)
 {
-    *monitor = (struct monitor){
-        .gpu = gpu, .nvml = nvml_open(device->pci_address, pool), .device = device, .pool = pool};
-    for (enum nvml_number number = 0; number < NVML_NUMBERS; number++)
-        monitor->seen[number] = nvml_read(monitor->nvml, number);
-    device->link_generation_max = (unsigned)fmax(0, monitor->seen[NVML_LINK_GENERATION_MAX]);
-    device->link_width_max = (unsigned)fmax(0, monitor->seen[NVML_LINK_WIDTH_MAX]);
-
-    for (int i = 0; i < MAX_RAMP_WATCHES; i++) {
-        double before = device->sm_clock_hz;
-        if (!watch_clock(monitor, &device->sm_clock_hz, failure))
-            return false;
-        if (fabs(device->sm_clock_hz - before) < 0.002 * before)
-            break;
-    }
-    *POOL_APPEND(pool, monitor->clocks_hz, monitor->clock_count) = device->sm_clock_hz;
-    monitor->last_look = clock_seconds();
-    return true;
+    if (!isnan(mask))
+        monitor->seen[number] = whole(monitor->seen[number]) | whole(mask);
 }
 
-void monitor_stop(struct monitor *monitor)
+struct monitor monitor_open(struct nvml *nvml, struct device *device, struct pool *pool)
 {
-    nvml_close(monitor->nvml);
+    struct monitor monitor = {nvml, device, pool};
+    for (size_t i = 0; i < NVML_NUMBERS; i++)
+        monitor.seen[i] = NAN;
+    if (!device->coherent_host) {
+        device->link_generation_max = whole(nvml_read(nvml, NVML_LINK_GENERATION_MAX));
+        device->link_width_max = whole(nvml_read(nvml, NVML_LINK_WIDTH_MAX));
+    }
+    for (unsigned i = 0; i < COUNT_OF(monitor.ecc_errors_at_start); i++)
+        monitor.ecc_errors_at_start[i] = nvml_read(nvml, NVML_ECC_CORRECTED + i);
+    note_highest(&monitor, NVML_DISPLAY_ACTIVE);
+    note_bits(&monitor, NVML_ROW_REMAP, nvml_read(nvml, NVML_ROW_REMAP));
+    return monitor;
+}
+
+static void look_at_link_and_processes(struct monitor *monitor)
+{
+    /* An idle link drops to a lower generation, so the highest is the one under load. */
+    if (!monitor->device->coherent_host) {
+        note_highest(monitor, NVML_LINK_GENERATION);
+        note_highest(monitor, NVML_LINK_WIDTH);
+    }
+    /* Under MIG, NVML counts the processes of other slices too, which take nothing from ours. */
+    if (!monitor->device->mig) {
+        note_highest(monitor, NVML_PROCESSES);
+        note_highest(monitor, NVML_MPS_CLIENTS);
+    }
+    monitor->last_look = clock_seconds();
+}
+
+bool monitor_start(struct monitor *monitor, struct gpu *gpu, struct failure *failure)
+{
+    monitor->gpu = gpu;
+    look_at_link_and_processes(monitor);
+    return clock_ramp_up(&monitor->clock, gpu, monitor->device, monitor->pool, failure);
 }
 
 static bool is_throttling(struct monitor *monitor)
 {
-    unsigned mask = (unsigned)fmax(0, nvml_read(monitor->nvml, NVML_THROTTLE_REASONS));
+    double reasons = nvml_read(monitor->nvml, NVML_THROTTLE_REASONS);
+    if (whole(reasons) & HARDWARE_SLOWDOWN & ~whole(monitor->seen[NVML_THROTTLE_REASONS])) {
+        gpu_watch(monitor->gpu, slowdown_confirmation_seconds, &(struct watch){0},
+                  &(struct failure){0});
+        if (!(whole(nvml_read(monitor->nvml, NVML_THROTTLE_REASONS)) & HARDWARE_SLOWDOWN))
+            reasons -= HARDWARE_SLOWDOWN;
+    }
+    note_bits(monitor, NVML_THROTTLE_REASONS, reasons);
     bool throttling = false;
     for (size_t i = 0; i < COUNT_OF(throttle_reasons); i++)
-        throttling |= (mask & throttle_reasons[i].bit) != 0;
-    monitor->throttle_mask |= mask;
+        throttling |= (whole(reasons) & throttle_reasons[i].bit) != 0;
     return throttling;
 }
 
-bool monitor_look(struct monitor *monitor, bool last)
+static void look_at_health(struct monitor *monitor)
+{
+    bool new_errors = false;
+    for (unsigned i = 0; i < COUNT_OF(monitor->ecc_errors_at_start); i++) {
+        enum nvml_number number = NVML_ECC_CORRECTED + i;
+        monitor->seen[number] = nvml_read(monitor->nvml, number) - monitor->ecc_errors_at_start[i];
+        new_errors |= monitor->seen[number] > 0;
+    }
+    /* Only an ECC error makes the card remap a row. */
+    if (new_errors)
+        note_bits(monitor, NVML_ROW_REMAP, nvml_read(monitor->nvml, NVML_ROW_REMAP));
+    nvml_check_gpu(monitor->nvml);
+}
+
+/* Without NVML, an integrated GPU is taken to drive the machine's display. */
+static bool drives_display(const struct monitor *monitor)
+{
+    double active = monitor->seen[NVML_DISPLAY_ACTIVE];
+    return isnan(active) ? monitor->device->integrated : active > 0;
+}
+
+void monitor_look(struct monitor *monitor, struct probe_result *probe, bool last)
 {
     bool throttling = is_throttling(monitor);
-    if (!last && clock_seconds() - monitor->last_look < seconds_between_looks)
-        return throttling;
-    /* An idle link drops to a lower generation, so the highest is the one under load. */
-    note_highest(monitor, NVML_LINK_GENERATION);
-    note_highest(monitor, NVML_LINK_WIDTH);
-    note_highest(monitor, NVML_PROCESSES);
-    for (unsigned i = 0; last && i < 2; i++)
-        monitor->new_ecc_errors[i] = nvml_read(monitor->nvml, NVML_ECC_CORRECTED + i) -
-                                     monitor->seen[NVML_ECC_CORRECTED + i];
+    for (size_t i = 0; i < probe->series_count; i++) {
+        for (size_t j = 0; j < probe->series[i].point_count; j++) {
+            struct point *point = &probe->series[i].points[j];
+            point->throttled |= throttling;
+            monitor->points += point_is_sound(point);
+            monitor->noisy_points += point->noisy;
+        }
+    }
+    if (last || clock_seconds() - monitor->last_look >= seconds_between_looks) {
+        clock_watch(&monitor->clock, monitor->gpu,
+                    drives_display(monitor) ? display_watch_seconds : CLOCK_WATCH_SECONDS,
+                    monitor->pool);
+        look_at_link_and_processes(monitor);
+    }
+    if (last)
+        look_at_health(monitor);
+}
 
-    /* A failure here shows again in the next probe, which reports it. */
-    struct failure ignored = {0};
-    double clock_hz;
-    if (watch_clock(monitor, &clock_hz, &ignored))
-        *POOL_APPEND(monitor->pool, monitor->clocks_hz, monitor->clock_count) = clock_hz;
-    monitor->last_look = clock_seconds();
-    return throttling;
+/* 1 if this process is among the MPS clients that NVML counts, else 0. */
+static unsigned own_mps_clients(const struct monitor *monitor)
+{
+    return monitor->device->may_use_mps && monitor->seen[NVML_MPS_CLIENTS] > 0;
+}
+
+static bool is_shared(const struct monitor *monitor)
+{
+    /* MPS clients run side by side, so they take no time slices from each other. */
+    if (monitor->seen[NVML_MPS_CLIENTS] > own_mps_clients(monitor))
+        return true;
+    /* A desktop takes a short slice for each frame, and NVML lists its idle programs too. A median
+     * ignores the few samples that they hit. A busy process takes about half of the time. */
+    if (drives_display(monitor)) {
+        double lost = clock_lost_share(&monitor->clock);
+        bool often_noisy = 3 * monitor->noisy_points > monitor->points;
+        return lost >= 0.10 || (lost >= 0.01 && often_noisy);
+    }
+    /* A gap or two can be the driver's own work. An MPS client's server is a process too. */
+    return monitor->clock.total.gaps >= 3 ||
+           monitor->seen[NVML_PROCESSES] > 1 + own_mps_clients(monitor);
 }
 
 static json_t *throttle_names(unsigned mask)
@@ -103,53 +166,49 @@ static json_t *throttle_names(unsigned mask)
     return names;
 }
 
-static void record_nvml_facts(const struct monitor *monitor, json_t *facts)
+static void add_nvml_facts(const struct monitor *monitor, json_t *facts)
 {
     const double *seen = monitor->seen;
-    const char *driver = nvml_driver_version(monitor->nvml);
+    unsigned remap = whole(seen[NVML_ROW_REMAP]);
     const struct {
         const char *name;
         enum nvml_number source;
-        json_t *value;
+        json_t *value; /* NULL for the number as it was seen */
     } rows[] = {
-        {"link_generation", NVML_LINK_GENERATION, number_to_json(seen[NVML_LINK_GENERATION])},
-        {"link_width", NVML_LINK_WIDTH, number_to_json(seen[NVML_LINK_WIDTH])},
-        {"throttle_reasons", NVML_THROTTLE_REASONS, throttle_names(monitor->throttle_mask)},
-        {"ecc_corrected_new", NVML_ECC_CORRECTED, number_to_json(monitor->new_ecc_errors[0])},
-        {"ecc_uncorrected_new", NVML_ECC_UNCORRECTED, number_to_json(monitor->new_ecc_errors[1])},
+        {"link_generation", NVML_LINK_GENERATION},
+        {"link_width", NVML_LINK_WIDTH},
+        {"throttle_reasons", NVML_THROTTLE_REASONS,
+         throttle_names(whole(seen[NVML_THROTTLE_REASONS]))},
+        {"ecc_corrected_new", NVML_ECC_CORRECTED},
+        {"ecc_uncorrected_new", NVML_ECC_UNCORRECTED},
+        {"row_remap_pending", NVML_ROW_REMAP, json_boolean(remap & NVML_REMAP_PENDING)},
+        {"row_remap_failed", NVML_ROW_REMAP, json_boolean(remap & NVML_REMAP_FAILED)},
+        {"display_active", NVML_DISPLAY_ACTIVE, json_boolean(seen[NVML_DISPLAY_ACTIVE] > 0)},
+        {"mps_clients", NVML_MPS_CLIENTS,
+         number_to_json(seen[NVML_MPS_CLIENTS] - own_mps_clients(monitor))},
     };
-    json_t *unavailable = json_object();
+    json_t *unavailable = json_object_get(facts, "unavailable");
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        if (isnan(seen[rows[i].source]))
-            json_object_set_new(
-                unavailable, rows[i].name,
-                json_sprintf("NVML: %s", nvml_reason(monitor->nvml, rows[i].source)));
-        else
-            json_object_set(facts, rows[i].name, rows[i].value);
-        json_decref(rows[i].value);
+        double number = seen[rows[i].source];
+        const char *reason = nvml_reason(monitor->nvml, rows[i].source);
+        json_t *value = rows[i].value ? rows[i].value : number_to_json(number);
+        if (!isnan(number))
+            json_object_set(facts, rows[i].name, value);
+        else if (reason)
+            json_object_set_new(unavailable, rows[i].name, json_sprintf("NVML: %s", reason));
+        json_decref(value);
     }
+    const char *driver = nvml_driver_version(monitor->nvml);
     json_object_set_new(driver ? facts : unavailable, "driver",
                         json_string(driver ? driver : "NVML gave no version"));
-    json_object_set_new(facts, "unavailable", unavailable);
+    if (nvml_gpu_error(monitor->nvml))
+        json_object_set_new(facts, "gpu_error", json_string(nvml_gpu_error(monitor->nvml)));
 }
 
 void monitor_record(const struct monitor *monitor, struct result *result)
 {
     result->device = pool_keep(monitor->pool, device_facts(monitor->device));
-    double clock_hz = statistics_median(monitor->clocks_hz, monitor->clock_count);
-    json_object_set_new(result->device, "sm_clock_hz", number_to_json(1e5 * round(clock_hz / 1e5)));
-    json_object_set_new(result->device, "time_slices_lost", json_integer(monitor->gaps));
-    record_nvml_facts(monitor, result->device);
-
-    /* Under MIG, NVML counts the processes of other slices too, which take nothing from ours. */
-    struct run *run = &result->run;
-    run->shared_gpu = monitor->gaps >= GAPS_OF_A_SHARED_GPU ||
-                      (!monitor->device->mig && monitor->seen[NVML_PROCESSES] > 1);
-    run->warning_count = 0;
-    if (run->shared_gpu)
-        *POOL_APPEND(monitor->pool, run->warnings, run->warning_count) =
-            "another process used the GPU, so figures may be too slow: run again when it is idle";
-    if (json_array_size(json_object_get(result->device, "throttle_reasons")))
-        *POOL_APPEND(monitor->pool, run->warnings, run->warning_count) =
-            "the GPU throttled its clocks: check its cooling and its power limit";
+    clock_add_facts(&monitor->clock, result->device);
+    add_nvml_facts(monitor, result->device);
+    result->run.shared_gpu = is_shared(monitor);
 }

@@ -1,30 +1,32 @@
-/* The conditions of a run: the SM clock, throttling, the link, ECC errors and other processes. */
+/* The conditions of a run: the SM clock, throttling, the link, the memory's health, and whatever
+ * else uses the GPU. */
 #pragma once
 
-#include "harness/backend/gpu.h"
+#include "harness/device/clock_watch.h"
 #include "harness/device/nvml.h"
 
 struct monitor {
-    struct gpu *gpu;
     struct nvml *nvml;
-    const struct device *device;
+    struct device *device;
     struct pool *pool;
+    struct gpu *gpu;
     double last_look;
-    double *clocks_hz;
-    size_t clock_count;
-    unsigned gaps;
-    double seen[NVML_NUMBERS]; /* the highest so far; for ECC errors, the count at the start */
-    double new_ecc_errors[2];
-    unsigned throttle_mask;
+    struct clock_log clock;
+    size_t points, noisy_points;
+    double ecc_errors_at_start[2];
+    /* NaN while unknown. Counts are the highest so far, masks gather every bit that was seen, and
+     * ECC errors are those of this run. */
+    double seen[NVML_NUMBERS];
 };
 
-/* Lets an idle card ramp up, and completes `device` with its clock and its link. */
-bool monitor_start(struct monitor *monitor, struct gpu *gpu, struct device *device,
-                   struct pool *pool, struct failure *failure);
-void monitor_stop(struct monitor *monitor);
+/* Reads what needs no open GPU from NVML's chosen one, and completes `device` with its link. */
+struct monitor monitor_open(struct nvml *nvml, struct device *device, struct pool *pool);
 
-/* To be called between probes. Returns whether the card is throttling. */
-bool monitor_look(struct monitor *monitor, bool last);
+/* Lets an idle card ramp up, and completes `device` with its clock. */
+bool monitor_start(struct monitor *monitor, struct gpu *gpu, struct failure *failure);
 
-/* Writes what was seen so far into the result's device facts, `shared_gpu` and warnings. */
+/* To be called after each probe. Flags the probe's points if the card is throttling. */
+void monitor_look(struct monitor *monitor, struct probe_result *probe, bool last);
+
+/* Writes what was seen so far into the result's device facts and `shared_gpu`. */
 void monitor_record(const struct monitor *monitor, struct result *result);

@@ -1,23 +1,10 @@
 #include "harness/device/nvml.h"
 
+#include "harness/device/nvml_api.h"
+
 #include <dlfcn.h>
 #include <math.h>
-
-/* The little of nvml.h that is needed, since some toolkits lack that header. */
-enum { SUCCESS = 0, INSUFFICIENT_SIZE = 7, FUNCTION_NOT_FOUND = 13 };
-enum { ECC_CORRECTED = 0, ECC_UNCORRECTED = 1, ECC_SINCE_DRIVER_LOAD = 0 };
-
-union function {
-    void *address;
-    int (*plain)(void);
-    const char *(*error_string)(int error);
-    int (*find)(const char *pci_address, void **device);
-    int (*text)(char *text, unsigned bytes);
-    int (*count)(void *device, unsigned *count);
-    int (*mask)(void *device, unsigned long long *mask);
-    int (*ecc)(void *device, int error_type, int counter_type, unsigned long long *count);
-    int (*processes)(void *device, unsigned *count, void *processes);
-};
+#include <stdio.h>
 
 static const char *const function_names[NVML_NUMBERS] = {
     [NVML_LINK_GENERATION] = "nvmlDeviceGetCurrPcieLinkGeneration",
@@ -29,107 +16,197 @@ static const char *const function_names[NVML_NUMBERS] = {
     [NVML_ECC_CORRECTED] = "nvmlDeviceGetTotalEccErrors",
     [NVML_ECC_UNCORRECTED] = "nvmlDeviceGetTotalEccErrors",
     [NVML_PROCESSES] = "nvmlDeviceGetComputeRunningProcesses_v3",
+    [NVML_MPS_CLIENTS] = "nvmlDeviceGetMPSComputeRunningProcesses_v3",
+    [NVML_DISPLAY_ACTIVE] = "nvmlDeviceGetDisplayActive",
+    [NVML_ROW_REMAP] = "nvmlDeviceGetRemappedRows",
 };
 
 struct nvml {
     void *library;
-    void *device; /* NULL if NVML cannot be used */
-    bool started;
+    const char *why_not_started; /* NULL once it has */
     char driver[96];
-    const char *reasons[NVML_NUMBERS];
+    struct chosen_gpu {
+        void *handle;
+        const char *why_no_handle, *error;
+        const char *reasons[NVML_NUMBERS];
+    } gpu;
 };
 
-static union function find(const struct nvml *nvml, const char *name)
+static union nvml_function find(const struct nvml *nvml, const char *name)
 {
-    return (union function){dlsym(nvml->library, name)};
+    return (union nvml_function){nvml->why_not_started ? NULL : dlsym(nvml->library, name)};
+}
+
+/* Calls the function `name`, which is of that `kind` in union nvml_function. Yields its error. */
+#define CALL(nvml, name, kind, ...) \
+    (find(nvml, name).address ? find(nvml, name).kind(__VA_ARGS__) : NVML_ERROR_FUNCTION_NOT_FOUND)
+
+/* The same for a question about the chosen GPU. */
+#define ASK(nvml, name, kind, ...)                                                                \
+    note_error(nvml, (nvml)->gpu.handle ? CALL(nvml, name, kind, (nvml)->gpu.handle, __VA_ARGS__) \
+                                        : NVML_ERROR_NOT_FOUND)
+
+static int note_error(struct nvml *nvml, int error)
+{
+    if (error == NVML_ERROR_GPU_IS_LOST)
+        nvml->gpu.error = "lost";
+    else if (error == NVML_ERROR_RESET_REQUIRED)
+        nvml->gpu.error = "requires_reset";
+    return error;
 }
 
 static const char *describe(const struct nvml *nvml, int error)
 {
-    union function function = find(nvml, "nvmlErrorString");
+    if (nvml->why_not_started)
+        return nvml->why_not_started;
+    union nvml_function function = find(nvml, "nvmlErrorString");
     return function.address ? function.error_string(error) : "NVML failed";
 }
 
-static int start(struct nvml *nvml, const char *pci_address)
-{
-    union function init = find(nvml, "nvmlInit_v2");
-    union function by_address = find(nvml, "nvmlDeviceGetHandleByPciBusId_v2");
-    union function driver = find(nvml, "nvmlSystemGetDriverVersion");
-    if (!init.address || !by_address.address || !driver.address)
-        return FUNCTION_NOT_FOUND;
-    int error = init.plain();
-    nvml->started = error == SUCCESS;
-    if (!nvml->started)
-        return error;
-    driver.text(nvml->driver, sizeof nvml->driver);
-    return by_address.find(pci_address, &nvml->device);
-}
-
-struct nvml *nvml_open(const char *pci_address, struct pool *pool)
+struct nvml *nvml_open(struct pool *pool)
 {
     struct nvml *nvml = pool_alloc(pool, 1, sizeof *nvml);
+    nvml_choose_none(nvml);
     nvml->library = dlopen("libnvidia-ml.so.1", RTLD_LAZY);
-    const char *reason = "libnvidia-ml.so.1 was not found";
-    if (nvml->library) {
-        int error = start(nvml, pci_address);
-        if (error == SUCCESS)
-            return nvml;
-        reason = describe(nvml, error);
-    }
-    nvml->device = NULL;
-    for (size_t i = 0; i < NVML_NUMBERS; i++)
-        nvml->reasons[i] = reason;
+    if (!nvml->library)
+        nvml->why_not_started = "libnvidia-ml.so.1 was not found";
+    union nvml_function init = find(nvml, "nvmlInit_v2");
+    int error = init.address ? init.plain() : NVML_ERROR_FUNCTION_NOT_FOUND;
+    if (error != NVML_SUCCESS)
+        nvml->why_not_started = describe(nvml, error);
+    CALL(nvml, "nvmlSystemGetDriverVersion", system_text, nvml->driver, sizeof nvml->driver);
     return nvml;
 }
 
 void nvml_close(struct nvml *nvml)
 {
-    union function shutdown = {nvml->started ? find(nvml, "nvmlShutdown").address : NULL};
+    union nvml_function shutdown = find(nvml, "nvmlShutdown");
     if (shutdown.address)
         shutdown.plain();
-}
-
-static int query(const struct nvml *nvml, enum nvml_number number, double *value)
-{
-    union function function = find(nvml, function_names[number]);
-    if (!function.address)
-        return FUNCTION_NOT_FOUND;
-    unsigned long long wide = 0;
-    unsigned narrow = 0;
-    int error;
-    if (number == NVML_THROTTLE_REASONS)
-        error = function.mask(nvml->device, &wide);
-    else if (number == NVML_ECC_CORRECTED || number == NVML_ECC_UNCORRECTED)
-        error = function.ecc(nvml->device,
-                             number == NVML_ECC_CORRECTED ? ECC_CORRECTED : ECC_UNCORRECTED,
-                             ECC_SINCE_DRIVER_LOAD, &wide);
-    else if (number == NVML_PROCESSES)
-        error = function.processes(nvml->device, &narrow, NULL);
-    else
-        error = function.count(nvml->device, &narrow);
-    *value = (double)(wide + narrow);
-    /* Given no room for the list of processes, NVML answers with their number. */
-    return number == NVML_PROCESSES && error == INSUFFICIENT_SIZE ? SUCCESS : error;
-}
-
-double nvml_read(struct nvml *nvml, enum nvml_number number)
-{
-    if (!nvml->device)
-        return NAN;
-    double value = NAN;
-    int error = query(nvml, number, &value);
-    if (error == SUCCESS)
-        return value;
-    nvml->reasons[number] = describe(nvml, error);
-    return NAN;
-}
-
-const char *nvml_reason(const struct nvml *nvml, enum nvml_number number)
-{
-    return nvml->reasons[number];
 }
 
 const char *nvml_driver_version(const struct nvml *nvml)
 {
     return nvml->driver[0] ? nvml->driver : NULL;
+}
+
+double nvml_gpu_count(const struct nvml *nvml)
+{
+    unsigned count = 0;
+    int error = CALL(nvml, "nvmlDeviceGetCount_v2", system_count, &count);
+    return error == NVML_SUCCESS ? (double)count : NAN;
+}
+
+static void choose(struct nvml *nvml, void *handle, int error)
+{
+    nvml->gpu = error == NVML_SUCCESS ? (struct chosen_gpu){handle}
+                                      : (struct chosen_gpu){.why_no_handle = describe(nvml, error)};
+    note_error(nvml, error);
+}
+
+void nvml_choose_by_address(struct nvml *nvml, const char *pci_address)
+{
+    void *handle = NULL;
+    int error = CALL(nvml, "nvmlDeviceGetHandleByPciBusId_v2", by_address, pci_address, &handle);
+    choose(nvml, handle, error);
+}
+
+struct device nvml_choose_by_index(struct nvml *nvml, unsigned index)
+{
+    void *handle = NULL;
+    int error = CALL(nvml, "nvmlDeviceGetHandleByIndex_v2", by_index, index, &handle);
+    choose(nvml, handle, error);
+
+    struct device device = {0};
+    struct nvml_pci_info pci = {0};
+    ASK(nvml, "nvmlDeviceGetName", text, device.name, sizeof device.name);
+    ASK(nvml, "nvmlDeviceGetUUID", text, device.uuid, sizeof device.uuid);
+    if (ASK(nvml, "nvmlDeviceGetPciInfo_v3", pci_info, &pci) == NVML_SUCCESS)
+        device_set_pci_address(&device, pci.domain, pci.bus, pci.device);
+    return device;
+}
+
+void nvml_choose_none(struct nvml *nvml)
+{
+    nvml->gpu = (struct chosen_gpu){.why_no_handle = "it is not known which GPU to ask about"};
+}
+
+static int query_row_remap(struct nvml *nvml, const char *name, unsigned *mask)
+{
+    unsigned rows[2];
+    unsigned pending = 0;
+    unsigned failed = 0;
+    int error = ASK(nvml, name, rows, &rows[0], &rows[1], &pending, &failed);
+    *mask = (pending ? NVML_REMAP_PENDING : 0) | (failed ? NVML_REMAP_FAILED : 0);
+    return error;
+}
+
+/* Given no room for the list of processes, NVML answers with their number. */
+static int query_process_count(struct nvml *nvml, const char *name, unsigned *count)
+{
+    int error = ASK(nvml, name, processes, count, NULL);
+    return error == NVML_ERROR_INSUFFICIENT_SIZE ? NVML_SUCCESS : error;
+}
+
+static int query_ecc_errors(struct nvml *nvml, enum nvml_number number, unsigned long long *count)
+{
+    int type = number == NVML_ECC_CORRECTED ? NVML_MEMORY_ERROR_TYPE_CORRECTED
+                                            : NVML_MEMORY_ERROR_TYPE_UNCORRECTED;
+    return ASK(nvml, function_names[number], ecc, type, NVML_VOLATILE_ECC, count);
+}
+
+double nvml_read(struct nvml *nvml, enum nvml_number number)
+{
+    const char *name = function_names[number];
+    unsigned long long wide = 0;
+    unsigned narrow = 0;
+    int error;
+    if (number == NVML_THROTTLE_REASONS)
+        error = ASK(nvml, name, mask, &wide);
+    else if (number == NVML_ECC_CORRECTED || number == NVML_ECC_UNCORRECTED)
+        error = query_ecc_errors(nvml, number, &wide);
+    else if (number == NVML_PROCESSES || number == NVML_MPS_CLIENTS)
+        error = query_process_count(nvml, name, &narrow);
+    else if (number == NVML_ROW_REMAP)
+        error = query_row_remap(nvml, name, &narrow);
+    else
+        error = ASK(nvml, name, count, &narrow);
+    if (error == NVML_SUCCESS)
+        return (double)(wide + narrow);
+    nvml->gpu.reasons[number] = nvml->gpu.handle ? describe(nvml, error) : nvml->gpu.why_no_handle;
+    return NAN;
+}
+
+const char *nvml_reason(const struct nvml *nvml, enum nvml_number number)
+{
+    return nvml->gpu.reasons[number];
+}
+
+const char *nvml_gpu_error(const struct nvml *nvml)
+{
+    return nvml->gpu.error;
+}
+
+void nvml_check_gpu(struct nvml *nvml)
+{
+    /* A driver that has no field for the recovery action tells by the error of any query. */
+    nvml_read(nvml, NVML_THROTTLE_REASONS);
+    struct nvml_field action = {.id = NVML_FI_DEV_GET_GPU_RECOVERY_ACTION};
+    if (ASK(nvml, "nvmlDeviceGetFieldValues", fields, 1, &action) != NVML_SUCCESS ||
+        note_error(nvml, action.error) != NVML_SUCCESS || nvml->gpu.error)
+        return;
+    if (action.value.narrow == NVML_GPU_RECOVERY_ACTION_GPU_RESET ||
+        action.value.narrow == NVML_GPU_RECOVERY_ACTION_NODE_REBOOT ||
+        action.value.narrow == NVML_GPU_RECOVERY_ACTION_DRAIN_AND_RESET)
+        note_error(nvml, NVML_ERROR_RESET_REQUIRED);
+}
+
+void nvml_near_cpus(struct nvml *nvml, unsigned long *mask, unsigned words)
+{
+    ASK(nvml, "nvmlDeviceGetCpuAffinity", cpus, words, mask);
+}
+
+void nvml_near_numa_nodes(struct nvml *nvml, unsigned long *mask, unsigned words)
+{
+    ASK(nvml, "nvmlDeviceGetMemoryAffinity", nodes, words, mask, NVML_AFFINITY_SCOPE_NODE);
 }

@@ -1,9 +1,7 @@
 /* Facts from NVML, which is opened at run time. Each may be absent, and then has a reason. */
 #pragma once
 
-#include "reports/base/pool.h"
-
-#include <stdbool.h>
+#include "harness/device/device.h"
 
 struct nvml;
 
@@ -16,18 +14,41 @@ enum nvml_number {
     NVML_ECC_CORRECTED,
     NVML_ECC_UNCORRECTED,
     NVML_PROCESSES,
+    NVML_MPS_CLIENTS,
+    NVML_DISPLAY_ACTIVE,
+    NVML_ROW_REMAP, /* a mask of the two bits below */
     NVML_NUMBERS,
 };
 
-/* Never NULL. By PCI address, which also finds the parent of a MIG slice: CUDA's index is not
- * NVML's. */
-struct nvml *nvml_open(const char *pci_address, struct pool *pool);
-void nvml_close(struct nvml *nvml);
+enum { NVML_REMAP_PENDING = 1, NVML_REMAP_FAILED = 2 };
 
-/* NaN when absent. */
-double nvml_read(struct nvml *nvml, enum nvml_number number);
-/* Why the last read of `number` gave NaN. */
-const char *nvml_reason(const struct nvml *nvml, enum nvml_number number);
+/* Never NULL. */
+struct nvml *nvml_open(struct pool *pool);
+void nvml_close(struct nvml *nvml);
 
 /* NULL when absent. */
 const char *nvml_driver_version(const struct nvml *nvml);
+/* How many GPUs the driver lists, whether CUDA can use them or not. NaN when absent. */
+double nvml_gpu_count(const struct nvml *nvml);
+
+/* Chooses the GPU that all the calls below ask about. Its PCI address also finds the parent of a
+ * MIG slice. */
+void nvml_choose_by_address(struct nvml *nvml, const char *pci_address);
+/* The same by NVML's index, which is not CUDA's. Yields the name, UUID and PCI address alone, as
+ * far as NVML tells them. */
+struct device nvml_choose_by_index(struct nvml *nvml, unsigned index);
+void nvml_choose_none(struct nvml *nvml);
+
+/* NaN when absent. */
+double nvml_read(struct nvml *nvml, enum nvml_number number);
+/* Why a read of `number` gave NaN; NULL if none has. */
+const char *nvml_reason(const struct nvml *nvml, enum nvml_number number);
+
+/* "lost" or "requires_reset" if any answer about the GPU has said so, else NULL. */
+const char *nvml_gpu_error(const struct nvml *nvml);
+/* Asks for the GPU's state, which brings nvml_gpu_error up to date. */
+void nvml_check_gpu(struct nvml *nvml);
+
+/* Each fills a zeroed bit mask of `words` words with what is nearest to the GPU, if NVML knows. */
+void nvml_near_cpus(struct nvml *nvml, unsigned long *mask, unsigned words);
+void nvml_near_numa_nodes(struct nvml *nvml, unsigned long *mask, unsigned words);

@@ -10,6 +10,7 @@ struct run_options {
     uint32_t seed;
     size_t max_device_bytes; /* 0 for no limit */
     double timeout_seconds;  /* 0 for none */
+    double hang_seconds;     /* the most that a worker may go without finishing a sample */
     bool keep_samples;
 };
 

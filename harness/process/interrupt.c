@@ -5,6 +5,7 @@
 #include <signal.h>
 
 static volatile sig_atomic_t received;
+static volatile unsigned *check_count;
 
 static void note_signal(int signal)
 {
@@ -27,5 +28,12 @@ void interrupt_catch(void)
 
 int interrupt_signal(void)
 {
+    if (check_count)
+        ++*check_count;
     return received;
+}
+
+void interrupt_count_checks(volatile unsigned *count)
+{
+    check_count = count;
 }

@@ -1,5 +1,6 @@
 #include "harness/process/supervisor.h"
 
+#include "harness/device/host.h"
 #include "harness/measure/clock.h"
 #include "harness/probe/analysis.h"
 #include "harness/process/child.h"
@@ -7,18 +8,31 @@
 #include "harness/process/worker.h"
 #include "reports/result/read.h"
 
+#include <errno.h>
 #include <math.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* How long a worker that was asked to stop may take to hand in its points. */
 static const double grace_seconds = 1.5;
 enum { POLL_MS = 50 };
+/* A longer time between two polls means that the whole job was suspended, as by Ctrl-Z. */
+static const double longest_poll_seconds = 0.2;
+
+struct worker {
+    const struct supervision *supervision;
+    struct child child;
+    unsigned *check_count; /* in shared memory; it rises as long as the worker makes progress */
+    unsigned last_check_count;
+    double last_poll, stalled_seconds;
+};
 
 static void work(void *context, FILE *channel)
 {
-    const struct supervision *supervision = context;
-    worker_run(supervision->plan, supervision->options, channel);
+    const struct worker *worker = context;
+    interrupt_count_checks(worker->check_count);
+    worker_run(worker->supervision->plan, worker->supervision->options, channel);
 }
 
 static void merge(struct pool *pool, const struct result *news, struct result *result)
@@ -26,25 +40,26 @@ static void merge(struct pool *pool, const struct result *news, struct result *r
     result->host = news->host;
     result->device = news->device;
     result->run.shared_gpu = news->run.shared_gpu;
-    result->run.warnings = news->run.warnings;
-    result->run.warning_count = news->run.warning_count;
     for (size_t i = 0; i < news->probe_count; i++)
         *POOL_APPEND(pool, result->probes, result->probe_count) = news->probes[i];
     for (size_t i = 0; i < news->finding_count; i++)
         *POOL_APPEND(pool, result->findings, result->finding_count) = news->findings[i];
 }
 
-/* Returns whether the result has grown. */
-static bool receive(struct supervision *supervision, const char *line, bool *bad_input,
-                    struct failure *failure)
+/* Returns whether there is progress to show and to save. */
+static bool receive(struct supervision *supervision, const char *line, struct failure *failure)
 {
     json_t *message = pool_keep(supervision->pool, json_loads(line, 0, NULL));
     if (json_object_get(message, "gpus")) {
         supervision->gpu_count = (unsigned)fact_number(message, "gpus");
         return false;
     }
+    if (json_object_get(message, "opened")) {
+        supervision->opened = true;
+        return false;
+    }
     if (json_object_get(message, "error")) {
-        *bad_input = json_is_true(json_object_get(message, "bad_input"));
+        supervision->bad_input = json_is_true(json_object_get(message, "bad_input"));
         return FAIL(failure, "%s", fact_text(message, "error"));
     }
     struct result news;
@@ -52,7 +67,7 @@ static bool receive(struct supervision *supervision, const char *line, bool *bad
     if (!result_from_json(supervision->pool, message, &news, &malformed))
         return FAIL(failure, "the measuring process sent nonsense: %s", malformed.message);
     merge(supervision->pool, &news, supervision->result);
-    return true;
+    return supervision->opened;
 }
 
 /* Every planned probe appears in the file. `culprit`: the first one missing is to blame. */
@@ -72,61 +87,91 @@ static void add_missing_probes(const struct supervision *supervision, bool culpr
     }
 }
 
-static bool has_failed_probe(const struct result *result)
+static bool has_all_probes(const struct supervision *supervision)
 {
-    for (size_t i = 0; i < result->probe_count; i++)
-        if (result->probes[i].status == STATUS_FAILED)
-            return true;
-    return false;
+    return supervision->result->probe_count == supervision->plan->job_count;
+}
+
+static bool is_hung(struct worker *worker)
+{
+    double now = clock_seconds();
+    worker->stalled_seconds += fmin(now - worker->last_poll, longest_poll_seconds);
+    worker->last_poll = now;
+    unsigned check_count = *(volatile unsigned *)worker->check_count;
+    if (check_count != worker->last_check_count)
+        worker->stalled_seconds = 0;
+    worker->last_check_count = check_count;
+    return worker->stalled_seconds > worker->supervision->options->hang_seconds;
+}
+
+static void check_reasons_to_stop(struct worker *worker, struct failure *failure)
+{
+    const struct run_options *options = worker->supervision->options;
+    double timeout = options->timeout_seconds;
+    if (interrupt_signal())
+        failure_set(failure, "interrupted");
+    if (timeout > 0 && worker->supervision->result->run.seconds > timeout)
+        failure_set(failure, "the time limit of %g s ran out", timeout);
+    if (is_hung(worker))
+        failure_set(failure, "the GPU or its driver hung: no progress for %g s (--hang-timeout)",
+                    options->hang_seconds);
 }
 
 /* Reads until the worker ends, or has let its grace run out. */
-static void follow(struct supervision *supervision, struct child *worker, bool *bad_input,
-                   struct failure *failure)
+static void follow(struct supervision *supervision, struct worker *worker, struct failure *failure)
 {
-    double start = clock_seconds();
-    double timeout = supervision->options->timeout_seconds;
+    double start = worker->last_poll = clock_seconds();
     double give_up = INFINITY;
-    while (!worker->ended && clock_seconds() < give_up) {
+    while (!worker->child.ended && clock_seconds() < give_up) {
         bool grown = false;
-        const char *line = child_read_line(worker, POLL_MS);
-        for (; line; line = child_read_line(worker, 0))
-            grown |= receive(supervision, line, bad_input, failure);
+        const char *line = child_read_line(&worker->child, POLL_MS);
+        for (; line; line = child_read_line(&worker->child, 0))
+            grown |= receive(supervision, line, failure);
         supervision->result->run.seconds = clock_seconds() - start;
 
         if (grown && !supervision->on_progress(supervision->context, supervision->result))
             failure_set(failure, "the result could not be saved");
-        if (interrupt_signal())
-            failure_set(failure, "interrupted");
-        if (timeout > 0 && supervision->result->run.seconds > timeout &&
-            supervision->result->probe_count < supervision->plan->job_count)
-            failure_set(failure, "the time limit of %g s ran out", timeout);
-        bool all_done = supervision->result->probe_count == supervision->plan->job_count;
-        if (isinf(give_up) && (failure_is_set(failure) || all_done)) {
-            kill(worker->pid, SIGTERM);
+        if (!has_all_probes(supervision))
+            check_reasons_to_stop(worker, failure);
+        if (isinf(give_up) && (failure_is_set(failure) || has_all_probes(supervision))) {
+            kill(worker->child.pid, SIGTERM);
             give_up = clock_seconds() + grace_seconds;
         }
     }
 }
 
-enum run_end supervisor_run(struct supervision *supervision, struct failure *failure)
+static void supervise(struct supervision *supervision, struct worker *worker,
+                      struct failure *failure)
 {
-    struct child worker;
-    bool bad_input = false;
-    if (!child_start(&worker, work, supervision, failure))
-        return RUN_CUT_SHORT;
-    follow(supervision, &worker, &bad_input, failure);
-    bool hung = !worker.ended;
-    int crash = child_finish(&worker);
-
-    struct result *result = supervision->result;
-    bool unfinished = result->probe_count < supervision->plan->job_count;
-    if (unfinished && crash)
+    follow(supervision, worker, failure);
+    bool hung = !worker->child.ended;
+    int crash = child_finish(&worker->child);
+    if (has_all_probes(supervision))
+        return;
+    if (crash)
         failure_set(failure, "the measuring process died: %s", strsignal(crash));
-    else if (unfinished)
-        failure_set(failure, "the measuring process ended early");
-    if (result->device)
+    failure_set(failure, "the measuring process ended early");
+    if (supervision->opened)
         add_missing_probes(supervision, hung || crash, failure->message);
-    result->run.complete = !failure_is_set(failure) && !has_failed_probe(result);
-    return bad_input ? RUN_BAD_INPUT : failure_is_set(failure) ? RUN_CUT_SHORT : RUN_FINISHED;
+}
+
+void supervisor_run(struct supervision *supervision, struct failure *failure)
+{
+    struct result *result = supervision->result;
+    result->host = pool_keep(supervision->pool, host_facts("", NAN));
+    result->device = pool_keep(supervision->pool, device_facts(&(struct device){0}));
+
+    struct worker worker = {supervision};
+    worker.check_count = mmap(NULL, sizeof *worker.check_count, PROT_READ | PROT_WRITE,
+                              MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (worker.check_count == MAP_FAILED) {
+        failure_set(failure, "cannot share memory with a process: %s", strerror(errno));
+    } else {
+        if (child_start(&worker.child, work, &worker, failure))
+            supervise(supervision, &worker, failure);
+        munmap(worker.check_count, sizeof *worker.check_count);
+    }
+    result->run.complete = !failure_is_set(failure);
+    if (!result->run.complete)
+        result->run.error = pool_printf(supervision->pool, "%s", failure->message);
 }

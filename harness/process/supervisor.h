@@ -6,8 +6,6 @@
 #include "harness/probe/plan.h"
 #include "reports/base/failure.h"
 
-enum run_end { RUN_FINISHED, RUN_BAD_INPUT, RUN_CUT_SHORT };
-
 struct supervision {
     const struct plan *plan;
     const struct run_options *options;
@@ -16,10 +14,13 @@ struct supervision {
     bool (*on_progress)(void *context, const struct result *result);
     void *context;
 
-    /* Gains the facts, probes and findings. Its `device` stays NULL if no GPU was opened. */
+    /* Gains the facts that are known and, if the GPU opened, every planned probe and finding. */
     struct result *result;
-    unsigned gpu_count; /* 0 if the worker did not get that far */
+    unsigned gpu_count; /* 0 if the worker found none, or did not get that far */
+    bool opened;
+    bool bad_input; /* --device names no GPU */
 };
 
-/* Unless the run finished, the failure says why. A run that finished may hold failed probes. */
-enum run_end supervisor_run(struct supervision *supervision, struct failure *failure);
+/* If the run cannot start or ends early, the failure and the result's `run.error` say why. A run
+ * that is complete may still hold failed probes. */
+void supervisor_run(struct supervision *supervision, struct failure *failure);

@@ -1,6 +1,8 @@
 #include "harness/process/worker.h"
 
+#include "harness/device/host.h"
 #include "harness/device/monitor.h"
+#include "harness/device/roster.h"
 #include "harness/measure/sweep.h"
 #include "harness/probe/analysis.h"
 #include "harness/process/interrupt.h"
@@ -8,7 +10,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static void send_message(FILE *channel, json_t *message)
 {
@@ -23,52 +24,21 @@ static void send_error(FILE *channel, const struct failure *failure, bool bad_in
     send_message(channel, json_pack("{ss sb}", "error", failure->message, "bad_input", bad_input));
 }
 
-static bool uuid_starts_with(const char *uuid, const char *typed)
+/* Sends the facts alone, and yields them. */
+static struct result send_facts(const struct monitor *monitor, FILE *channel)
 {
-    size_t length = strlen(typed);
-    return strncasecmp(uuid, typed, length) == 0 ||
-           strncasecmp(uuid + strlen("GPU-"), typed, length) == 0;
-}
-
-/* `bad_input` tells a typing mistake from a GPU that does not answer. */
-static bool find_gpu(const char *typed, unsigned count, unsigned *index, bool *bad_input,
-                     struct failure *failure)
-{
-    *bad_input = true;
-    if (strlen(typed) < SHORTEST_UUID) {
-        *index = (unsigned)strtoul(typed, NULL, 10);
-        return *index < count ||
-               FAIL(failure, "--device %s: the visible GPUs are 0 to %u", typed, count - 1);
-    }
-    struct failure silent_gpu = {0};
-    unsigned matches = 0;
-    for (unsigned i = 0; i < count; i++) {
-        struct device device;
-        if (gpu_describe(i, &device, &silent_gpu) && uuid_starts_with(device.uuid, typed)) {
-            *index = i;
-            matches++;
-        }
-    }
-    *bad_input = matches || !failure_is_set(&silent_gpu);
-    return matches == 1 || FAIL(failure, "--device %s: %s", typed,
-                                matches      ? "several UUIDs start so"
-                                : *bad_input ? "no visible GPU has that UUID"
-                                             : silent_gpu.message);
-}
-
-static void flag_throttled(struct probe_result *probe)
-{
-    for (size_t i = 0; i < probe->series_count; i++)
-        for (size_t j = 0; j < probe->series[i].point_count; j++)
-            probe->series[i].points[j].throttled = true;
+    json_t *host = host_facts(monitor->device->pci_address, nvml_gpu_count(monitor->nvml));
+    struct result news = {.host = pool_keep(monitor->pool, host)};
+    monitor_record(monitor, &news);
+    send_message(channel, result_to_json(&news));
+    return news;
 }
 
 static void run_jobs(struct session *session, struct monitor *monitor, const struct plan *plan,
                      FILE *channel)
 {
-    struct result news = {.host = pool_keep(session->pool, host_facts(&session->device))};
-    monitor_record(monitor, &news);
-    send_message(channel, result_to_json(&news));
+    send_message(channel, json_pack("{sb}", "opened", true));
+    struct result news = send_facts(monitor, channel);
 
     struct result *all = &session->result;
     all->device = news.device;
@@ -78,8 +48,7 @@ static void run_jobs(struct session *session, struct monitor *monitor, const str
         /* The supervisor would take a last probe that was cut short for a finished run. */
         if (interrupt_signal())
             send_error(channel, &(struct failure){"interrupted"}, false);
-        if (monitor_look(monitor, i + 1 == plan->job_count || session->gpu_lost))
-            flag_throttled(&probe);
+        monitor_look(monitor, &probe, i + 1 == plan->job_count || session->gpu_lost);
         size_t known = all->finding_count;
         analysis_add_findings(plan->jobs[i].probe, &probe, session->pool, all);
         *POOL_APPEND(session->pool, all->probes, all->probe_count) = probe;
@@ -93,8 +62,8 @@ static void run_jobs(struct session *session, struct monitor *monitor, const str
     }
 }
 
-static bool measure(struct session *session, const struct plan *plan, FILE *channel,
-                    struct failure *failure)
+static bool measure(struct session *session, struct monitor *monitor, const struct plan *plan,
+                    FILE *channel, struct failure *failure)
 {
     const struct run_options *options = session->options;
     session->reports = gpu_alloc(MEMORY_PINNED, MAX_TIMED_BLOCKS * sizeof *session->reports);
@@ -104,40 +73,78 @@ static bool measure(struct session *session, const struct plan *plan, FILE *chan
     size_t pinned_bytes = (size_t)(options->preset == PRESET_QUICK ? 64 : 256) << 20;
     arena_start(&session->arena, &session->device, options->max_device_bytes, pinned_bytes);
 
-    struct monitor monitor;
-    if (monitor_start(&monitor, session->gpu, &session->device, session->pool, failure))
-        run_jobs(session, &monitor, plan, channel);
+    if (monitor_start(monitor, session->gpu, failure))
+        run_jobs(session, monitor, plan, channel);
     if (session->gpu_lost)
         failure_set(failure, "an error left the GPU unusable");
-    monitor_stop(&monitor);
     arena_stop(&session->arena);
     gpu_free(MEMORY_PINNED, session->reports);
     return !failure_is_set(failure);
 }
 
+/* These make CUDA wait for every launch, or queue streams behind each other, which would show in
+ * the figures. The driver reads them once, when it starts. */
+static void unset_serializing_variables(void)
+{
+    unsetenv("CUDA_LAUNCH_BLOCKING");
+    unsetenv("CUDA_DEVICE_MAX_CONNECTIONS");
+    unsetenv("CUDA_DEVICE_MAX_COPY_CONNECTIONS");
+}
+
+/* Describes the GPU that --device names, as far as is possible. Fails if it cannot be opened. */
+static bool find_gpu(struct session *session, struct nvml *nvml, unsigned usable_count,
+                     unsigned *index, bool *bad_input, FILE *channel, struct failure *failure)
+{
+    struct roster roster = roster_make(usable_count, nvml, session->pool);
+    send_message(channel, json_pack("{si}", "gpus", (int)roster_count(&roster)));
+    bool mistyped = false;
+    if (roster_count(&roster) &&
+        roster_find(&roster, session->options->device, index, &mistyped, failure))
+        return roster_describe(&roster, *index, &session->device, failure);
+    *bad_input = mistyped && usable_count > 0;
+    return false;
+}
+
+/* NVML may know more about the cause than CUDA's error tells. */
+static void send_diagnosis(const struct monitor *monitor, const struct failure *failure,
+                           bool bad_input, FILE *channel)
+{
+    nvml_check_gpu(monitor->nvml);
+    send_facts(monitor, channel);
+    const char *state = nvml_gpu_error(monitor->nvml);
+    struct failure explained = {0};
+    failure_set(&explained, "%s%s", failure->message,
+                !state                       ? ""
+                : strcmp(state, "lost") == 0 ? "; NVML says that the GPU is lost"
+                                             : "; NVML says that the GPU requires a reset");
+    send_error(channel, &explained, bad_input);
+}
+
 void worker_run(const struct plan *plan, const struct run_options *options, FILE *channel)
 {
+    unset_serializing_variables();
     struct failure failure = {0};
-    unsigned count;
-    unsigned index = 0;
-    if (!gpu_count(&count, &failure)) {
-        send_error(channel, &failure, false);
-        return;
-    }
-    send_message(channel, json_pack("{si}", "gpus", (int)count));
-    bool bad_input;
-    if (!find_gpu(options->device, count, &index, &bad_input, &failure)) {
-        send_error(channel, &failure, bad_input);
-        return;
-    }
+    unsigned usable_count;
+    if (!gpu_count(&usable_count, &failure))
+        usable_count = 0;
 
     struct pool pool = {0};
     struct session session = {.options = options, .pool = &pool};
-    if (gpu_describe(index, &session.device, &failure))
+    struct nvml *nvml = nvml_open(&pool);
+    unsigned index = 0;
+    bool bad_input = false;
+    bool found = find_gpu(&session, nvml, usable_count, &index, &bad_input, channel, &failure);
+    struct monitor monitor = monitor_open(nvml, &session.device, &pool);
+    if (found) {
+        /* Opening the GPU allocates the driver's host buffers, and it may crash or hang. */
+        host_bind_near_gpu(nvml);
+        send_facts(&monitor, channel);
         session.gpu = gpu_open(index, &session.device, &pool, &failure);
-    if (!session.gpu || !measure(&session, plan, channel, &failure))
-        send_error(channel, &failure, false);
+    }
+    if (!session.gpu || !measure(&session, &monitor, plan, channel, &failure))
+        send_diagnosis(&monitor, &failure, bad_input, channel);
     if (session.gpu)
         gpu_close(session.gpu);
+    nvml_close(nvml);
     pool_free(&pool);
 }

@@ -29,6 +29,9 @@ def points(result, probe):
     return result["probes"][probe]["series"][0]["points"]
 
 
+UUID = "GPU-0123abcd-{:04x}-0000-0000-000000000000".format
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 60
     while not condition():
@@ -49,7 +52,8 @@ class Double:
         program = Path(os.environ["MEMSTRATA_DOUBLE"])
         settings = {f"DOUBLE_{name}": str(keywords.pop(name))
                     for name in list(keywords) if name.isupper()}
-        env = {**os.environ, "LD_LIBRARY_PATH": str(program.parent), "DOUBLE_LOG": str(self.log),
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("CUDA_")}
+        env = {**inherited, "LD_LIBRARY_PATH": str(program.parent), "DOUBLE_LOG": str(self.log),
                **settings, **(env or {})}
         defaults = {"cwd": self.folder, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE,
                     "text": True, "start_new_session": True}

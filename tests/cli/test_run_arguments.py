@@ -41,6 +41,7 @@ from double import points
     (["--max-memory", "4"], "--max-memory: 4 is below the least value, 1048576"),
     (["--max-memory", "lots"], "--max-memory: 'lots' is not a number"),
     *[(["--timeout", text], "--timeout") for text in ["0", "-1", "nan", "inf", "1,5", "5m", ""]],
+    (["--hang-timeout", "0"], "--hang-timeout: '0' is not a number of seconds"),
     *[(["-d", text], "--device") for text in ["", "-1", "0,1", "cuda:0", "GPU-"]],
     (["--label", b"caf\xe9"], "--label is not UTF-8"),
     (["--label", "x" * 1001], "--label is longer"),

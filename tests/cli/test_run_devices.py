@@ -1,9 +1,7 @@
-"""memstrata run: choosing GPUs, and noticing the state that they are in."""
+"""memstrata run: choosing GPUs, and what is left by one that does not open."""
 
 import pytest
-from double import parse, points, statuses
-
-UUID = "GPU-0123abcd-{:04x}-0000-0000-000000000000".format
+from double import UUID, parse, statuses
 
 
 @pytest.mark.parametrize("typed", ["2", "02", UUID(2), UUID(2).upper(), UUID(2)[4:], UUID(2)[:17]])
@@ -33,7 +31,7 @@ def test_a_gpu_that_does_not_answer_is_no_typing_mistake(double):
 
 def results_by_uuid(folder):
     results = [parse(path.read_text()) for path in folder.iterdir()]
-    return {result["device"]["uuid"]: result for result in results}
+    return {result["device"].get("uuid"): result for result in results}
 
 
 def test_all_gives_each_gpu_a_file(double):
@@ -43,71 +41,89 @@ def test_all_gives_each_gpu_a_file(double):
 
 @pytest.mark.parametrize("bad, fault", [(0, "sticky"), (1, "crash"), (1, "hang"), (2, "error")])
 def test_one_bad_gpu_does_not_stop_the_rest(double, bad, fault):
-    done = double.run("basic", "-d", "all", "--timeout", "2", GPUS=3, FAULT=fault, FAULT_GPU=bad)
+    done = double.run("basic", "-d", "all", "--hang-timeout", "1", GPUS=3, FAULT=fault, FAULT_GPU=bad)
     assert done.returncode == 3
     assert f"GPU {bad}: basic.faulty failed" in done.stderr
-    complete = {uuid: result["run"]["complete"]
-                for uuid, result in results_by_uuid(double.folder).items()}
-    assert complete == {UUID(gpu): gpu != bad for gpu in range(3)}
+    results = results_by_uuid(double.folder)
+    assert sorted(results) == [UUID(0), UUID(1), UUID(2)]
+    assert [statuses(results[UUID(gpu)])[1] == "ok" for gpu in range(3)] == [gpu != bad for gpu in range(3)]
 
 
-def test_a_gpu_that_cannot_be_opened_does_not_stop_the_rest(double):
-    done = double.run("basic", "-d", "all", GPUS=2, FAULT="error", FAULT_GPU=0, FAULT_CALL=3)
+def check_failed_to_open(result, cause):
+    assert not result["run"]["complete"] and cause in result["run"]["error"]
+    assert (result["findings"], result["probes"]) == ({}, {})
+    assert result["host"]["name"]
+
+
+# The double's first calls count the GPUs, describe one and open it.
+@pytest.mark.parametrize("call, fault, cause, uuid", [
+    (2, "error", "planted error", None),
+    (3, "error", "planted error", UUID(0)),
+    (3, "crash", "died", UUID(0)),
+    (3, "hang", "no progress for 1 s", UUID(0)),
+])
+def test_a_gpu_that_does_not_open_leaves_a_result_that_fails_the_fleet(double, memstrata, call, fault,
+                                                                      cause, uuid):
+    done = double.run("basic", "-d", "all", "--hang-timeout", "1", GPUS=3, FAULT=fault, FAULT_GPU=0,
+                      FAULT_CALL=call)
     assert done.returncode == 3
-    assert "GPU 0: planted error" in done.stderr
-    assert list(results_by_uuid(double.folder)) == [UUID(1)]
+    assert "GPU 0: " in done.stderr and cause in done.stderr
+    results = results_by_uuid(double.folder)
+    assert set(results) == {uuid, UUID(1), UUID(2)}
+    check_failed_to_open(results[uuid], cause)
+    assert results[uuid]["device"]["name"] == ("Test Double" if uuid else "unknown GPU")
+    assert memstrata("fleet", *double.folder.iterdir()).returncode in (1, 4)
 
 
-def test_a_healthy_gpu_has_every_fact_and_no_warning(double):
-    result = double.measure("basic")
-    assert not result["run"].get("shared_gpu") and not result["run"].get("warnings")
-    facts = {"driver": "999.1", "link_generation": 4, "link_width_max": 16, "sm_clock_hz": 1e9,
-             "throttle_reasons": [], "ecc_corrected_new": 0, "unavailable": {}}
-    assert {name: result["device"][name] for name in facts} == facts
+@pytest.mark.parametrize("arguments", [["-o", "out.json"], ["-d", "all", "-o", "."]])
+def test_a_named_output_says_that_there_was_no_gpu(double, arguments):
+    assert double.run(*arguments, GPUS=0).returncode == 3
+    [result] = results_by_uuid(double.folder).values()
+    check_failed_to_open(result, "the double has no GPU")
+    assert (result["device"]["name"], result["host"]["gpus"]) == ("unknown GPU", 0)
 
 
-@pytest.mark.parametrize("settings", [{"PROCESSES": 2}, {"GAPS": 2, "NVML": "no_start"}])
-def test_a_shared_gpu_is_recorded_and_passes_no_gate(double, memstrata, settings):
-    done = double.run("basic", "-qo", double.output, **settings)
-    assert "warning: another process used the GPU" in done.stderr
-    assert double.result()["run"]["shared_gpu"]
-    assert memstrata("compare", double.output, double.output).returncode == 4
+@pytest.mark.parametrize("sickness, state", [("lost", "lost"), ("reset", "requires_reset"),
+                                             ("recovery", "requires_reset")])
+def test_nvml_says_why_a_gpu_does_not_open(double, sickness, state):
+    result = double.measure(code=3, FAULT="error", FAULT_CALL=3, SICK=sickness)
+    check_failed_to_open(result, "planted error; NVML says that the GPU")
+    assert (result["device"]["gpu_error"], result["device"]["uuid"]) == (state, UUID(0))
+    assert not {"sm_clock_hz", "link_generation", "ecc_corrected_new"} & set(result["device"])
 
 
-def test_throttling_keeps_the_samples_and_flags_them(double):
-    result = double.measure("basic", THROTTLE=0x44)
-    assert result["device"]["throttle_reasons"] == ["power_cap", "hardware_thermal"]
-    assert "throttled" in result["run"]["warnings"][0]
-    [point] = points(result, "basic.first")
-    assert point["throttled"] and point["value"] == 50e9
+@pytest.mark.parametrize("env", [{}, {"CUDA_VISIBLE_DEVICES": "0,1,2"}])
+@pytest.mark.parametrize("sickness, uuid", [("lost", None), ("reset", UUID(2))])
+def test_a_sick_gpu_that_only_nvml_lists_does_not_vanish(double, sickness, uuid, env):
+    done = double.run("basic", "-d", "all", GPUS=2, NVML_GPUS=3, SICK=sickness, SICK_GPU=2, env=env)
+    assert done.returncode == 3
+    results = results_by_uuid(double.folder)
+    assert set(results) == {UUID(0), UUID(1), uuid}
+    check_failed_to_open(results[uuid], "NVML says")
+    assert results[uuid]["device"].get("pci_address") == (uuid and "FFFF:0D:00.0")
+    assert [result["host"]["gpus"] for result in results.values()] == [3, 3, 3]
+    assert "gpu_error" not in results[UUID(1)]["device"]
 
 
-def test_an_idle_clock_is_no_throttling(double):
-    assert double.measure("basic", THROTTLE=0x3)["device"]["throttle_reasons"] == []
+@pytest.mark.parametrize("typed", ["2", UUID(2)])
+@pytest.mark.parametrize("sickness", ["lost", "reset"])
+def test_a_sick_gpu_that_only_nvml_lists_is_no_typing_mistake(double, typed, sickness):
+    result = double.measure("-d", typed, code=3, GPUS=2, NVML_GPUS=3, SICK=sickness, SICK_GPU=2)
+    check_failed_to_open(result, "does not offer it")
 
 
-def test_only_new_ecc_errors_count(double):
-    assert 0 < double.measure("basic", ECC_STEP=5)["device"]["ecc_corrected_new"] < 100
+def test_a_sick_gpu_that_keeps_cuda_from_starting_is_named(double):
+    result = double.measure(code=3, GPUS=0, NVML_GPUS=3, SICK="reset", SICK_GPU=1)
+    check_failed_to_open(result, "the double has no GPU; NVML says that the GPU requires a reset")
+    assert result["device"]["uuid"] == UUID(1)
 
 
-@pytest.mark.parametrize("trouble, reason", [
-    ("no_start", "Driver Not Loaded"), ("no_device", "Not Found"), ("refuses", "Not Supported")])
-def test_a_fact_that_nvml_denies_is_absent_with_its_reason(double, trouble, reason):
-    device = double.measure("basic", NVML=trouble)["device"]
-    for fact in ["link_generation", "link_width", "throttle_reasons", "ecc_corrected_new"]:
-        assert fact not in device
-        assert reason in device["unavailable"][fact]
-
-
-def test_a_run_needs_no_nvml(double, tmp_path):
-    # A file that cannot be loaded also hides the NVML of a machine that has one.
-    (tmp_path / "libnvidia-ml.so.1").write_text("no library")
-    result = double.measure("basic", env={"LD_LIBRARY_PATH": str(tmp_path)})
-    assert statuses(result) == ["ok"] * 3
-    assert "libnvidia-ml.so.1" in result["device"]["unavailable"]["link_width"]
-
-
-def test_a_mig_slice_has_no_pin_rate_and_ignores_its_neighbours(double):
-    result = double.measure("basic", "--set", "rate=150", "-d", "MIG-0123abcd", MIG=1, PROCESSES=5)
-    assert result["device"]["mig"] and not result["run"].get("shared_gpu")
-    assert result["findings"]["basic.first_bandwidth"].get("limit") is None
+@pytest.mark.parametrize("settings", [
+    {},
+    {"SICK": "lost", "SICK_GPU": 2, "env": {"CUDA_VISIBLE_DEVICES": "0,1"}},
+    {"SICK": "lost", "SICK_GPU": 2, "env": {"CUDA_VISIBLE_DEVICES": "0,1,-1"}},
+    {"SICK": "recovery", "SICK_GPU": 1},
+])
+def test_a_hidden_gpu_is_not_missed(double, settings):
+    assert double.run("basic", "-d", "all", GPUS=2, NVML_GPUS=3, **settings).returncode == 0
+    assert len(double.files()) == 2

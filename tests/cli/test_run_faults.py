@@ -17,7 +17,9 @@ def check_consistent(result):
     for finding in result["findings"].values():
         assert finding["value"] == 50e9 or (finding["value"] is None and finding["reason"])
     if result["run"]["complete"]:
-        assert statuses(result) == ["ok"] * 3
+        assert len(statuses(result)) == 3 and "error" not in result["run"]
+        assert not any((probe["reason"] or "").startswith(("not run", "unfinished", "the run was stopped"))
+                       for probe in result["probes"].values())
 
 
 @pytest.mark.parametrize("fault", ["error", "sticky", "crash", "terminate"])
@@ -32,18 +34,18 @@ def test_every_call_may_fail(double, fault):
                           FAULT_CALL=call)
         assert done.returncode in (0, 3), call
         assert (done.returncode == 3) == done.stderr.startswith("memstrata: "), call
-        if not double.files():
-            assert done.returncode == 3, call
-            continue
         assert double.files() == ["out.json"]
         result = double.result()
         check_consistent(result)
+        assert result["run"]["complete"] == ("error" not in result["run"]), call
+        assert (done.returncode == 0) == (result["run"]["complete"] and "failed" not in statuses(result)), call
+        outcomes.add(done.returncode)
+        if not result["probes"]:
+            continue
         assert len(result["probes"]) == len(result["findings"]) == 3
-        assert result["run"]["complete"] == (done.returncode == 0), call
         if fault == "error":
             assert statuses(result).count("ok") >= 2, call
-        outcomes.add(result["run"]["complete"])
-    assert {False, True} <= outcomes
+    assert outcomes == {0, 3}
 
 
 def test_a_failed_probe_costs_the_others_nothing(double):
@@ -52,22 +54,24 @@ def test_a_failed_probe_costs_the_others_nothing(double):
     assert "basic.faulty failed: planted error" in done.stderr
     result = double.result()
     assert statuses(result) == ["ok", "failed", "ok"]
+    assert result["run"]["complete"] and "error" not in result["run"]
     assert [point["value"] for point in points(result, "basic.faulty")] == [50e9, None]
 
 
 @pytest.mark.parametrize("fault, cause", [
     ("sticky", "an error left the GPU unusable"),
     ("crash", "the measuring process died: Segmentation fault"),
-    ("hang", "the time limit of 2 s ran out"),
+    ("hang", "the GPU or its driver hung: no progress for 1 s"),
 ])
 def test_a_lost_gpu_keeps_what_was_measured_and_skips_the_rest(double, fault, cause):
-    done = double.run("basic", "-o", double.output, "--timeout", "2", FAULT=fault)
+    done = double.run("basic", "-o", double.output, "--hang-timeout", "1", FAULT=fault)
     assert done.returncode == 3
     assert cause in done.stderr
     result = double.result()
     check_consistent(result)
     assert statuses(result) == ["ok", "failed", "skipped"]
     assert cause in result["probes"]["basic.last"]["reason"]
+    assert cause in result["run"]["error"] and not result["run"]["complete"]
 
 
 def test_a_lost_gpu_is_not_taken_for_a_lack_of_memory(double):
@@ -85,6 +89,23 @@ def test_a_slow_run_stops_at_its_time_limit(double):
     result = double.measure("basic", "--set", "size=1K..1G:8", "--timeout", "1", code=3, WAIT_US=5000)
     assert not result["run"]["complete"]
     assert 0 < len(points(result, "basic.first")) < 160
+
+
+def test_a_slow_probe_that_makes_progress_is_not_taken_for_hung(double):
+    result = double.measure("basic.first", "--set", "size=1K..1M:2", "--hang-timeout", "1", WAIT_US=8000)
+    assert result["probes"]["basic.first"]["seconds"] > 1.3
+
+
+def test_a_suspended_job_is_not_taken_for_hung(double):
+    process = double.start("basic", "-o", double.output, "--hang-timeout", "1", WAIT_US=20000)
+    wait_until(double.output.exists)
+    os.killpg(process.pid, signal.SIGSTOP)
+    time.sleep(1.2)
+    # The supervisor wakes first, so that it cannot yet see any new progress.
+    os.kill(process.pid, signal.SIGCONT)
+    time.sleep(0.1)
+    os.killpg(process.pid, signal.SIGCONT)
+    assert double.finish(process).returncode == 0
 
 
 def test_ctrl_c_ends_a_hung_kernel(double):

@@ -4,9 +4,10 @@ import os
 import pty
 import re
 import resource
+import signal
 
 import pytest
-from double import parse, statuses
+from double import parse, statuses, wait_until
 
 
 def test_a_plain_run_prints_its_summary_and_names_its_file(double):
@@ -54,23 +55,63 @@ def test_runs_in_one_folder_in_one_second_keep_a_file_each(double):
 
 @pytest.mark.parametrize("arguments, settings, cause", [
     (["basic"], {"GPUS": 0}, "no GPU"),
-    (["special.newer"], {}, "left as it was"),
+    (["basic"], {"FAULT": "error", "FAULT_CALL": 3}, "planted error"),
+    (["special.checked", "--set", "answer=41"], {}, "verification failed"),
     (["basic.faulty", "--set", "size=2K"], {"FAULT": "sticky"}, "unusable"),
     (["basic.faulty", "--set", "size=2K"], {"FAULT": "crash"}, "died"),
     (["basic.faulty", "--set", "size=2K", "--timeout", "0.5"], {"FAULT": "hang"}, "time limit"),
 ])
-def test_a_run_that_measured_nothing_replaces_no_result(double, arguments, settings, cause):
+def test_a_faulty_gpu_sets_the_earlier_result_aside(double, memstrata, arguments, settings, cause):
     double.measure("basic")
     earlier = double.output.read_bytes()
-    done = double.run(*arguments, "-qo", double.output, **settings)
+    done = double.run(*arguments, "-qo", "out.json", **settings)
     assert done.returncode == 3
-    assert cause in done.stderr
-    assert double.output.read_bytes() == earlier
+    assert cause in done.stderr and "kept as out.json.previous" in done.stderr
+    assert (double.folder / "out.json.previous").read_bytes() == earlier
+    assert not any(finding["value"] for finding in double.result()["findings"].values())
+    assert memstrata("check", double.output).returncode in (1, 4)
 
 
-@pytest.mark.parametrize("arguments", [[], ["-o", "out.json"], ["-d", "all", "-o", "new/folder"],
-                                       ["--report", "report"]])
-def test_no_gpu_leaves_nothing_behind(double, arguments):
+def test_night_after_night_no_measurement_is_lost_and_no_failure_piles_up(double):
+    double.output.touch(mode=0o600)
+    for seed, gpus in enumerate([0, 1, 0, 0, 1, 0]):
+        double.measure("basic", "--seed", str(seed), GPUS=gpus, code=0 if gpus else 3)
+    seeds = {path.name: parse(path.read_text())["run"]["seed"] for path in double.folder.iterdir()}
+    assert seeds == {"out.json": 5, "out.json.previous": 1, "out.json.previous-2": 4}
+    assert {path.stat().st_mode & 0o777 for path in double.folder.iterdir()} == {0o600}
+
+
+def test_a_file_of_another_kind_is_kept_too_and_a_link_stays_a_link(double):
+    (double.folder / "target").write_text("notes")
+    double.output.symlink_to("target")
+    assert double.measure(GPUS=0, code=3)["run"]["error"]
+    assert double.output.is_symlink() and (double.folder / "out.json.previous").read_text() == "notes"
+
+
+def test_a_run_that_skipped_everything_exits_3_and_replaces_no_result(double):
+    assert double.measure("special.newer", code=3)["run"]["complete"]
+    double.measure("basic")
+    earlier = double.output.read_bytes()
+    done = double.run("special.newer", "-qo", double.output)
+    assert done.returncode == 3
+    assert "nothing was measured: special.newer was skipped: it needs sm_90" in done.stderr
+    assert "left as it was" in done.stderr
+    assert (double.files(), double.output.read_bytes()) == (["out.json"], earlier)
+
+
+def test_ctrl_c_before_the_first_figure_replaces_no_result(double):
+    double.measure("basic")
+    earlier = double.output.read_bytes()
+    opening = double.log.with_name("opening")
+    process = double.start("basic", "-o", double.output, FAULT="hang", FAULT_CALL=3, BINDING_LOG=opening)
+    wait_until(opening.exists)
+    process.send_signal(signal.SIGINT)
+    assert double.finish(process).returncode == -signal.SIGINT
+    assert (double.files(), double.output.read_bytes()) == (["out.json"], earlier)
+
+
+@pytest.mark.parametrize("arguments", [[], ["-d", "all"], ["--report", "report"]])
+def test_no_gpu_leaves_no_file_that_was_not_asked_for(double, arguments):
     done = double.run(*arguments, GPUS=0)
     assert (done.returncode, done.stdout, double.files()) == (3, "", [])
     assert done.stderr == "memstrata: the double has no GPU\n"

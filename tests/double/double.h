@@ -3,21 +3,40 @@
  *   GPUS                how many there are (default: 1)
  *   FREE_BYTES          free device memory (default: 8 GiB)
  *   MAX_PINNED_BYTES    larger pinned allocations are refused
- *   MIG                 1 for a slice
- *   GAPS                times that each watching kernel loses the SM
+ *   MIG, INTEGRATED     1 for a slice, or for a GPU that shares the host's memory
+ *   COHERENT            1 for a GPU whose host memory is not behind PCIe
+ *   MPS                 1 if the process is an MPS client
+ *   CLOCKS              MHZ:MS,... the SM clock over the watched time, repeating; its peak is 1000
+ *   GAPS, GAP_US        how often each watching kernel loses the SM, and for how long each time
  *   WAIT_US             how long each wait takes
  *   FAULT               error, sticky, hang, crash or terminate
  *   FAULT_CALL          the call that meets it, from 1; without this, double_meet_fault does
  *   FAULT_GPU           the only GPU that has it
  *   LOG                 a file that gains a line at exit: calls made, and resources not released
+ *   BINDING_LOG         a file that gains the memory policy and the CPUs when the GPU is opened
  *   NVML                no_start, no_device or refuses
- *   THROTTLE, PROCESSES NVML's throttle mask and count of processes
- *   ECC_STEP            corrected errors between two readings */
+ *   NVML_GPUS           how many GPUs NVML lists (default: GPUS)
+ *   SICK                NVML's diagnosis: lost, reset, recovery, remap_pending or remap_failed
+ *   SICK_GPU            the only GPU that it holds for
+ *   SICK_AFTER          it holds from this reading of the throttle mask on, which follows each
+ * probe THROTTLE            NVML's throttle mask THROTTLE_READS      how many readings show it
+ *   PROCESSES           NVML's count of processes
+ *   MPS_CLIENTS         and of MPS clients
+ *   DISPLAY             1 if the GPU drives a display
+ *   NEAR_CPUS           the CPUs nearest to the GPU, as 0,1,2
+ *   NEAR_NODES          and the NUMA nodes
+ *   ECC_STEP            corrected errors between two readings
+ * Like CUDA, it reads CUDA_LAUNCH_BLOCKING when it starts, which then slows all timed work. */
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Bus numbers fall as the index rises, as CUDA_VISIBLE_DEVICES can arrange. */
+enum { DOUBLE_PCI_DOMAIN = 0xFFFF, DOUBLE_FIRST_BUS = 15 };
+#define DOUBLE_UUID_FORMAT "%s-0123abcd-%04x-0000-0000-000000000000"
 
 static inline size_t double_number(const char *variable, size_t fallback)
 {

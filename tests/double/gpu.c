@@ -1,10 +1,12 @@
 #include "harness/backend/gpu.h"
 #include "tests/double/double.h"
 
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { HEADER_BYTES = 4096 };
@@ -14,7 +16,8 @@ static struct gpu {
     size_t index;
     size_t calls, fault_call;
     size_t resources, device_bytes;
-    bool lost, error_pending;
+    double watched_ms;
+    bool lost, error_pending, launch_blocking;
 } state;
 
 void double_meet_fault(void)
@@ -69,6 +72,7 @@ bool gpu_count(unsigned *count, struct failure *failure)
 {
     atexit(write_log);
     state.index = SIZE_MAX;
+    state.launch_blocking = double_is("CUDA_LAUNCH_BLOCKING", "1");
     *count = (unsigned)double_number("DOUBLE_GPUS", 1);
     return checked_call(failure) && (*count || FAIL(failure, "the double has no GPU"));
 }
@@ -85,25 +89,48 @@ bool gpu_describe(unsigned index, struct device *device, struct failure *failure
                               .architecture = 80,
                               .sm_count = 4,
                               .threads_per_sm = 2048,
+                              .registers_per_sm = 65536,
+                              .shared_bytes_per_sm = 100 << 10,
                               .l2_bytes = 1 << 20,
                               .memory_bytes = (size_t)16 << 30,
                               .sm_clock_peak_hz = 1e9,
                               .memory_clock_hz = 1e9,
                               .bus_bits = 400,
                               .mig = double_number("DOUBLE_MIG", 0),
+                              .integrated = double_number("DOUBLE_INTEGRATED", 0),
+                              .may_use_mps = double_number("DOUBLE_MPS", 0),
                               .cuda_driver = 13000,
                               .cuda_runtime = 13000};
-    snprintf(device->uuid, sizeof device->uuid, "%s-0123abcd-%04x-0000-0000-000000000000",
-             device->mig ? "MIG" : "GPU", index);
-    /* In the opposite order, as CUDA_VISIBLE_DEVICES can arrange. */
-    snprintf(device->pci_address, sizeof device->pci_address, "FFFF:%02X:00.0", 15 - index);
+    device->coherent_host = device->integrated || double_number("DOUBLE_COHERENT", 0);
+    snprintf(device->uuid, sizeof device->uuid, DOUBLE_UUID_FORMAT, device->mig ? "MIG" : "GPU",
+             index);
+    device_set_pci_address(device, DOUBLE_PCI_DOMAIN, DOUBLE_FIRST_BUS - index, 0);
     return checked_call(failure);
+}
+
+/* The policy is -1 where the system does not tell it. */
+static void log_binding(void)
+{
+    const char *path = getenv("DOUBLE_BINDING_LOG");
+    FILE *log = path ? fopen(path, "a") : NULL;
+    if (!log)
+        return;
+    int policy = -1;
+    syscall(SYS_get_mempolicy, &policy, NULL, 0UL, NULL, 0UL);
+    fprintf(log, "%d", policy);
+    cpu_set_t cpus;
+    sched_getaffinity(0, sizeof cpus, &cpus);
+    for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++)
+        if (CPU_ISSET(cpu, &cpus))
+            fprintf(log, " %zu", cpu);
+    fclose(log);
 }
 
 struct gpu *gpu_open(unsigned index, struct device *device, struct pool *pool,
                      struct failure *failure)
 {
     (void)pool;
+    log_binding();
     state.index = index;
     device->free_bytes = free_bytes();
     device->code_architecture = device->architecture;
@@ -178,14 +205,31 @@ void gpu_timer_start(struct gpu *gpu, double head_start_seconds)
 bool gpu_timer_stop(struct gpu *gpu, double *seconds, struct failure *failure)
 {
     (void)gpu;
-    *seconds = 1e-3;
+    *seconds = state.launch_blocking ? 1.1e-3 : 1e-3;
     return gpu_wait(failure);
+}
+
+static double clock_ghz(double watched_ms)
+{
+    const char *steps = getenv("DOUBLE_CLOCKS");
+    for (const char *step = steps; step;) {
+        char *rest;
+        double mhz = strtod(step, &rest);
+        watched_ms -= strtod(rest + 1, &rest);
+        if (watched_ms < 0)
+            return mhz / 1e3;
+        step = *rest ? rest + 1 : steps;
+    }
+    return 1;
 }
 
 bool gpu_watch(struct gpu *gpu, double seconds, struct watch *watch, struct failure *failure)
 {
-    (void)gpu;
-    uint64_t ns = (uint64_t)(seconds * 1e9);
-    *watch = (struct watch){.cycles = ns, .ns = ns, .gaps = double_number("DOUBLE_GAPS", 0)};
+    uint64_t gaps = double_number("DOUBLE_GAPS", 0);
+    uint64_t gap_ns = gaps * double_number("DOUBLE_GAP_US", 2000) * 1000;
+    uint64_t ns = (uint64_t)(seconds * 1e9) - gap_ns;
+    uint64_t cycles = (uint64_t)((double)ns * clock_ghz(gpu->watched_ms));
+    *watch = (struct watch){cycles, ns, gaps, gap_ns};
+    gpu->watched_ms += seconds * 1e3;
     return checked_call(failure);
 }

@@ -1,78 +1,187 @@
 /* A libnvidia-ml.so.1 for the double. A GPU's link is as wide as its PCI bus number. */
+#include "harness/device/nvml_api.h"
 #include "tests/double/double.h"
 
 #include <stdio.h>
 
-enum { SUCCESS = 0, NOT_SUPPORTED = 3, NOT_FOUND = 6, INSUFFICIENT_SIZE = 7, NO_DRIVER = 9 };
+/* A handle points at the GPU's index. */
+static unsigned chosen;
+static unsigned long long corrected_errors;
+static size_t throttle_reads;
 
-static unsigned bus;
-static unsigned long long corrected_errors = 100;
+static bool is_sick(const char *sickness)
+{
+    return double_is("DOUBLE_SICK", sickness) &&
+           double_number("DOUBLE_SICK_GPU", chosen) == chosen &&
+           throttle_reads >= double_number("DOUBLE_SICK_AFTER", 0);
+}
 
 static int answer(void)
 {
-    return double_is("DOUBLE_NVML", "refuses") ? NOT_SUPPORTED : SUCCESS;
+    if (is_sick("lost"))
+        return NVML_ERROR_GPU_IS_LOST;
+    if (is_sick("reset"))
+        return NVML_ERROR_RESET_REQUIRED;
+    return double_is("DOUBLE_NVML", "refuses") ? NVML_ERROR_NOT_SUPPORTED : NVML_SUCCESS;
 }
 
 const char *nvmlErrorString(int error)
 {
-    return error == NO_DRIVER   ? "Driver Not Loaded"
-           : error == NOT_FOUND ? "Not Found"
-                                : "Not Supported";
+    return error == NVML_ERROR_DRIVER_NOT_LOADED ? "Driver Not Loaded"
+           : error == NVML_ERROR_NOT_FOUND       ? "Not Found"
+                                                 : "Not Supported";
 }
 
 int nvmlInit_v2(void)
 {
-    return double_is("DOUBLE_NVML", "no_start") ? NO_DRIVER : SUCCESS;
+    return double_is("DOUBLE_NVML", "no_start") ? NVML_ERROR_DRIVER_NOT_LOADED : NVML_SUCCESS;
 }
 
 int nvmlShutdown(void)
 {
-    return SUCCESS;
+    return NVML_SUCCESS;
 }
 
 int nvmlSystemGetDriverVersion(char *text, unsigned bytes)
 {
-    if (answer() == SUCCESS)
-        snprintf(text, bytes, "999.1");
-    return answer();
+    if (double_is("DOUBLE_NVML", "refuses"))
+        return NVML_ERROR_NOT_SUPPORTED;
+    snprintf(text, bytes, "999.1");
+    return NVML_SUCCESS;
+}
+
+int nvmlDeviceGetCount_v2(unsigned *count)
+{
+    *count = (unsigned)double_number("DOUBLE_NVML_GPUS", double_number("DOUBLE_GPUS", 1));
+    return NVML_SUCCESS;
+}
+
+int nvmlDeviceGetHandleByIndex_v2(unsigned index, void **device)
+{
+    chosen = index;
+    *device = &chosen;
+    if (is_sick("lost"))
+        return NVML_ERROR_GPU_IS_LOST;
+    return double_is("DOUBLE_NVML", "no_device") ? NVML_ERROR_NOT_FOUND : NVML_SUCCESS;
 }
 
 int nvmlDeviceGetHandleByPciBusId_v2(const char *address, void **device)
 {
-    bus = (unsigned)strtoul(address + strlen("0000:"), NULL, 16);
-    *device = &bus;
-    return double_is("DOUBLE_NVML", "no_device") ? NOT_FOUND : SUCCESS;
+    unsigned bus = (unsigned)strtoul(address + strlen("0000:"), NULL, 16);
+    return nvmlDeviceGetHandleByIndex_v2(DOUBLE_FIRST_BUS - bus, device);
 }
 
-#define NUMBER(function, type, expression)                                                      \
-    int function(const unsigned *device, type *number) /* NOLINT(bugprone-macro-parentheses) */ \
-    {                                                                                           \
-        (void)device;                                                                           \
-        *number = (expression);                                                                 \
-        return answer();                                                                        \
+int nvmlDeviceGetName(void *device, char *text, unsigned bytes)
+{
+    (void)device;
+    snprintf(text, bytes, "Test Double");
+    return NVML_SUCCESS;
+}
+
+int nvmlDeviceGetUUID(const unsigned *device, char *text, unsigned bytes)
+{
+    snprintf(text, bytes, DOUBLE_UUID_FORMAT, "GPU", *device);
+    return NVML_SUCCESS;
+}
+
+int nvmlDeviceGetPciInfo_v3(const unsigned *device, struct nvml_pci_info *info)
+{
+    *info = (struct nvml_pci_info){.domain = DOUBLE_PCI_DOMAIN, .bus = DOUBLE_FIRST_BUS - *device};
+    return NVML_SUCCESS;
+}
+
+#define NUMBER(function, expression)                       \
+    int function(const unsigned *device, unsigned *number) \
+    {                                                      \
+        (void)device;                                      \
+        *number = (unsigned)(expression);                  \
+        return answer();                                   \
     }
 
-NUMBER(nvmlDeviceGetCurrPcieLinkGeneration, unsigned, 4)
-NUMBER(nvmlDeviceGetMaxPcieLinkGeneration, unsigned, 4)
-NUMBER(nvmlDeviceGetCurrPcieLinkWidth, unsigned, *device)
-NUMBER(nvmlDeviceGetMaxPcieLinkWidth, unsigned, 16)
-NUMBER(nvmlDeviceGetCurrentClocksThrottleReasons, unsigned long long,
-       double_number("DOUBLE_THROTTLE", 0))
+NUMBER(nvmlDeviceGetCurrPcieLinkGeneration, 4)
+NUMBER(nvmlDeviceGetMaxPcieLinkGeneration, 4)
+NUMBER(nvmlDeviceGetCurrPcieLinkWidth, DOUBLE_FIRST_BUS - *device)
+NUMBER(nvmlDeviceGetMaxPcieLinkWidth, 16)
+NUMBER(nvmlDeviceGetDisplayActive, double_number("DOUBLE_DISPLAY", 0))
 
-int nvmlDeviceGetTotalEccErrors(void *device, int uncorrected, int counter,
-                                unsigned long long *count)
+int nvmlDeviceGetCurrentClocksThrottleReasons(void *device, unsigned long long *mask)
+{
+    (void)device;
+    bool lasts = throttle_reads++ < double_number("DOUBLE_THROTTLE_READS", SIZE_MAX);
+    *mask = lasts ? double_number("DOUBLE_THROTTLE", 0) : 0;
+    return answer();
+}
+
+int nvmlDeviceGetTotalEccErrors(void *device, int type, int counter, unsigned long long *count)
 {
     (void)device;
     (void)counter;
-    corrected_errors += uncorrected ? 0 : double_number("DOUBLE_ECC_STEP", 0);
-    *count = uncorrected ? 0 : corrected_errors;
+    bool corrected = type == NVML_MEMORY_ERROR_TYPE_CORRECTED;
+    corrected_errors += corrected ? double_number("DOUBLE_ECC_STEP", 0) : 0;
+    *count = corrected ? 100 + corrected_errors : 0;
     return answer();
+}
+
+int nvmlDeviceGetRemappedRows(void *device, unsigned *corrected, unsigned *uncorrected,
+                              unsigned *pending, unsigned *failed)
+{
+    (void)device;
+    *corrected = *uncorrected = 1;
+    *pending = is_sick("remap_pending");
+    *failed = is_sick("remap_failed");
+    return answer();
+}
+
+int nvmlDeviceGetFieldValues(void *device, int count, struct nvml_field *field)
+{
+    (void)device;
+    (void)count;
+    field->error =
+        field->id == NVML_FI_DEV_GET_GPU_RECOVERY_ACTION ? answer() : NVML_ERROR_NOT_SUPPORTED;
+    field->value.narrow = is_sick("recovery") ? NVML_GPU_RECOVERY_ACTION_GPU_RESET : 0;
+    return NVML_SUCCESS;
+}
+
+static int count_processes(const char *variable, size_t fallback, unsigned *count)
+{
+    *count = (unsigned)double_number(variable, fallback);
+    return answer() == NVML_SUCCESS && *count ? NVML_ERROR_INSUFFICIENT_SIZE : answer();
 }
 
 int nvmlDeviceGetComputeRunningProcesses_v3(void *device, unsigned *count, void *processes)
 {
     (void)device;
     (void)processes;
-    *count = (unsigned)double_number("DOUBLE_PROCESSES", 1);
-    return answer() == SUCCESS ? INSUFFICIENT_SIZE : answer();
+    return count_processes("DOUBLE_PROCESSES", 1, count);
+}
+
+int nvmlDeviceGetMPSComputeRunningProcesses_v3(void *device, unsigned *count, void *processes)
+{
+    (void)device;
+    (void)processes;
+    return count_processes("DOUBLE_MPS_CLIENTS", 0, count);
+}
+
+static int set_bits(const char *variable, unsigned words, unsigned long *mask)
+{
+    const char *list = getenv(variable);
+    for (char *rest; list && *list; list = rest + strspn(rest, ",")) {
+        unsigned long bit = strtoul(list, &rest, 10);
+        if (bit / 64 < words)
+            mask[bit / 64] |= 1UL << bit % 64;
+    }
+    return list ? NVML_SUCCESS : NVML_ERROR_NOT_SUPPORTED;
+}
+
+int nvmlDeviceGetCpuAffinity(void *device, unsigned words, unsigned long *mask)
+{
+    (void)device;
+    return set_bits("DOUBLE_NEAR_CPUS", words, mask);
+}
+
+int nvmlDeviceGetMemoryAffinity(void *device, unsigned words, unsigned long *mask, unsigned scope)
+{
+    (void)device;
+    (void)scope;
+    return set_bits("DOUBLE_NEAR_NODES", words, mask);
 }

@@ -32,12 +32,16 @@ bool gpu_count(unsigned *count, struct failure *failure)
     return FAIL(failure, "CUDA cannot start: %s", cudaGetErrorString(error));
 }
 
-static unsigned attribute(enum cudaDeviceAttr name, unsigned index)
+/* cudaDevAttrMpsEnabled, which the first releases of CUDA 12 lack. */
+enum { ATTRIBUTE_MPS_ENABLED = 133 };
+
+static unsigned attribute(enum cudaDeviceAttr name, unsigned index, unsigned if_unknown)
 {
     int value = 0;
-    if (cudaDeviceGetAttribute(&value, name, (int)index) != cudaSuccess)
-        cudaGetLastError();
-    return (unsigned)value;
+    if (cudaDeviceGetAttribute(&value, name, (int)index) == cudaSuccess)
+        return (unsigned)value;
+    cudaGetLastError();
+    return if_unknown;
 }
 
 static void format_uuid(const cudaUUID_t *uuid, bool mig, char *text)
@@ -65,20 +69,22 @@ bool gpu_describe(unsigned index, struct device *device, struct failure *failure
         .l2_bytes = (size_t)properties.l2CacheSize,
         .persisting_l2_bytes = (size_t)properties.persistingL2CacheMaxSize,
         .memory_bytes = properties.totalGlobalMem,
-        .sm_clock_peak_hz = 1e3 * attribute(cudaDevAttrClockRate, index),
-        .memory_clock_hz = 1e3 * attribute(cudaDevAttrMemoryClockRate, index),
+        .sm_clock_peak_hz = 1e3 * attribute(cudaDevAttrClockRate, index, 0),
+        .memory_clock_hz = 1e3 * attribute(cudaDevAttrMemoryClockRate, index, 0),
         .bus_bits = (unsigned)properties.memoryBusWidth,
         .ecc = properties.ECCEnabled,
         /* The runtime has no attribute for MIG, and NVML may be out of reach. */
         .mig = strstr(properties.name, " MIG ") != NULL,
+        .integrated = properties.integrated,
+        .may_use_mps = attribute((enum cudaDeviceAttr)ATTRIBUTE_MPS_ENABLED, index, 1),
         .coherent_host = properties.integrated || properties.hostNativeAtomicSupported ||
                          properties.pageableMemoryAccessUsesHostPageTables,
         .cuda_runtime = CUDART_VERSION,
     };
     snprintf(device->name, sizeof device->name, "%s", properties.name);
     format_uuid(&properties.uuid, device->mig, device->uuid);
-    snprintf(device->pci_address, sizeof device->pci_address, "%04X:%02X:%02X.0",
-             properties.pciDomainID, properties.pciBusID, properties.pciDeviceID);
+    device_set_pci_address(device, (unsigned)properties.pciDomainID, (unsigned)properties.pciBusID,
+                           (unsigned)properties.pciDeviceID);
     cudaDriverGetVersion(&device->cuda_driver);
     return true;
 }

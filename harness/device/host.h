@@ -1,0 +1,12 @@
+/* The machine that holds the GPU. */
+#pragma once
+
+#include "harness/device/nvml.h"
+
+/* Moves this thread, and those that it starts, to the CPUs and the NUMA node that are nearest to
+ * NVML's chosen GPU. It keeps to the CPUs that the process was given, and leaves alone a memory
+ * policy that the user has set. Memory that is already in use stays where it is. */
+void host_bind_near_gpu(struct nvml *nvml);
+
+/* A new reference. `pci_address` is the GPU's, or empty; `gpu_count` may be NaN. */
+json_t *host_facts(const char *pci_address, double gpu_count);

@@ -1,0 +1,63 @@
+/* The little of NVIDIA's nvml.h that is needed, since some toolkits lack that header. */
+#pragma once
+
+enum {
+    NVML_SUCCESS = 0,
+    NVML_ERROR_NOT_SUPPORTED = 3,
+    NVML_ERROR_NOT_FOUND = 6,
+    NVML_ERROR_INSUFFICIENT_SIZE = 7,
+    NVML_ERROR_DRIVER_NOT_LOADED = 9,
+    NVML_ERROR_FUNCTION_NOT_FOUND = 13,
+    NVML_ERROR_GPU_IS_LOST = 15,
+    NVML_ERROR_RESET_REQUIRED = 16,
+};
+
+enum { NVML_MEMORY_ERROR_TYPE_CORRECTED = 0, NVML_MEMORY_ERROR_TYPE_UNCORRECTED = 1 };
+enum { NVML_VOLATILE_ECC = 0, NVML_AFFINITY_SCOPE_NODE = 0 };
+enum { NVML_FI_DEV_GET_GPU_RECOVERY_ACTION = 230 };
+
+enum {
+    NVML_GPU_RECOVERY_ACTION_GPU_RESET = 1,
+    NVML_GPU_RECOVERY_ACTION_NODE_REBOOT = 2,
+    NVML_GPU_RECOVERY_ACTION_DRAIN_AND_RESET = 4,
+};
+
+/* nvmlPciInfo_t */
+struct nvml_pci_info {
+    char short_address[16];
+    unsigned domain, bus, device, device_id, subsystem_id;
+    char address[32];
+};
+
+/* nvmlFieldValue_t */
+struct nvml_field {
+    unsigned id, scope;
+    long long timestamp_us, latency_us;
+    int type, error;
+    union {
+        unsigned narrow;
+        unsigned long long wide;
+    } value;
+};
+
+/* An address from dlsym, as each kind of function that is called. */
+union nvml_function {
+    void *address;
+    int (*plain)(void);
+    const char *(*error_string)(int error);
+    int (*system_text)(char *text, unsigned bytes);
+    int (*system_count)(unsigned *count);
+    int (*by_address)(const char *pci_address, void **device);
+    int (*by_index)(unsigned index, void **device);
+    int (*text)(void *device, char *text, unsigned bytes);
+    int (*pci_info)(void *device, struct nvml_pci_info *info);
+    int (*count)(void *device, unsigned *count);
+    int (*mask)(void *device, unsigned long long *mask);
+    int (*ecc)(void *device, int error_type, int counter_type, unsigned long long *count);
+    int (*processes)(void *device, unsigned *count, void *processes);
+    int (*rows)(void *device, unsigned *corrected, unsigned *uncorrected, unsigned *pending,
+                unsigned *failed);
+    int (*fields)(void *device, int count, struct nvml_field *fields);
+    int (*cpus)(void *device, unsigned words, unsigned long *mask);
+    int (*nodes)(void *device, unsigned words, unsigned long *mask, unsigned scope);
+};
