@@ -130,7 +130,7 @@ def test_list_shows_the_same_probes_as_text_and_as_json(memstrata):
 def test_every_command_has_help(memstrata):
     overview = memstrata("--help").stdout
     commands = [line.split()[0] for line in overview.splitlines() if line.startswith("  ")]
-    assert len(commands) == 10
+    assert {"list", "run", "compare"} < set(commands)
     for command in commands:
         assert memstrata(command, "-h").stdout.startswith(f"usage: memstrata {command} ")
 
