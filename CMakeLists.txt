@@ -20,9 +20,7 @@ set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -
              $<$<BOOL:${MEMSTRATA_WERROR}>:-Werror>)
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
 
-# Static where the system has it, so that the executable can be copied to an offline node.
-find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
-find_library(JANSSON_LIBRARY NAMES libjansson.a jansson REQUIRED)
+include(scripts/cmake/jansson.cmake)
 find_package(Threads REQUIRED)
 
 if(MEMSTRATA_CUDA)

@@ -36,3 +36,24 @@ install_packages() {
     "${apt[@]}" update || true
     "${apt[@]}" install --no-install-recommends --no-remove "${missing[@]}" >/dev/null
 }
+
+# unpack_packages ARCHITECTURE FOLDER PACKAGE... puts the packages' files, without their dependencies,
+# under FOLDER. It runs none of their scripts, so it starts and enables no service, and needs no root.
+unpack_packages() (
+    local architecture=$1 folder=$2 package
+    shift 2
+    say "Unpacking $* for $architecture in $folder"
+    scratch=$(mktemp -d)
+    trap 'rm -r "$scratch"' EXIT
+    mkdir -p "$folder" "$scratch/lists/partial"
+    local apt=(apt-get -qq -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture"
+        -o "Dir::State::Lists=$scratch/lists" -o "Dir::Cache=$scratch" -o Acquire::Languages=none)
+    cd "$scratch" || return
+    # Run by root, apt downloads as the user _apt.
+    ((EUID != 0)) || chown -R _apt .
+    "${apt[@]}" update || true
+    "${apt[@]}" download "$@" || return
+    for package in *.deb; do
+        dpkg-deb --extract "$package" "$folder" || return
+    done
+)

@@ -5,22 +5,12 @@ if(NOT CMAKE_CUDA_COMPILER)
   return()
 endif()
 
-# Native code for each major architecture from Volta on, and PTX of the newest for later cards.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE supported
+  include(${CMAKE_CURRENT_LIST_DIR}/architectures.cmake)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE gpu_code
                   COMMAND_ERROR_IS_FATAL ANY)
-  string(REGEX MATCHALL "[0-9]+" supported "${supported}")
-  list(SORT supported COMPARE NATURAL)
-  set(last_major 6)
-  foreach(architecture ${supported})
-    math(EXPR major "${architecture} / 10")
-    if(major GREATER last_major)
-      list(APPEND architectures ${architecture}-real)
-      set(last_major ${major})
-      set(newest ${architecture})
-    endif()
-  endforeach()
-  set(CMAKE_CUDA_ARCHITECTURES ${architectures} ${newest}-virtual CACHE STRING "GPU architectures")
+  default_cuda_architectures(architectures "${gpu_code}" "${CMAKE_SYSTEM_PROCESSOR}")
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "GPU architectures")
 endif()
 
 enable_language(CUDA)
