@@ -23,7 +23,7 @@
 #define HOST_AND_DEVICE static inline
 #endif
 
-enum { WARP_LANES = 32, BLOCK_THREADS = 1024, MAX_TIMED_BLOCKS = 2048 };
+enum { WARP_LANES = 32, BLOCK_THREADS = 1024, MAX_TIMED_BLOCKS = 4096, MAX_SMS = 1024 };
 
 /* What one block of a self-timed kernel writes to mapped host memory. */
 struct block_report {

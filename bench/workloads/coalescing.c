@@ -8,7 +8,7 @@ enum { BLOCK_BYTES = 16384, FETCH_BYTES = 64 };
 
 static uint32_t rounds_for(const struct access *pattern)
 {
-    size_t spacing_bytes = (size_t)pattern->width * pattern->pitch >> pattern->run_shift;
+    size_t spacing_bytes = (size_t)pattern->width * pattern->pitch;
     size_t round_bytes = ACCESS_THREADS * pattern->loads * smaller(spacing_bytes, FETCH_BYTES);
     return (uint32_t)((BLOCK_BYTES + round_bytes - 1) / round_bytes);
 }
@@ -28,7 +28,7 @@ bool coalescing_prepare(struct trial *trial, struct access pattern)
         pattern.line_elements = ACCESS_LINE_BYTES / pattern.width;
         runs *= laps;
     }
-    pattern.rounds = rounds_for(&pattern);
+    pattern.rounds = pattern.shuffled ? 1 : rounds_for(&pattern);
     uint64_t count =
         round_down(runs << pattern.run_shift, ACCESS_THREADS * pattern.loads * pattern.rounds);
     if (count == 0 || count > INT32_MAX + 1ULL)

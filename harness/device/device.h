@@ -1,9 +1,8 @@
 /* What the driver says about a GPU, and the physical limits that follow from it. */
 #pragma once
 
+#include "kernels/api.h"
 #include "reports/result/result.h"
-
-enum { DEVICE_MAX_SMS = 1024 };
 
 /* A number that could not be queried is 0, and such a text is empty. */
 struct device {
@@ -11,7 +10,7 @@ struct device {
     unsigned architecture;      /* 90 for compute capability 9.0 */
     unsigned code_architecture; /* of the kernels that it runs, which may be older */
     unsigned sm_count, threads_per_sm, registers_per_sm;
-    uint16_t sm_ids[DEVICE_MAX_SMS]; /* of the SMs that this process can use, rising */
+    uint16_t sm_ids[MAX_SMS]; /* of the SMs that this process can use, rising */
     size_t shared_bytes_per_sm, shared_bytes_per_block;
     size_t l2_bytes, persisting_l2_bytes;
     size_t memory_bytes, free_bytes;

@@ -15,21 +15,21 @@ static void widen(struct span *span, uint64_t start, uint64_t end)
 uint32_t block_reports_sum(const struct block_report *reports, size_t count, struct sample *sample)
 {
     /* Each SM has a cycle counter of its own, which all its blocks share. */
-    struct span by_sm[MAX_TIMED_BLOCKS] = {0};
+    struct span by_sm[MAX_SMS] = {0};
     struct span ns = {0};
     uint32_t checksum = 0;
     for (const struct block_report *report = reports; report < reports + count; report++) {
         if (report->end_cycle == 0)
             continue;
-        widen(&by_sm[report->sm % MAX_TIMED_BLOCKS], report->start_cycle, report->end_cycle);
+        widen(&by_sm[report->sm % MAX_SMS], report->start_cycle, report->end_cycle);
         widen(&ns, report->start_ns, report->end_ns);
         checksum += report->checksum;
     }
 
-    double cycles[MAX_TIMED_BLOCKS];
+    double cycles[MAX_SMS];
     sample->sms = 0;
     sample->cycles = 0;
-    for (size_t sm = 0; sm < MAX_TIMED_BLOCKS; sm++) {
+    for (size_t sm = 0; sm < MAX_SMS; sm++) {
         if (by_sm[sm].end == 0)
             continue;
         cycles[sample->sms] = (double)(by_sm[sm].end - by_sm[sm].start);

@@ -14,6 +14,8 @@
 #define IN_L2            {"L2",            PLACE_CHIP,  80}
 #define IN_L2_NEAR       {"L2, near",      PLACE_CHIP,  81}
 #define IN_L2_FAR        {"L2, far",       PLACE_CHIP,  82}
+#define IN_L3            {"L3",            PLACE_CHIP,  90}
+#define IN_L4            {"L4",            PLACE_CHIP,  100}
 #define IN_DRAM          {"DRAM",          PLACE_BOARD, 120}
 #define IN_HOST_PINNED   {"Host pinned",   PLACE_HOST,  130}
 #define IN_HOST_STAGED   {"Host staged",   PLACE_HOST,  140}

@@ -7,11 +7,6 @@
 
 enum { L1, L2, L3, L4 };
 
-/* clang-format off */
-#define IN_L3 {"L3", PLACE_CHIP, 90}
-#define IN_L4 {"L4", PLACE_CHIP, 100}
-/* clang-format on */
-
 static bool prepare(struct trial *trial)
 {
     uint64_t bytes = trial_value(trial, "size");

@@ -108,7 +108,7 @@ const struct probe global_loaded_latency_probe = {
     .figure = FIGURE_TRADEOFF,
     .parameters = {{"warps", "count", "loading warps on each other SM",
                     .title = "Loading warps per SM", .values = "0..4,6..16:2,20,24,32",
-                    .quick = "0,2,4,6,8,12,16,24,32", .thorough = "0..32", .max = 32}},
+                    .quick = "0,2..12:2,16,24,32", .thorough = "0..32", .max = 32}},
     .metrics = {&metric_latency, &metric_bandwidth},
     .clock = PACED_BY_CHIP,
     .findings = {{"dram.loaded_latency", "DRAM latency at the knee, 95% of full load",

@@ -28,14 +28,13 @@ struct state {
 
 static size_t routes_bytes(size_t lines)
 {
-    return MAX_TIMED_BLOCKS * sizeof(struct side_of_sm) +
-           lines * (sizeof(uint32_t) + sizeof(uint8_t));
+    return MAX_SMS * sizeof(struct side_of_sm) + lines * (sizeof(uint32_t) + sizeof(uint8_t));
 }
 
 static struct routes routes_in(void *memory, size_t lines)
 {
     struct side_of_sm *sms = memory;
-    uint32_t *next = (uint32_t *)(sms + MAX_TIMED_BLOCKS);
+    uint32_t *next = (uint32_t *)(sms + MAX_SMS);
     return (struct routes){sms, next, (uint8_t *)(next + lines)};
 }
 
@@ -70,7 +69,7 @@ static struct sides sides_of(const struct side_times *times, size_t sms, struct 
 static bool link_lines(struct state *state, struct routes routes, const struct side_times *times,
                        const struct sides *sides, uint32_t block, bool want_far)
 {
-    struct side_of_sm *sm = &routes.sms[times->sm % MAX_TIMED_BLOCKS];
+    struct side_of_sm *sm = &routes.sms[times->sm % MAX_SMS];
     uint32_t *link = &sm->first_line;
     uint32_t linked = 0;
     sm->side = sides->of_sm[block];

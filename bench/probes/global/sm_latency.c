@@ -40,7 +40,7 @@ const struct probe global_sm_latency_probe = {
                "chip, and those across. The loads show each SM's distance from L2.",
     .figure = FIGURE_SCATTER,
     .parameters = {{"sm", "", "the SM's number", .title = "SM number", .values = "0..511",
-                    .max = MAX_TIMED_BLOCKS - 1},
+                    .max = MAX_SMS - 1},
                    {"target", .help = "what is accessed",
                     .choices = CHOICES("many_lines", "one_home"), .quick = "many_lines"}},
     .metrics = {&metric_latency},

@@ -53,7 +53,7 @@ const struct probe global_sm_scaling_probe = {
                "the bound.",
     .parameters = {{"sms", "SMs", "SMs at work", .title = "SMs at work",
                     .values = "1,2,4..32:4,40..512:8", .quick = "1,2,4..32:4,40,48..512:16",
-                    .thorough = "1..512", .min = 1, .max = MAX_TIMED_BLOCKS},
+                    .thorough = "1..512", .min = 1, .max = MAX_SMS},
                    LEVEL_PARAMETER(.values = "l2,dram", .quick = "dram")},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,

@@ -36,8 +36,8 @@ static int rising(const void *left, const void *right)
 /* The ids need not start at 0, nor follow each other, as under MIG or MPS. */
 static bool find_sms(struct device *device, struct failure *failure)
 {
-    if (device->sm_count > DEVICE_MAX_SMS)
-        return FAIL(failure, "it has more than %d SMs", DEVICE_MAX_SMS);
+    if (device->sm_count > MAX_SMS)
+        return FAIL(failure, "it has more than %d SMs", MAX_SMS);
     uint16_t *ids;
     if (!check(cudaMalloc((void **)&ids, sizeof device->sm_ids), failure))
         return false;
