@@ -18,7 +18,8 @@ bool output_is_standard(const char *path);
 /* Whether `path` can be written only once, as a pipe, a device or standard output can. */
 bool output_is_stream(const char *path);
 
-/* Replaces a regular file atomically, through a link too. */
+/* Replaces a regular file atomically. If `path` is a link, the link stays and its target is
+ * replaced. */
 bool output_write(const char *path, const void *data, size_t bytes, struct failure *failure);
 
 /* Prints a file's content. Returns false, with errno set, if its own source failed. */

@@ -22,7 +22,7 @@ char *pool_printf(struct pool *pool, const char *format, ...)
 char *pool_vprintf(struct pool *pool, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0), returns_nonnull));
 
-/* Takes over the caller's reference, and returns `document`. */
+/* Makes the pool own the caller's reference to a JSON value, and returns that value. */
 json_t *pool_keep(struct pool *pool, json_t *document);
 
 /* Takes over all that `other` owns, and leaves it empty. */
@@ -30,7 +30,7 @@ void pool_adopt(struct pool *pool, struct pool *other);
 
 void pool_free(struct pool *pool);
 
-/* Room for one more item in an array that has only ever grown through this function. */
+/* Returns the array with room for one more item. It must have grown only through this function. */
 void *pool_grow(struct pool *pool, void *items, size_t count, size_t item_bytes)
     __attribute__((returns_nonnull));
 

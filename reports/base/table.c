@@ -51,7 +51,7 @@ void table_print_text(FILE *out, const struct table *table, bool colour, struct 
     for (size_t row = 0; row < table->row_count; row++) {
         bool bold = colour && row == 0;
         fputs(bold ? "\033[1m" : "", out);
-        size_t blanks = 0; /* held back, so that no line ends in them */
+        size_t blanks = 0; /* printed only before text, so that no line ends in spaces */
         for (size_t column = 0; column < columns; column++) {
             const char *text = cell(table, row, column);
             size_t slack = widths[column] - text_length(text);

@@ -4,6 +4,7 @@
 #include "reports/base/map.h"
 #include "reports/gate/health.h"
 #include "reports/gate/identity.h"
+#include "reports/result/names.h"
 #include "reports/result/started.h"
 
 #include <string.h>
@@ -60,7 +61,8 @@ static void add_findings(struct fleet *fleet, struct pool *scratch, const struct
         const struct finding *finding = &clocked.findings[i];
         struct fleet_column *column = find_column(
             fleet->pool, model, finding, identity_finding_method(scratch, result, finding));
-        /* The tightest, so that neither the order of the files nor one lax file decides. */
+        /* The tightest tolerance holds, so that neither the order of the files nor one lax file
+         * decides. */
         column->finding.tolerance.other_card =
             fmin(column->finding.tolerance.other_card, finding->tolerance.other_card);
         struct observation seen = rule_observe(result, finding);
@@ -108,7 +110,7 @@ static const json_t *probe_versions(struct fleet *fleet, struct pool *scratch,
     return versions;
 }
 
-/* NULL for an empty text too. */
+/* NULL where the fact is absent or empty. */
 static const char *copy_fact(struct pool *pool, const json_t *facts, const char *name)
 {
     return text_copy(pool, text_or(fact_text(facts, name), NULL));
@@ -118,7 +120,6 @@ void fleet_add(struct fleet *fleet, const struct result *result)
 {
     struct pool *pool = fleet->pool;
     struct pool scratch = {0};
-    const json_t *ecc = json_object_get(result->device, "ecc");
     struct fleet_member member = {
         .path = result->path,
         .label = text_copy(pool, text_or(result->run.label, NULL)),
@@ -126,9 +127,8 @@ void fleet_add(struct fleet *fleet, const struct result *result)
         .uuid = copy_fact(pool, result->device, "uuid"),
         .pci_address = copy_fact(pool, result->device, "pci_address"),
         .model = find_model(fleet, &scratch, result),
-        .ecc = !json_is_boolean(ecc) ? NULL
-               : json_is_true(ecc)   ? "on"
-                                     : "off",
+        .ecc =
+            text_copy(pool, name_of_fact(json_object_get(result->device, "ecc"), NULL, &scratch)),
         .driver = copy_fact(pool, result->device, "driver"),
         .started_s = result_started_s(result),
         .listed_gpus = fact_number(result->host, "gpus"),

@@ -91,7 +91,7 @@ void fleet_fit_markdown(struct verdict *verdict, struct pool *pool);
 /* The checks that only a fleet has, by the names that --ignore takes; NULL ends the list. */
 extern const char *const fleet_check_names[];
 
-/* For the fleet's own files. */
+/* These two are for fleet.c, fleet_judge.c and fleet_facts.c. */
 void fleet_add_fault(struct fleet *fleet, size_t member, struct fleet_fault fault);
 /* Finds the cards, hosts and files whose facts differ from their peers'. */
 void fleet_judge_facts(struct fleet *fleet);

@@ -55,8 +55,8 @@ static void vote(json_t *votes, const char *group, const char *value)
     map_count(map_inner(votes, group), value);
 }
 
-/* A tie goes to the greatest value, whatever the files' order: the newer driver, ECC on, more GPUs.
- */
+/* The value that most peers have. A tie goes to the greatest, whatever the files' order: the newer
+ * driver, ECC on, more GPUs. */
 static const char *commonest(const json_t *votes, const char *group)
 {
     json_t *counts = json_object_get(votes, group);

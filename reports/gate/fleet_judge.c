@@ -21,7 +21,8 @@ static const char missing_step[] =
 static const char lone_method_step[] =
     "not comparable: measure a second card with the same memstrata and settings, or use 'compare'.";
 
-/* Of an even count, the better of the middle two: of two cards, the worse is then the outlier. */
+/* The median of an even count is the better of the middle two values, so that of two cards the
+ * worse is the outlier. */
 static double better_median(double *values, size_t count, enum better better)
 {
     statistics_median(values, count); /* sorts them */

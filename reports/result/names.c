@@ -9,7 +9,8 @@
 /* What a run's name holds. Runs whose names are the same move on to the next. */
 enum detail { DETAIL_LABEL, DETAIL_GPU, DETAIL_FILE, DETAIL_NUMBER, DETAIL_COUNT };
 
-/* Without its maker and, if `brief`, without its memory: "H100" for "NVIDIA H100 80GB HBM3". */
+/* The GPU's name without its maker and, if `brief`, its memory: "NVIDIA H100 80GB HBM3" is "H100".
+ */
 static const char *gpu_name(const struct result *result, bool brief, struct pool *pool)
 {
     static const char maker[] = "NVIDIA ";
@@ -36,7 +37,7 @@ static const char *run_name(const struct result *result, size_t index, enum deta
     case DETAIL_GPU:
         return label ? pool_printf(pool, "%s, %s", gpu, label) : gpu;
     case DETAIL_FILE:
-        /* A file that memstrata named is too long for a figure's key. */
+        /* The file names that `run` makes up are too long for a figure's key. */
         if (text_length(file) <= 16)
             return pool_printf(pool, "%s (%s)", text_or(label, gpu), file);
         /* fall through */
@@ -75,23 +76,44 @@ bool name_is_label_or_gpu(const char *name, const struct result *result, struct 
            strcmp(name, gpu_name(result, false, pool)) == 0;
 }
 
-static const char *name_of_scalar(const json_t *value, struct pool *pool)
+/* How a JSON value is put into text. */
+struct wording {
+    const char *yes, *no, *empty_list;
+    const char *unit; /* of numbers; NULL gives them bare, with every digit */
+};
+
+/* NULL for null and for an object. */
+static const char *scalar_text(const json_t *value, struct wording wording, struct pool *pool)
 {
+    double number = json_number_value(value);
+    if (json_is_number(value) && wording.unit)
+        return pool_printf(pool, "%s", units_format(number, wording.unit).text);
     if (json_is_number(value))
-        return pool_printf(pool, "%.15g", json_number_value(value));
+        return pool_printf(pool, "%.15g", number);
     if (json_is_boolean(value))
-        return json_is_true(value) ? "true" : "false";
-    return text_or(json_string_value(value), "");
+        return json_is_true(value) ? wording.yes : wording.no;
+    return json_string_value(value);
+}
+
+static const char *value_text(const json_t *value, struct wording wording, struct pool *pool)
+{
+    if (!json_is_array(value))
+        return scalar_text(value, wording, pool);
+    struct text_list items = {0};
+    for (size_t i = 0; i < json_array_size(value); i++)
+        text_list_add(&items, pool, "%s",
+                      text_or(scalar_text(json_array_get(value, i), wording, pool), ""));
+    return items.count ? text_list_join(&items, pool, ",") : wording.empty_list;
 }
 
 const char *name_of_value(const json_t *value, struct pool *pool)
 {
-    if (!json_is_array(value))
-        return name_of_scalar(value, pool);
-    struct text_list items = {0};
-    for (size_t i = 0; i < json_array_size(value); i++)
-        text_list_add(&items, pool, "%s", name_of_scalar(json_array_get(value, i), pool));
-    return text_list_join(&items, pool, ",");
+    return text_or(value_text(value, (struct wording){"true", "false", ""}, pool), "");
+}
+
+const char *name_of_fact(const json_t *fact, const char *unit, struct pool *pool)
+{
+    return value_text(fact, (struct wording){"on", "off", "none", unit}, pool);
 }
 
 const char *name_in_words(const char *name, struct pool *pool)

@@ -1,4 +1,4 @@
-/* What to call runs and series where several stand side by side. */
+/* Text for runs, series and JSON values, as tables, figures and exports show them. */
 #pragma once
 
 #include "reports/base/text.h"
@@ -20,8 +20,12 @@ const char *name_in_words(const char *name, struct pool *pool);
 const char *name_of_param(const struct probe_result *probe, const char *param, const json_t *value,
                           struct pool *pool);
 
-/* A parameter's or a fact's value with no unit, such as "4" or "0,32,64". */
+/* A JSON value as a program would read it, such as "4", "true" or "0,32,64"; "" if it is absent. */
 const char *name_of_value(const json_t *value, struct pool *pool);
+
+/* The same for people, such as "1.98 GHz", "on" or "none"; NULL if it is absent. `unit` may be
+ * NULL. */
+const char *name_of_fact(const json_t *fact, const char *unit, struct pool *pool);
 
 /* The label of `x` on a category axis; NULL where it has none. */
 const char *name_of_category(const struct axis *axis, double x);

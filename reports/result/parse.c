@@ -48,7 +48,8 @@ static void explain(const json_error_t *error, const char *text, size_t bytes,
         failure_set(failure, "invalid JSON at line %d: %s", error->line, error->text);
 }
 
-/* Each parsed value costs far more memory than its text. Counting commas needs no parser. */
+/* A parsed value costs far more memory than its text, so values are counted first, by the commas
+ * and brackets before them. */
 static bool has_too_many_values(const char *text, size_t bytes)
 {
     size_t values = 0;
