@@ -189,9 +189,9 @@ static const char *missing_gpus(const struct fleet *fleet, const struct host *ho
 {
     const char *group = host->kind->gpu_name;
     double expected = (double)fleet->expected_gpus;
-    double listed = expected ? expected : strtod(commonest(listed_votes, group), NULL);
-    double measured = expected ? expected : strtod(commonest(measured_votes, group), NULL);
-    const char *source = expected ? "--expect-gpus asks for" : "its peers have";
+    double listed = expected > 0 ? expected : strtod(commonest(listed_votes, group), NULL);
+    double measured = expected > 0 ? expected : strtod(commonest(measured_votes, group), NULL);
+    const char *source = expected > 0 ? "--expect-gpus asks for" : "its peers have";
     if (host->listed_gpus < listed)
         return pool_printf(fleet->pool, "GPUs that the host's driver lists: %g, where %s %g",
                            host->listed_gpus, source, listed);

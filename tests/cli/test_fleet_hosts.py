@@ -10,14 +10,17 @@ from gate_runs import FIXTURES, drop, named, probe_named, save_all, scale
 READ = "dram.read_bandwidth"
 
 
-def without_curves(path):
+def abridged(path):
+    """Without the curves and most of the prose, which would only slow the tests."""
     result = json.loads(path.read_text())
-    for probe in result["probes"]:
-        probe["series"] = []
+    result["probes"] = [{key: probe[key] for key in ("name", "version", "status", "x")}
+                        for probe in result["probes"]]
+    for found in result["findings"]:
+        found.pop("advice", None)
     return json.dumps(result)
 
 
-RECORDED = without_curves(FIXTURES / "runs/idle/h200-1.json")
+RECORDED = abridged(FIXTURES / "runs/idle/h200-1.json")
 
 
 def card(host, slot=0):
