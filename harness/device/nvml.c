@@ -173,7 +173,8 @@ double nvml_read(struct nvml *nvml, enum nvml_number number)
         error = ASK(nvml, name, count, &narrow);
     if (error == NVML_SUCCESS)
         return (double)(wide + narrow);
-    nvml->gpu.reasons[number] = nvml->gpu.handle ? describe(nvml, error) : nvml->gpu.why_no_handle;
+    bool lacks_gpu = !nvml->why_not_started && !nvml->gpu.handle;
+    nvml->gpu.reasons[number] = lacks_gpu ? nvml->gpu.why_no_handle : describe(nvml, error);
     return NAN;
 }
 

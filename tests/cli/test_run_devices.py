@@ -72,7 +72,8 @@ def test_a_gpu_that_does_not_open_leaves_a_result_that_fails_the_fleet(double, m
     assert set(results) == {uuid, UUID(1), UUID(2)}
     check_failed_to_open(results[uuid], cause)
     assert results[uuid]["device"]["name"] == ("Test Double" if uuid else "unknown GPU")
-    assert memstrata("fleet", *double.folder.iterdir()).returncode in (1, 4)
+    fleet = memstrata("fleet", *double.folder.iterdir())
+    assert fleet.returncode == 1 and cause in fleet.stdout
 
 
 @pytest.mark.parametrize("arguments", [["-o", "out.json"], ["-d", "all", "-o", "."]])
@@ -81,6 +82,11 @@ def test_a_named_output_says_that_there_was_no_gpu(double, arguments):
     [result] = results_by_uuid(double.folder).values()
     check_failed_to_open(result, "the double has no GPU")
     assert (result["device"]["name"], result["host"]["gpus"]) == ("unknown GPU", 0)
+
+
+def test_without_a_driver_the_absent_facts_blame_it(double):
+    device = double.measure(code=3, GPUS=0, NVML="no_start")["device"]
+    assert device["unavailable"]["row_remap_failed"] == "NVML: Driver Not Loaded"
 
 
 @pytest.mark.parametrize("sickness, state", [("lost", "lost"), ("reset", "requires_reset"),

@@ -69,7 +69,7 @@ def test_a_faulty_gpu_sets_the_earlier_result_aside(double, memstrata, arguments
     assert cause in done.stderr and "kept as out.json.previous" in done.stderr
     assert (double.folder / "out.json.previous").read_bytes() == earlier
     assert not any(finding["value"] for finding in double.result()["findings"].values())
-    assert memstrata("check", double.output).returncode in (1, 4)
+    assert memstrata("check", double.output).returncode == 1
 
 
 def test_night_after_night_no_measurement_is_lost_and_no_failure_piles_up(double):
