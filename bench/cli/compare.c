@@ -30,6 +30,7 @@ const struct command compare_command = {
         (const struct command_option[]){
             GATE_FORMAT_OPTION,
             GATE_SELECTION_OPTIONS,
+            GATE_HEALTH_OPTIONS,
             {"all", .help = "also list the findings that need no attention"},
             {0},
         },

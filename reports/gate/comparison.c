@@ -1,5 +1,6 @@
 #include "reports/gate/comparison.h"
 
+#include "reports/gate/health.h"
 #include "reports/gate/identity.h"
 
 #include <math.h>
@@ -13,41 +14,64 @@ struct comparing {
     bool comparable; /* the same model, and neither GPU was shared */
 };
 
-static void add_obstacle(struct comparing *comparing, const char *name, enum outcome outcome,
-                         const char *why)
+static void add_obstacle(struct comparing *comparing, struct obstacle obstacle)
 {
     struct comparison *comparison = comparing->comparison;
-    *POOL_APPEND(comparing->pool, comparison->obstacles, comparison->obstacle_count) =
-        (struct obstacle){name, outcome, why};
+    *POOL_APPEND(comparing->pool, comparison->obstacles, comparison->obstacle_count) = obstacle;
 }
 
-static void find_incomparability(struct comparing *comparing)
+static void check_models(struct comparing *comparing)
 {
-    const struct comparison *comparison = comparing->comparison;
-    const char *was = identity_model(comparing->pool, comparison->base);
-    const char *now = identity_model(comparing->pool, comparison->fresh);
-    if (strcmp(was, now) != 0)
-        add_obstacle(comparing, "model", OUTCOME_UNDECIDED,
-                     pool_printf(comparing->pool,
-                                 "different models are not comparable: %s against %s", was, now));
-    if (comparison->base->run.shared_gpu)
-        add_obstacle(comparing, "base.exclusive", OUTCOME_UNDECIDED,
-                     "another process shared the GPU during the base run");
-    if (comparison->fresh->run.shared_gpu)
-        add_obstacle(comparing, "new.exclusive", OUTCOME_UNDECIDED,
-                     "another process shared the GPU during the new run");
-    comparing->comparable = comparison->obstacle_count == 0;
+    const char *was = identity_model(comparing->pool, comparing->comparison->base);
+    const char *now = identity_model(comparing->pool, comparing->comparison->fresh);
+    if (strcmp(was, now) == 0)
+        return;
+    comparing->comparable = false;
+    add_obstacle(comparing,
+                 (struct obstacle){"model", OUTCOME_UNDECIDED,
+                                   pool_printf(comparing->pool,
+                                               "different models are not comparable: %s against %s",
+                                               was, now),
+                                   "model: compare with a run of the same model."});
 }
 
-static bool has_findings_of(const struct result *result, const char *probe)
+static void check_new_health(struct comparing *comparing)
 {
-    for (size_t i = 0; i < result->finding_count; i++)
-        if (strcmp(result->findings[i].probe, probe) == 0 && finding_is_sound(&result->findings[i]))
-            return true;
-    return false;
+    struct pool *pool = comparing->pool;
+    struct health health = health_judge(pool, comparing->comparison->fresh, comparing->selection);
+    comparing->comparable &= !health.timings_void;
+    for (size_t i = 0; i < health.check_count; i++) {
+        const struct health_check *check = &health.checks[i];
+        if (check->outcome >= OUTCOME_WARNING)
+            add_obstacle(comparing,
+                         (struct obstacle){pool_printf(pool, "new.%s", check->name), check->outcome,
+                                           check->seen, health_next_step(pool, check)});
+    }
 }
 
-/* "probe NAME failed: why", or NULL if it ran well. */
+/* A fault in the base is no fault of the GPU today, but a gate against it would prove little. */
+static void check_base_health(struct comparing *comparing)
+{
+    struct pool *pool = comparing->pool;
+    struct selection lenient = *comparing->selection;
+    lenient.strict = false;
+    struct health health = health_judge(pool, comparing->comparison->base, &lenient);
+    comparing->comparable &= !health.timings_void;
+    for (size_t i = 0; i < health.check_count; i++) {
+        const struct health_check *check = &health.checks[i];
+        if (check->outcome >= OUTCOME_UNDECIDED)
+            add_obstacle(comparing,
+                         (struct obstacle){
+                             pool_printf(pool, "base.%s", check->name), OUTCOME_UNDECIDED,
+                             check->seen,
+                             pool_printf(pool,
+                                         "base: record it again on a healthy, idle GPU, or waive "
+                                         "its check with --ignore %s.",
+                                         check->group)});
+    }
+}
+
+/* Why a probe gave no figures, or NULL if it ran well. */
 static const char *probe_trouble(struct pool *pool, const struct result *result, const char *name)
 {
     const struct probe_result *probe = result_probe(result, name);
@@ -58,23 +82,6 @@ static const char *probe_trouble(struct pool *pool, const struct result *result,
     return pool_printf(pool, "probe %s %s: %s", name,
                        probe->status == STATUS_FAILED ? "failed" : "was skipped",
                        text_or(probe->reason, "no reason given"));
-}
-
-static void find_unfinished_work(struct comparing *comparing)
-{
-    const struct result *base = comparing->comparison->base;
-    const struct result *fresh = comparing->comparison->fresh;
-    if (!base->run.complete)
-        add_obstacle(comparing, "base.complete", OUTCOME_UNDECIDED, "the base run is incomplete");
-    if (!fresh->run.complete)
-        add_obstacle(comparing, "new.complete", OUTCOME_FAILED, "the new run is incomplete");
-    for (size_t i = 0; i < fresh->probe_count; i++) {
-        const char *name = fresh->probes[i].name;
-        if (fresh->probes[i].status == STATUS_FAILED && !has_findings_of(base, name) &&
-            selection_has_probe(comparing->selection, fresh, name))
-            add_obstacle(comparing, name, OUTCOME_FAILED,
-                         probe_trouble(comparing->pool, fresh, name));
-    }
 }
 
 /* Why the two were not measured alike, or NULL. */
@@ -97,8 +104,8 @@ static enum grade grade_against_base(const struct comparing *comparing, struct c
     const struct comparison *comparison = comparing->comparison;
     const struct finding *base = row->base;
     double tolerance = selection_tolerance(comparing->selection, base, comparison->same_card);
-    const char *trouble = probe_trouble(comparing->pool, comparison->fresh, base->probe);
     const struct probe_result *probe = result_probe(comparison->fresh, base->probe);
+    const char *trouble = probe_trouble(comparing->pool, comparison->fresh, base->probe);
     if (probe && probe->status == STATUS_FAILED) {
         row->why = trouble;
         return GRADE_FAILED;
@@ -111,30 +118,48 @@ static enum grade grade_against_base(const struct comparing *comparing, struct c
     }
     if (isnan(tolerance))
         return GRADE_INFORMATIVE;
-    double noise = hypot(rule_half_width(base), rule_half_width(row->fresh));
-    row->noise = noise > 0 ? noise / fabs(base->estimate.value) : 0;
     row->allowance = rule_allowance(base, tolerance);
-    return rule_grade(row->loss, row->noise, row->allowance, base->source);
+    struct judgement judgement =
+        rule_judge(base, rule_observe(comparison->base, base),
+                   rule_observe(comparison->fresh, row->fresh), row->allowance);
+    row->change_beyond_clock = judgement.change;
+    row->loss = judgement.loss;
+    row->noise = judgement.noise;
+    return judgement.grade;
+}
+
+/* For a row whose base has no value. A curve may show an edge in one run and not in the next, but a
+ * measurement that is null should have been there. */
+static enum grade grade_without_base(const struct comparing *comparing, struct comparison_row *row)
+{
+    const struct finding *base = row->base;
+    if (!base || base->source != SOURCE_MEASURED ||
+        isnan(selection_tolerance(comparing->selection, base, comparing->comparison->same_card)))
+        return GRADE_NEW;
+    row->why = base->reason;
+    return GRADE_NO_BASE;
+}
+
+static bool has_value(const struct finding *finding)
+{
+    return finding && !isnan(finding->estimate.value);
 }
 
 static enum grade grade_row(const struct comparing *comparing, struct comparison_row *row)
 {
-    const struct finding *base = row->base;
-    const struct finding *fresh = row->fresh;
-    bool valued = finding_is_sound(fresh) || finding_has_failed(fresh);
-    if (!valued && !finding_is_sound(base) && !finding_has_failed(base))
+    if (!has_value(row->base) && !has_value(row->fresh))
         return GRADE_UNDETERMINED;
     if (!comparing->comparable)
         return GRADE_NOT_COMPARABLE;
-    if (finding_has_failed(fresh)) {
-        row->why = fresh->reason;
+    if ((row->why = rule_flaw(comparing->pool, row->fresh)))
         return GRADE_FAILED;
-    }
-    if (finding_has_failed(base)) {
-        row->why = pool_printf(comparing->pool, "failed in the base: %s", base->reason);
+    const char *flaw = rule_flaw(comparing->pool, row->base);
+    if (flaw) {
+        row->why = pool_printf(comparing->pool, "failed in the base: %s", flaw);
         return GRADE_NOT_COMPARABLE;
     }
-    return finding_is_sound(base) ? grade_against_base(comparing, row) : GRADE_NEW;
+    return has_value(row->base) ? grade_against_base(comparing, row)
+                                : grade_without_base(comparing, row);
 }
 
 static void add_row(struct comparing *comparing, const struct finding *base,
@@ -146,8 +171,9 @@ static void add_row(struct comparing *comparing, const struct finding *base,
     struct comparison *comparison = comparing->comparison;
     struct comparison_row *row =
         POOL_APPEND(comparing->pool, comparison->rows, comparison->row_count);
-    *row = (struct comparison_row){either->id,  base,         fresh,           .change = NAN,
-                                   .loss = NAN, .noise = NAN, .allowance = NAN};
+    *row = (struct comparison_row){
+        either->id,  base,         fresh,           .change = NAN, .change_beyond_clock = NAN,
+        .loss = NAN, .noise = NAN, .allowance = NAN};
     if (base && fresh && strcmp(base->unit, fresh->unit) == 0) {
         row->change = rule_change(base->estimate.value, fresh->estimate.value);
         row->loss = rule_loss(row->change, base->better);
@@ -166,26 +192,49 @@ static int worst_first(const void *left, const void *right)
     return first != second ? (first < second) - (first > second) : strcmp(a->id, b->id);
 }
 
+static void add_rows(struct comparing *comparing)
+{
+    struct result base = *comparing->comparison->base;
+    struct result fresh = *comparing->comparison->fresh;
+    if (!isnan(sm_clock_of(&base).hz) && !isnan(sm_clock_of(&fresh).hz)) {
+        base = result_with_sm_clock(comparing->pool, &base);
+        fresh = result_with_sm_clock(comparing->pool, &fresh);
+    }
+    for (size_t i = 0; i < base.finding_count; i++)
+        add_row(comparing, &base.findings[i], result_finding(&fresh, base.findings[i].id));
+    for (size_t i = 0; i < fresh.finding_count; i++)
+        if (!result_finding(&base, fresh.findings[i].id))
+            add_row(comparing, NULL, &fresh.findings[i]);
+}
+
+/* Every file has a clock, so it counts as a judged finding only where the user asked for it. */
+static void check_something_judged(struct comparing *comparing)
+{
+    const struct comparison *comparison = comparing->comparison;
+    for (size_t i = 0; i < comparison->row_count; i++) {
+        const struct comparison_row *row = &comparison->rows[i];
+        if (grade_outcome(row->grade) != OUTCOME_UNJUDGED &&
+            (strcmp(row->id, SM_CLOCK_ID) != 0 ||
+             selection_asks_for(comparing->selection, row->id)))
+            return;
+    }
+    add_obstacle(comparing,
+                 (struct obstacle){"findings", OUTCOME_UNDECIDED,
+                                   "there is nothing to judge: no chosen finding of the base has a "
+                                   "value and a tolerance",
+                                   "findings: choose more of them, or record the base again."});
+}
+
 struct comparison comparison_make(struct pool *pool, const struct result *base,
                                   const struct result *fresh, const struct selection *selection)
 {
     struct comparison comparison = {base, fresh, .same_card = identity_same_card(base, fresh)};
     struct comparing comparing = {pool, selection, &comparison, true};
-    find_incomparability(&comparing);
-    find_unfinished_work(&comparing);
-    for (size_t i = 0; i < base->finding_count; i++)
-        add_row(&comparing, &base->findings[i], result_finding(fresh, base->findings[i].id));
-    for (size_t i = 0; i < fresh->finding_count; i++)
-        if (!result_finding(base, fresh->findings[i].id))
-            add_row(&comparing, NULL, &fresh->findings[i]);
-
-    bool judged = false;
-    for (size_t i = 0; i < comparison.row_count; i++)
-        judged |= grade_outcome(comparison.rows[i].grade) != OUTCOME_UNJUDGED;
-    if (!judged)
-        add_obstacle(&comparing, "findings", OUTCOME_UNDECIDED,
-                     "there is nothing to judge: no chosen finding of the base has a value and a "
-                     "tolerance");
+    check_new_health(&comparing);
+    check_base_health(&comparing);
+    check_models(&comparing);
+    add_rows(&comparing);
+    check_something_judged(&comparing);
     if (comparison.rows)
         qsort(comparison.rows, comparison.row_count, sizeof *comparison.rows, worst_first);
     return comparison;

@@ -9,15 +9,17 @@ struct comparison_row {
     const char *id;
     const struct finding *base, *fresh;
     enum grade grade;
-    double change, loss, noise, allowance; /* fractions of the base's value, or NaN */
-    const char *why;                       /* where the figures do not say it */
+    /* Fractions of the base's value, or NaN. The loss is that of the change beyond the clock. */
+    double change, change_beyond_clock, loss, noise, allowance;
+    const char *why; /* the reason for the grade, where the figures do not show it */
 };
 
-/* Something that keeps a comparison from passing, and is not about one finding. */
+/* A warning or worse that does not come from comparing one finding: ill health of either run, or
+ * files that cannot be compared. */
 struct obstacle {
     const char *name;
     enum outcome outcome;
-    const char *why;
+    const char *why, *next_step;
 };
 
 struct comparison {

@@ -26,17 +26,43 @@ static const char *remark(struct pool *pool, const struct comparison_row *row)
     if (row->grade == GRADE_NOISY)
         return pool_printf(pool, "%s: the change is known only to +-%.3g%%", grade,
                            100 * row->noise);
-    return row->why ? pool_printf(pool, "%s: %s", grade, row->why) : grade;
+    const char *why =
+        text_or(row->why, rule_clock_remark(pool, row->change, row->change_beyond_clock));
+    return why ? pool_printf(pool, "%s: %s", grade, why) : grade;
+}
+
+/* NULL where the grade passes. */
+static const char *next_step(enum grade grade)
+{
+    switch (grade) {
+    case GRADE_REGRESSED:
+        return "regressed: run again on an idle host. If the loss stays, suspect what is listed as "
+               "differing; if it is expected, record a new base.";
+    case GRADE_FAILED:
+        return "failed: run the finding's probe again, and look for Xid errors in the kernel log.";
+    case GRADE_MISSING:
+        return "missing: run the same probes as the base did, or choose findings with --only.";
+    case GRADE_NOISY:
+        return "too noisy: run again when the GPU and the host are idle.";
+    case GRADE_NOT_COMPARABLE:
+        return "not comparable: record a new base with this version and these settings, or leave "
+               "these findings out with --ignore.";
+    case GRADE_NO_BASE:
+        return "no base value: record a new base, or leave these findings out with --ignore.";
+    default:
+        return NULL;
+    }
 }
 
 static json_t *row_json(const struct comparison_row *row)
 {
     const struct finding *either = row->base ? row->base : row->fresh;
-    return json_pack(
-        "{ss ss ss so so so so so}", "grade", grade_name(row->grade), "unit", either->unit,
-        "better", better_names[either->better], "base", number_to_json(value_of(row->base)), "new",
-        number_to_json(value_of(row->fresh)), "change", number_to_json(row->change), "noise",
-        number_to_json(row->noise), "allowed", number_to_json(row->allowance));
+    return json_pack("{ss ss ss so so so so so so}", "grade", grade_name(row->grade), "unit",
+                     either->unit, "better", better_names[either->better], "base",
+                     number_to_json(value_of(row->base)), "new",
+                     number_to_json(value_of(row->fresh)), "change", number_to_json(row->change),
+                     "change_beyond_clock", number_to_json(row->change_beyond_clock), "noise",
+                     number_to_json(row->noise), "allowed", number_to_json(row->allowance));
 }
 
 static void add_row(struct verdict *verdict, struct pool *pool, const struct comparison_row *row,
@@ -72,14 +98,17 @@ static void add_rows(struct verdict *verdict, struct pool *pool,
         bool shown = all || row->grade < GRADE_UNCHANGED ||
                      (row->grade == GRADE_UNCHANGED && passes++ < WORST_PASSES_SHOWN);
         add_row(verdict, pool, row, shown ? &verdict->table : &verdict->folded);
+        /* Where no finding could be compared, an obstacle has said what to do. */
+        if (next_step(row->grade) && (row->grade != GRADE_NOT_COMPARABLE || row->why))
+            verdict_advise(verdict, pool, next_step(row->grade));
     }
 }
 
-static const char *summary(struct pool *pool, const struct comparison *comparison)
+/* `verdict` holds the obstacles, and no finding yet. */
+static const char *summary(struct pool *pool, const struct verdict *verdict,
+                           const struct comparison *comparison)
 {
-    struct text_list parts = {0};
-    for (size_t i = 0; i < comparison->obstacle_count; i++)
-        text_list_add(&parts, pool, "%s", comparison->obstacles[i].why);
+    struct text_list parts = verdict_troubles(verdict, pool);
     struct text_list counts = {0};
     const struct comparison_row *rows = comparison->rows;
     for (size_t first = 0, end = 0; first < comparison->row_count; first = end) {
@@ -112,7 +141,10 @@ static json_t *note_differences(struct verdict *verdict, struct pool *pool,
 
 struct verdict comparison_verdict(struct pool *pool, const struct comparison *comparison, bool all)
 {
-    struct verdict verdict = {.command = "compare", .summary = summary(pool, comparison)};
+    static const char *const labels[] = {[OUTCOME_WARNING] = "Warning",
+                                         [OUTCOME_UNDECIDED] = "Undecided",
+                                         [OUTCOME_FAILED] = "Fault"};
+    struct verdict verdict = {.command = "compare"};
     text_list_add(&verdict.notes, pool, "Base: %s", identity_describe(pool, comparison->base));
     text_list_add(&verdict.notes, pool, "New:  %s", identity_describe(pool, comparison->fresh));
     text_list_add(&verdict.notes, pool, "Tolerances: for %s",
@@ -127,7 +159,11 @@ struct verdict comparison_verdict(struct pool *pool, const struct comparison *co
         verdict_add_case(
             &verdict, pool,
             (struct verdict_case){obstacle->name, obstacle->outcome, obstacle->why, NULL});
+        text_list_add(&verdict.notes, pool, "%s (%s): %s", labels[obstacle->outcome],
+                      obstacle->name, obstacle->why);
+        verdict_advise(&verdict, pool, obstacle->next_step);
     }
+    verdict.summary = summary(pool, &verdict, comparison);
     add_rows(&verdict, pool, comparison, all);
     return verdict;
 }

@@ -111,8 +111,3 @@ bool health_allows_as_base(const struct result *result, const struct selection *
     pool_free(&pool);
     return sound;
 }
-
-struct health health_examine(struct pool *pool, const struct result *result)
-{
-    return health_judge(pool, result, &(struct selection){0});
-}

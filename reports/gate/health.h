@@ -45,7 +45,3 @@ bool health_allows_as_base(const struct result *result, const struct selection *
 
 struct verdict health_as_verdict(struct pool *pool, const struct result *result,
                                  const struct health *health);
-
-/* To be deleted: use health_judge and health_as_verdict. */
-struct health health_examine(struct pool *pool, const struct result *result);
-struct verdict health_verdict(struct pool *pool, const struct result *result);

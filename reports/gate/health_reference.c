@@ -32,12 +32,14 @@ static void record_row(struct examination *exam, const struct reference_row *row
 {
     struct pool *pool = exam->pool;
     const struct finding *finding = row->finding;
-    const char *seen = pool_printf(
-        pool, "%s%s against the reference's %s: %s after allowing for the clock (%.3g%% allowed)",
-        row->judgement.grade == GRADE_NOISY ? "too noisy: " : "",
-        units_format(finding->estimate.value, finding->unit).text,
-        units_format(row->reference->estimate.value, finding->unit).text,
-        verdict_change(pool, row->judgement.change), 100 * row->allowance);
+    double change = rule_change(row->reference->estimate.value, finding->estimate.value);
+    const char *seen = pool_printf(pool, "%s%s against the reference's %s: %s (%.3g%% allowed)",
+                                   row->judgement.grade == GRADE_NOISY ? "too noisy: " : "",
+                                   units_format(finding->estimate.value, finding->unit).text,
+                                   units_format(row->reference->estimate.value, finding->unit).text,
+                                   text_or(rule_clock_remark(pool, change, row->judgement.change),
+                                           verdict_change(pool, change)),
+                                   100 * row->allowance);
     examination_record(
         exam, (struct health_check){
                   pool_printf(pool, "%s.%s", CHECK_REFERENCE, finding->id), CHECK_REFERENCE,

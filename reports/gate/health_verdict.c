@@ -24,23 +24,15 @@ static void add_check(struct verdict *verdict, struct pool *pool, const struct h
 
 static const char *summary(struct pool *pool, const struct verdict *verdict)
 {
-    struct text_list troubles = {0};
-    struct text_list warnings = {0};
+    struct text_list troubles = verdict_troubles(verdict, pool);
+    const char *said = text_list_join(&troubles, pool, "; ");
+    if (!outcome_passes(verdict_outcome(verdict)))
+        return said;
     size_t passed = 0;
-    for (size_t i = 0; i < verdict->case_count; i++) {
-        const struct verdict_case *check = &verdict->cases[i];
-        passed += check->outcome == OUTCOME_PASSED;
-        if (check->outcome >= OUTCOME_WARNING)
-            text_list_add(check->outcome == OUTCOME_WARNING ? &warnings : &troubles, pool, "%s",
-                          check->name);
-    }
-    const char *gist =
-        troubles.count ? pool_printf(pool, "not passed: %s", text_list_join(&troubles, pool, ", "))
-                       : pool_printf(pool, "healthy by %s", verdict_count(pool, passed, "check"));
-    if (warnings.count == 0)
-        return gist;
-    return pool_printf(pool, "%s; %s: %s", gist, verdict_count(pool, warnings.count, "warning"),
-                       text_list_join(&warnings, pool, ", "));
+    for (size_t i = 0; i < verdict->case_count; i++)
+        passed += verdict->cases[i].outcome == OUTCOME_PASSED;
+    return pool_printf(pool, "healthy by %s%s%s", verdict_count(pool, passed, "check"),
+                       troubles.count ? "; " : "", said);
 }
 
 struct verdict health_as_verdict(struct pool *pool, const struct result *result,
@@ -58,10 +50,4 @@ struct verdict health_as_verdict(struct pool *pool, const struct result *result,
         add_check(&verdict, pool, &health->checks[i]);
     verdict.summary = summary(pool, &verdict);
     return verdict;
-}
-
-struct verdict health_verdict(struct pool *pool, const struct result *result)
-{
-    struct health health = health_examine(pool, result);
-    return health_as_verdict(pool, result, &health);
 }

@@ -3,6 +3,7 @@
 #include "reports/base/units.h"
 #include "reports/gate/verdict.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +31,34 @@ bool identity_same_card(const struct result *a, const struct result *b)
     const char *first = fact_text(a->device, "uuid");
     const char *second = fact_text(b->device, "uuid");
     return first && second && *first && strcmp(first, second) == 0;
+}
+
+bool identity_is_one_card(const struct result *result)
+{
+    return identity_same_card(result, result);
+}
+
+/* FNV-1a. */
+static uint64_t hash_of(const char *text)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 0x100000001b3;
+    return hash;
+}
+
+const char *identity_fingerprint(struct pool *pool, const struct result *result)
+{
+    struct pool scratch = {0};
+    uint64_t hash =
+        hash_of(pool_printf(&scratch, "%s %s %u", text_or(fact_text(result->device, "uuid"), ""),
+                            text_or(result->run.started, ""), result->run.seed));
+    for (size_t i = 0; i < result->finding_count; i++) {
+        const struct finding *finding = &result->findings[i];
+        hash += hash_of(pool_printf(&scratch, "%s %.7g", finding->id, finding->estimate.value));
+    }
+    pool_free(&scratch);
+    return pool_printf(pool, "%016" PRIx64, hash);
 }
 
 static const char *scalar_text(struct pool *pool, const json_t *fact, const char *unit)

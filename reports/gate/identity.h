@@ -8,11 +8,15 @@
 const char *identity_model(struct pool *pool, const struct result *result);
 /* Whether the GPU is a MIG slice. */
 bool identity_is_slice(const struct result *result);
-/* False also where either UUID is unknown, as in a baseline of several cards. */
+/* Whether both results name one UUID. */
 bool identity_same_card(const struct result *a, const struct result *b);
+/* False for a baseline of several cards. */
+bool identity_is_one_card(const struct result *result);
+/* A hash that copies of one run share, however they were saved. It does not reveal the UUID. */
+const char *identity_fingerprint(struct pool *pool, const struct result *result);
 /* The probe's version and --set values, as text that is equal where they are. NULL is allowed. */
 const char *identity_method(struct pool *pool, const struct probe_result *probe);
-/* The same for a finding: its probe's method, with its unit. */
+/* A finding's method: that of its probe, with its unit. */
 const char *identity_finding_method(struct pool *pool, const struct result *result,
                                     const struct finding *finding);
 
@@ -20,15 +24,15 @@ const char *identity_finding_method(struct pool *pool, const struct result *resu
 const char *identity_fact(struct pool *pool, const json_t *fact, const char *unit);
 /* Settings or parameters, in order of name, each as PREFIXname=value. */
 const char *identity_values(struct pool *pool, json_t *values, const char *prefix);
-/* Its path, model, host and UUID. */
+/* A result's path, model, host and UUID, for people. */
 const char *identity_describe(struct pool *pool, const struct result *result);
-/* The same as an object. A new reference. */
+/* A result's path, model, host and UUID, as an object. A new reference. */
 json_t *identity_json(struct pool *pool, const struct result *result);
 
 struct difference {
     const char *fact, *base, *fresh;
 };
 
-/* In driver, clocks, ECC, link and the like. */
+/* Where two runs differ in driver, clocks, ECC, link, build and preset. */
 struct difference *identity_differences(struct pool *pool, const struct result *base,
                                         const struct result *fresh, size_t *count);

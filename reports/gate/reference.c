@@ -33,12 +33,14 @@ static bool is_larger_namesake(const struct result *reference, const struct resu
            fact_number(reference->device, "sm_count") > fact_number(result->device, "sm_count");
 }
 
+/* A level's own latency or bandwidth. Other timings move with the compiler, or from card to card.
+ */
 static bool belongs_to_the_model(const struct finding *finding)
 {
     const struct traits *traits = &finding->traits;
     bool of_the_host = traits->clock == PACED_BY_HOST || traits->level.place == PLACE_HOST;
-    return rule_is_speed(finding) && finding->source == SOURCE_MEASURED && !of_the_host &&
-           !isnan(rule_tolerance(finding, false));
+    return traits->level.name && rule_is_speed(finding) && finding->source == SOURCE_MEASURED &&
+           !of_the_host && !isnan(rule_tolerance(finding, false));
 }
 
 /* DRAM's traffic passes through L2, which may slow with the SM clock. So at a low clock, a healthy
@@ -78,18 +80,26 @@ static void add_row(struct pool *pool, struct reference_comparison *compared,
         allowance};
 }
 
+/* A comparison with no rows yet. */
+static struct reference_comparison find_reference(struct pool *pool, const struct result *result,
+                                                  const struct selection *selection)
+{
+    const char *model = identity_model(pool, result);
+    const struct result *namesake = NULL;
+    for (size_t i = 0; i < selection->reference_count; i++) {
+        const struct result *reference = &selection->references[i];
+        if (strcmp(identity_model(pool, reference), model) == 0)
+            return (struct reference_comparison){.reference = reference};
+        if (is_larger_namesake(reference, result))
+            namesake = reference;
+    }
+    return (struct reference_comparison){.larger_namesake = namesake};
+}
+
 struct reference_comparison reference_compare(struct pool *pool, const struct result *result,
                                               const struct selection *selection)
 {
-    struct reference_comparison compared = {0};
-    const char *model = identity_model(pool, result);
-    for (size_t i = 0; i < selection->reference_count && !compared.reference; i++) {
-        const struct result *reference = &selection->references[i];
-        if (strcmp(identity_model(pool, reference), model) == 0)
-            compared = (struct reference_comparison){reference};
-        else if (is_larger_namesake(reference, result))
-            compared.larger_namesake = reference;
-    }
+    struct reference_comparison compared = find_reference(pool, result, selection);
     for (size_t i = 0; compared.reference && i < result->finding_count; i++) {
         const struct finding *finding = &result->findings[i];
         if (rule_is_speed(finding) && rule_can_judge(finding) &&

@@ -12,6 +12,9 @@ static const double hidden_loss_margin = 0.05;
 /* Files hold seven digits, so a change of exactly the tolerance may come out a little above it. */
 static const double rounding = 1e-6;
 
+/* The clock's part in a change is worth a remark from this fraction on. */
+static const double least_clock_effect_shown = 0.001;
+
 static const struct {
     const char *name;
     enum outcome outcome;
@@ -106,6 +109,13 @@ double rule_change_beyond_clock(const struct finding *finding, struct observatio
     return rule_change(base.value, fresh.value * (needed < least ? least : most));
 }
 
+const char *rule_clock_remark(struct pool *pool, double change, double beyond_clock)
+{
+    if (!(fabs(beyond_clock - change) > least_clock_effect_shown))
+        return NULL;
+    return pool_printf(pool, "%s after allowing for the clock", verdict_change(pool, beyond_clock));
+}
+
 double rule_loss(double change, enum better better)
 {
     return better == BETTER_HIGHER ? -change : better == BETTER_LOWER ? change : fabs(change);
@@ -127,12 +137,6 @@ double rule_allowance(const struct finding *base, double tolerance)
     return isfinite(spread) ? fmax(tolerance, spread_margin * spread) : tolerance;
 }
 
-/* How far the interval reaches from the value, upwards or downwards. */
-static double reach(struct observation seen, bool upwards)
-{
-    return upwards ? seen.high - seen.value : seen.value - seen.low;
-}
-
 static double share_of(double amount, double base)
 {
     return amount > 0 ? amount / fabs(base) : 0;
@@ -144,10 +148,12 @@ struct judgement rule_judge(const struct finding *finding, struct observation ba
     double change = rule_change_beyond_clock(finding, base, fresh);
     double loss = rule_loss(change, finding->better);
     if (loss > allowance + rounding) {
-        /* Only the sides of the intervals that face each other can excuse a loss. A tolerance
-         * already covers the small noise of a quiet run. */
-        bool fell = change < 0;
-        double noise = share_of(hypot(reach(base, !fell), reach(fresh, fell)), base.value);
+        /* A disturbance only ever makes a figure worse. So a long tail excuses a loss where the new
+         * interval reaches back towards the base, but not where the base's reaches down. */
+        double base_reach = fmin(base.value - base.low, base.high - base.value);
+        double fresh_reach = change < 0 ? fresh.high - fresh.value : fresh.value - fresh.low;
+        double noise = share_of(hypot(base_reach, fresh_reach), base.value);
+        /* A tolerance already covers the small noise of a quiet run. */
         bool doubtful = isfinite(loss) && noise > allowance / 2 && loss - noise <= allowance;
         return (struct judgement){doubtful ? GRADE_NOISY : GRADE_REGRESSED, change, loss, noise};
     }
@@ -187,20 +193,4 @@ const char *rule_flaw(struct pool *pool, const struct finding *finding)
         return "impossible: it must be above zero";
     return pool_printf(pool, "impossible: above the physical limit of %s",
                        units_format(finding->limit.value, finding->unit).text);
-}
-
-double rule_half_width(const struct finding *finding)
-{
-    double width = fabs(finding->estimate.high - finding->estimate.low);
-    return finding->run_value_count || isnan(width) ? 0 : width / 2;
-}
-
-enum grade rule_grade(double loss, double noise, double allowance, enum source source)
-{
-    if (loss > allowance + rounding)
-        return noise >= loss && isfinite(loss) ? GRADE_NOISY : GRADE_REGRESSED;
-    /* An inferred figure's interval is the step of its sweep, which is as wide in the best run. */
-    if (source != SOURCE_INFERRED && loss + noise > 2 * allowance + hidden_loss_margin)
-        return GRADE_NOISY;
-    return -loss > allowance + rounding && -loss > noise ? GRADE_IMPROVED : GRADE_UNCHANGED;
 }

@@ -49,6 +49,8 @@ double rule_change(double base, double value);
 /* The part of that change which the SM clock does not explain, by the finding's pacing clock. */
 double rule_change_beyond_clock(const struct finding *finding, struct observation base,
                                 struct observation fresh);
+/* Such as "-1.20% after allowing for the clock"; NULL where the clock made no difference. */
+const char *rule_clock_remark(struct pool *pool, double change, double beyond_clock);
 /* What a move of the SM clock multiplies the finding by. One that is paced by the SM always moves
  * so; one that is paced by the chip may also stay, or lie between. 1 if a clock is unknown. */
 double rule_clock_factor(const struct finding *finding, double from_hz, double to_hz);
@@ -63,14 +65,10 @@ double rule_tolerance(const struct finding *finding, bool same_card);
 /* `tolerance`, widened where a baseline's runs spread further towards the worse. */
 double rule_allowance(const struct finding *base, double tolerance);
 
-/* Whether the finding is its level's latency, or one of its bandwidths. */
+/* Whether the finding is a latency or a bandwidth, by its role. */
 bool rule_is_speed(const struct finding *finding);
 /* Why the finding's value cannot be believed: it has failed, is above its physical limit, or is a
  * speed of zero. NULL for a good value, and where there is no value or no finding. */
 const char *rule_flaw(struct pool *pool, const struct finding *finding);
 /* Whether the finding has a value, and no flaw. NULL is allowed. */
 bool rule_can_judge(const struct finding *finding);
-
-/* To be deleted: use rule_observe and rule_judge. */
-double rule_half_width(const struct finding *finding);
-enum grade rule_grade(double loss, double noise, double allowance, enum source source);

@@ -37,6 +37,25 @@ enum outcome verdict_outcome(const struct verdict *verdict)
     return worst == OUTCOME_UNJUDGED ? OUTCOME_UNDECIDED : worst;
 }
 
+struct text_list verdict_troubles(const struct verdict *verdict, struct pool *pool)
+{
+    struct text_list troubles = {0};
+    struct text_list warnings = {0};
+    for (size_t i = 0; i < verdict->case_count; i++) {
+        const struct verdict_case *judged = &verdict->cases[i];
+        if (judged->outcome >= OUTCOME_WARNING)
+            text_list_add(judged->outcome == OUTCOME_WARNING ? &warnings : &troubles, pool, "%s",
+                          judged->name);
+    }
+    struct text_list parts = {0};
+    if (troubles.count)
+        text_list_add(&parts, pool, "not passed: %s", text_list_join(&troubles, pool, ", "));
+    if (warnings.count)
+        text_list_add(&parts, pool, "%s: %s", verdict_count(pool, warnings.count, "warning"),
+                      text_list_join(&warnings, pool, ", "));
+    return parts;
+}
+
 const char *outcome_name(enum outcome outcome)
 {
     static const char *const names[] = {"unjudged", "passed", "warning", "undecided", "failed"};

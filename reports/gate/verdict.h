@@ -51,6 +51,8 @@ void verdict_add_case(struct verdict *verdict, struct pool *pool, struct verdict
 void verdict_advise(struct verdict *verdict, struct pool *pool, const char *step);
 /* Never OUTCOME_UNJUDGED: a verdict that judged nothing is undecided. */
 enum outcome verdict_outcome(const struct verdict *verdict);
+/* For a summary: the names of the cases that did not pass, and then those of the warnings. */
+struct text_list verdict_troubles(const struct verdict *verdict, struct pool *pool);
 const char *outcome_name(enum outcome outcome);
 
 void verdict_print(FILE *out, const struct verdict *verdict, enum verdict_format format,

@@ -256,25 +256,13 @@ static void read_run(struct reader *reader, const json_t *json, struct run *run)
     run->seed = get_count(reader, json, "seed", UINT32_MAX);
     run->label = get_text(reader, json, "label", OPTIONAL);
     run->merged_runs = get_count(reader, json, "merged_runs", UINT32_MAX);
+    run->fingerprints = get_list(reader, json, "fingerprints", OPTIONAL, read_text, sizeof(char *),
+                                 &run->fingerprint_count);
     run->complete = get_flag(reader, json, "complete");
     run->error = get_text(reader, json, "error", OPTIONAL);
     run->shared_gpu = get_flag(reader, json, "shared_gpu");
     run->warnings = get_list(reader, json, "warnings", OPTIONAL, read_text, sizeof(char *),
                              &run->warning_count);
-}
-
-/* A gate would take one of these for absent, and pass, if it had the wrong type. */
-static void check_device(struct reader *reader, const json_t *device)
-{
-    static const char *const numbers[] = {
-        "sm_count",       "link_generation",   "link_generation_max", "link_width",
-        "link_width_max", "ecc_corrected_new", "ecc_uncorrected_new"};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        get_number(reader, device, numbers[i], OPTIONAL);
-    get_text(reader, device, "name", REQUIRED);
-    get_text(reader, device, "uuid", OPTIONAL);
-    size_t count;
-    get_list(reader, device, "throttle_reasons", OPTIONAL, read_text, sizeof(char *), &count);
 }
 
 bool result_from_json(struct pool *pool, json_t *document, struct result *result,
@@ -292,7 +280,6 @@ bool result_from_json(struct pool *pool, json_t *document, struct result *result
     result->tool = get(&reader, document, "tool", JSON_OBJECT, OPTIONAL);
     result->host = get(&reader, document, "host", JSON_OBJECT, OPTIONAL);
     result->device = get(&reader, document, "device", JSON_OBJECT, REQUIRED);
-    check_device(&reader, result->device);
     read_run(&reader, get(&reader, document, "run", JSON_OBJECT, REQUIRED), &result->run);
     result->probes = get_list(&reader, document, "probes", REQUIRED, read_probe,
                               sizeof(struct probe_result), &result->probe_count);

@@ -71,8 +71,7 @@ struct mark {
 struct probe_result {
     const char *name;
     int version;
-    int measured_version; /* if `analyze` has brought an older version's curves up to date; else 0
-                           */
+    int measured_version; /* the older version of curves that `analyze` has updated; else 0 */
     const char *section;  /* the heading that its family has in a report */
     const char *summary, *method, *reading;
     enum status status;
@@ -118,9 +117,11 @@ struct run {
     const char *preset;
     uint32_t seed;
     const char *label;
-    size_t merged_runs; /* 0, but in a baseline */
-    bool complete;      /* every planned probe was tried, even if some failed */
-    const char *error;  /* why the run could not start, or ended early */
+    size_t merged_runs;        /* how many runs a baseline holds; 0 in a single run */
+    const char **fingerprints; /* in a baseline: a hash of each run, so that none counts twice */
+    size_t fingerprint_count;
+    bool complete;     /* every planned probe was tried, even if some failed */
+    const char *error; /* why the run could not start, or ended early */
     bool shared_gpu;
     const char **warnings;
     size_t warning_count;
@@ -136,7 +137,7 @@ struct result {
     size_t finding_count;
 };
 
-/* NULL when there is none. */
+/* Each look-up gives NULL when there is no match. */
 const struct probe_result *result_probe(const struct result *result, const char *name);
 const struct finding *result_finding(const struct result *result, const char *id);
 const struct point *series_point(const struct series *series, double x);
@@ -163,7 +164,7 @@ static inline bool finding_has_failed(const struct finding *finding)
     return finding && !isnan(finding->estimate.value) && finding->reason;
 }
 
-/* Whether any point has one, sound or failed. */
+/* Whether any point has a value, sound or failed. */
 bool series_has_value(const struct series *series);
 
 static inline const char *axis_title(const struct axis *axis)
@@ -171,6 +172,7 @@ static inline const char *axis_title(const struct axis *axis)
     return axis->title ? axis->title : axis->name;
 }
 
+/* NULL or NaN where the fact is absent or of another type. */
 const char *fact_text(const json_t *facts, const char *name);
 double fact_number(const json_t *facts, const char *name);
 

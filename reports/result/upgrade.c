@@ -117,8 +117,30 @@ static void place_in_split_l2(struct finding *finding)
         finding->traits.role = FINDING_CAPACITY;
 }
 
+static bool starts_with(const char *text, const char *prefix)
+{
+    return text && strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* 0.1.0 also cleared `complete` for a failed probe. Where it really ended early, it said so in the
+ * reasons of the probes that were left. Its probes have no section. */
+static bool only_a_probe_failed(const struct result *result)
+{
+    bool failed = false;
+    for (size_t i = 0; i < result->probe_count; i++) {
+        const struct probe_result *probe = &result->probes[i];
+        if (probe->section || starts_with(probe->reason, "not run:") ||
+            starts_with(probe->reason, "unfinished:") ||
+            starts_with(probe->reason, "the run was stopped"))
+            return false;
+        failed |= probe->status == STATUS_FAILED;
+    }
+    return failed && !result->run.error;
+}
+
 void result_upgrade(struct result *result)
 {
+    result->run.complete |= only_a_probe_failed(result);
     const struct finding *second_plateau = result_finding(result, "l2.far_latency");
     bool split_l2 = second_plateau && !isnan(second_plateau->estimate.value);
     for (size_t i = 0; i < result->finding_count; i++) {

@@ -3,5 +3,6 @@
 
 #include "reports/result/result.h"
 
-/* Gives its traits to each finding that has none, and its section to each probe. */
+/* Gives its traits to each finding that has none and its section to each probe, and gives
+ * `run.complete` today's meaning. */
 void result_upgrade(struct result *result);

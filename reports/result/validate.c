@@ -53,6 +53,63 @@ static bool validate_finding(const struct finding *finding, struct failure *fail
     return true;
 }
 
+enum fact_type { FACT_NUMBER, FACT_FLAG, FACT_TEXT, FACT_TEXTS };
+
+static bool has_type(const json_t *fact, enum fact_type type)
+{
+    if (type != FACT_TEXTS)
+        return type == FACT_NUMBER ? json_is_number(fact)
+               : type == FACT_FLAG ? json_is_boolean(fact)
+                                   : json_is_string(fact);
+    for (size_t i = 0; i < json_array_size(fact); i++)
+        if (!json_is_string(json_array_get(fact, i)))
+            return false;
+    return json_is_array(fact);
+}
+
+/* NULL ends `names`. */
+static bool validate_facts(const json_t *facts, enum fact_type type, const char *const *names,
+                           struct failure *failure)
+{
+    static const char *const type_names[] = {"a number", "true or false", "text", "a list of text"};
+    for (; *names; names++) {
+        const json_t *fact = json_object_get(facts, *names);
+        if (fact && !json_is_null(fact) && !has_type(fact, type))
+            return FAIL(failure, "\"%s\" must be %s", *names, type_names[type]);
+    }
+    return true;
+}
+
+/* A gate would take a fact of the wrong type for absent, and pass. */
+static bool validate_gated_facts(const struct result *result, struct failure *failure)
+{
+    static const char *const numbers[] = {"sm_count",
+                                          "sm_clock_hz",
+                                          "sm_clock_low_hz",
+                                          "sm_clock_high_hz",
+                                          "sm_clock_peak_hz",
+                                          "link_generation",
+                                          "link_generation_max",
+                                          "link_width",
+                                          "link_width_max",
+                                          "ecc_corrected_new",
+                                          "ecc_uncorrected_new",
+                                          "mps_clients",
+                                          NULL};
+    static const char *const flags[] = {
+        "ecc",  "mig", "row_remap_failed", "row_remap_pending", "display_active", "integrated",
+        "pcie", NULL};
+    static const char *const texts[] = {"name", "uuid", "gpu_error", NULL};
+    static const char *const lists[] = {"throttle_reasons", NULL};
+    static const char *const host_numbers[] = {"gpus", NULL};
+    return validate_facts(result->device, FACT_NUMBER, numbers, failure) &&
+           validate_facts(result->device, FACT_FLAG, flags, failure) &&
+           validate_facts(result->device, FACT_TEXT, texts, failure) &&
+           validate_facts(result->device, FACT_TEXTS, lists, failure) &&
+           validate_facts(result->host, FACT_NUMBER, host_numbers, failure) &&
+           (fact_text(result->device, "name") || FAIL(failure, "\"name\" is missing"));
+}
+
 /* Notes `name` in the set `seen`. */
 static bool is_first(json_t *seen, const char *name, struct failure *failure)
 {
@@ -67,6 +124,8 @@ bool result_validate(const struct result *result, struct failure *failure)
     if (result->probe_count > RESULT_MAX_NAMES || result->finding_count > RESULT_MAX_NAMES)
         return FAIL(failure, "more than the limit of %d %s", RESULT_MAX_NAMES,
                     result->probe_count > RESULT_MAX_NAMES ? "probes" : "findings");
+    if (!validate_gated_facts(result, failure))
+        return false;
     struct pool pool = {0};
     json_t *names = pool_keep(&pool, json_object());
     json_t *ids = pool_keep(&pool, json_object());

@@ -161,11 +161,14 @@ static json_t *finding_to_json(const struct finding *finding)
 static json_t *run_to_json(const struct run *run)
 {
     json_t *merged_runs = run->merged_runs ? json_integer((json_int_t)run->merged_runs) : NULL;
-    return json_pack("{ss? so ss? sI ss? so* sb ss* sb so}", "started", run->started, "seconds",
+    json_t *fingerprints =
+        run->fingerprint_count ? texts_to_json(run->fingerprints, run->fingerprint_count) : NULL;
+    return json_pack("{ss? so ss? sI ss? so* so* sb ss* sb so}", "started", run->started, "seconds",
                      number_to_json(run->seconds), "preset", run->preset, "seed",
                      (json_int_t)run->seed, "label", run->label, "merged_runs", merged_runs,
-                     "complete", run->complete, "error", run->error, "shared_gpu", run->shared_gpu,
-                     "warnings", texts_to_json(run->warnings, run->warning_count));
+                     "fingerprints", fingerprints, "complete", run->complete, "error", run->error,
+                     "shared_gpu", run->shared_gpu, "warnings",
+                     texts_to_json(run->warnings, run->warning_count));
 }
 
 json_t *result_to_json(const struct result *result)

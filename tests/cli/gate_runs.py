@@ -1,5 +1,8 @@
-"""Made-up results for the tests of the gates, and ways to change them. No GPU gave these numbers."""
+"""Results for the tests of the gates, and ways to change them. `healthy` is made up, and no GPU gave
+its numbers; `real_run` is a recorded one."""
 
+import fnmatch
+import functools
 import json
 from pathlib import Path
 from typing import Any
@@ -30,6 +33,40 @@ def healthy(card: int = 0, model: str = "Made-up GPU") -> Json:
         found["tolerance"], found["tolerance_other_card"] = tolerances(found["id"])
         if found["value"]:
             widen(result, found["id"], 0.001)
+    return result
+
+
+@functools.cache
+def without_curves(path: Path) -> str:
+    result = json.loads(path.read_bytes())
+    for probe in result["probes"]:
+        probe.update(series=[], method="", reading="")
+    return json.dumps(result)
+
+
+def real_run(card: str = "h100", night: int = 1) -> Json:
+    """A run that 0.1.0 recorded, less its curves, as if it were made again on that night."""
+    result: Json = json.loads(without_curves(FIXTURES / f"released/0.1.0/{card}.json"))
+    result["run"]["seed"] = night
+    return result
+
+
+def scale_all(result: Json, pattern: str, factor: float) -> Json:
+    """Scales each finding whose id fits the glob."""
+    for found in result["findings"]:
+        if found["value"] and fnmatch.fnmatch(found["id"], pattern):
+            scale(result, found["id"], factor)
+    return result
+
+
+def move_clock(result: Json, factor: float, l2_follows: bool = False) -> Json:
+    """The same card at another SM clock: rates within an SM follow, and DRAM keeps its time."""
+    result["device"]["sm_clock_hz"] *= factor
+    for name in ("register.read_bandwidth", "shared.read_bandwidth", "shared.write_bandwidth",
+                 "shared.atomic_rate", "l1.read_bandwidth", "local.read_bandwidth",
+                 "constant.read_bandwidth", "texture.read_bandwidth", "dsmem.read_bandwidth",
+                 "dram.latency", "l2.*_bandwidth" if l2_follows else "l2.latency"):
+        scale_all(result, name, factor)
     return result
 
 

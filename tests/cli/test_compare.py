@@ -1,11 +1,12 @@
-"""compare, on made-up results."""
+"""compare, on made-up results and on changed copies of a real one."""
 
 import json
 import random
 from xml.etree import ElementTree
 
 import pytest
-from gate_runs import (cases, drop, healthy, named, not_passed, probe_named, save_all, scale, widen)
+from gate_runs import (cases, drop, healthy, move_clock, named, not_passed, probe_named, real_run,
+                       save_all, scale, scale_all, widen)
 
 READ = "dram.read_bandwidth"
 
@@ -13,7 +14,10 @@ READ = "dram.read_bandwidth"
 @pytest.fixture
 def compare(memstrata, tmp_path):
     def run(base, new, *options):
-        return memstrata("compare", *save_all(tmp_path, [base, new]), "--format=json", *options)
+        done = memstrata("compare", *save_all(tmp_path, [base, new]), "--format=json", *options)
+        if done.returncode in (1, 4) and done.stdout.startswith("{"):
+            assert json.loads(done.stdout)["next_steps"], "only a pass may leave out what to do next"
+        return done
 
     return run
 
@@ -40,8 +44,8 @@ def test_a_figure_that_should_stay_equal_fails_both_ways(compare, factor, code):
 
 @pytest.mark.parametrize("value, code", [(0, 0), (8, 1)])
 def test_a_base_of_zero(compare, value, code):
-    base, new = scale(healthy(), "local.latency", 0), healthy()
-    named(new, "local.latency").update(value=value, low=value, high=value)
+    base, new = scale(healthy(), "shared.padding_gain", 0), healthy()
+    named(new, "shared.padding_gain").update(value=value, low=value, high=value)
     assert compare(base, new).returncode == code
 
 
@@ -64,14 +68,26 @@ def test_a_value_changed_without_its_interval_still_fails(compare):
 
 
 @pytest.mark.parametrize("name, factor, half_width, code", [
-    (READ, 0.98, 0.03, 4), (READ, 1, 0.2, 4), (READ, 0.7, 0.2, 1), (READ, 1.5, 0.1, 0),
+    (READ, 0.98, 0.03, 4), (READ, 1, 0.2, 4), (READ, 0.7, 0.2, 1), (READ, 1.2, 0.1, 0),
     ("pinned.h2d_bandwidth", 0.85, 0.2, 0), ("pinned.h2d_bandwidth", 0.5, 0.2, 1),
     ("pageable.h2d_bandwidth", 0.5, 0.9, 0),
-    ("l1.capacity", 1, 0.3, 0), ("l1.capacity", 1.2, 0.3, 4), ("l1.capacity", 2, 0.3, 1),
+    ("l1.capacity", 1, 0.3, 0), ("l1.capacity", 1.2, 0.3, 1),
 ])
 def test_noise_leaves_undecided_only_what_it_could_hide(compare, name, factor, half_width, code):
     new = widen(scale(healthy(), name, factor), name, half_width)
     assert compare(healthy(), new).returncode == code
+
+
+def test_a_long_tail_excuses_a_loss_only_in_the_new_run(compare):
+    name = "pinned.d2h_bandwidth"
+    quiet = named(healthy(), name)["value"]
+    disturbed, tailed, halved = healthy(), healthy(), scale(healthy(), name, 0.5)
+    named(disturbed, name).update(value=0.68 * quiet, low=0.59 * quiet, high=quiet)
+    named(tailed, name).update(low=0.55 * quiet)
+    assert cases(compare(healthy(), disturbed))[name]["grade"] == "too noisy"
+    assert [compare(base, new).returncode for base, new in (
+        (disturbed, healthy()), (healthy(), tailed), (healthy(), halved), (tailed, halved))
+    ] == [0, 0, 1, 1]
 
 
 def test_a_larger_loss_never_gets_a_better_verdict(compare):
@@ -107,11 +123,70 @@ def test_null_new_and_informative_findings_raise_no_alarm(compare):
                 "undetermined", "new", "informative"]
 
 
+def test_a_measurement_that_is_null_in_the_base_is_undecided(compare):
+    base = healthy()
+    for name in ("l2.latency", "l1.capacity"):
+        named(base, name).update(value=None, reason="too little free memory")
+    done = compare(base, healthy())
+    assert (done.returncode, not_passed(done)) == (4, ["l2.latency"])
+    assert cases(done)["l2.latency"]["grade"] == "no base value"
+    assert compare(base, healthy(), "--ignore", "l2.latency").returncode == 0
+
+
+@pytest.mark.parametrize("pattern, code", [
+    ("DRAM", 1), ("Dram.Read_*", 1), ("l2, dram", 1), ("global", 1), ("l2,shared", 0)])
+def test_only_takes_any_case_lists_and_families_of_probes(compare, pattern, code):
+    new = scale_all(real_run(), "dram.*_bandwidth", 0.97)
+    assert compare(real_run(), new, "--only", pattern).returncode == code
+
+
+def test_ignoring_ids_does_not_waive_the_probes_of_the_same_family(compare):
+    new = scale(real_run(), READ, 0.97)
+    assert not_passed(compare(real_run(), new, "--ignore", "global")) == [READ]
+
+
+@pytest.mark.parametrize("l2_follows", [False, True])
+@pytest.mark.parametrize("factor", [0.91, 0.97, 1.03])
+def test_a_moved_clock_raises_no_alarm_and_hides_no_loss(compare, factor, l2_follows):
+    def moved():
+        return move_clock(real_run(), factor, l2_follows)
+
+    done = compare(real_run(), moved())
+    assert done.returncode == 0
+    assert cases(done)["sm.clock"]["change"] == pytest.approx(factor - 1)
+    assert {case.get("grade") for case in cases(done).values()} <= {
+        "ok", "informative", "undetermined", None}
+    for name, loss in ((READ, 0.98), ("shared.read_bandwidth", 0.98), ("l1.latency", 1.02),
+                       ("l2.read_bandwidth", 0.85), ("dram.latency", 1.15)):
+        assert not_passed(compare(real_run(), scale(moved(), name, loss), "--ignore=reference")) == [name]
+
+
+def test_a_figure_within_an_sm_must_follow_a_rising_clock(compare):
+    new = scale(move_clock(real_run(), 1.03), "shared.read_bandwidth", 1 / 1.03)
+    case = cases(compare(real_run(), new))["shared.read_bandwidth"]
+    assert case["grade"] == "regressed" and "-2.91% after allowing for the clock" in case["message"]
+
+
+def test_the_clock_fails_beyond_a_tenth(compare):
+    new = move_clock(real_run(), 0.89)
+    assert not_passed(compare(real_run(), new)) == ["sm.clock"]
+    assert compare(real_run(), new, "--only", "sm.clock").returncode == 1
+    for option in ("--ignore=clock", "--ignore=sm.clock", "--tolerance=sm.clock=15"):
+        assert compare(real_run(), new, option).returncode == 0
+
+
+@pytest.mark.parametrize("reasons, code", [(["power_cap"], 0), ([], 1)])
+def test_a_capped_card_may_have_run_a_probe_at_any_clock_that_it_showed(compare, reasons, code):
+    new = scale(real_run(), "shared.read_bandwidth", 0.94)
+    new["device"].update(throttle_reasons=reasons, sm_clock_low_hz=0.93 * new["device"]["sm_clock_hz"])
+    assert compare(real_run(), new).returncode == code
+
+
 def test_a_failed_probe_without_findings_fails(compare):
     new = healthy()
     probe_named(new, "shared.conflicts").update(status="failed", reason="wrong checksum")
     done = compare(healthy(), new)
-    assert (done.returncode, not_passed(done)) == (1, ["shared.conflicts"])
+    assert (done.returncode, not_passed(done)) == (1, ["new.shared.conflicts"])
     assert compare(healthy(), new, "--ignore", "shared.conflicts").returncode == 0
 
 
@@ -151,11 +226,11 @@ def test_choosing_nothing_that_is_judged_does_not_pass(compare):
 @pytest.mark.parametrize("change, words", [({"version": 2}, "global.bandwidth version 2"),
                                            ({"settings": {"width": [4, 8]}}, "--set width=4,8")])
 def test_another_method_is_shown_but_not_comparable(compare, change, words):
-    new = scale(healthy(), READ, 0.5)
+    new = scale(healthy(), READ, 0.95)
     probe_named(new, "global.bandwidth").update(change)
     done = compare(healthy(), new)
     case = cases(done)[READ]
-    assert (done.returncode, case["grade"], case["new"]) == (4, "not comparable", 1e12)
+    assert (done.returncode, case["grade"], case["new"]) == (4, "not comparable", 1.9e12)
     assert words in case["message"]
     assert compare(healthy(), scale(new, "l2.latency", 2)).returncode == 1
 
@@ -206,7 +281,7 @@ def test_text_has_the_worst_first_and_what_differs(compare):
 
 
 def test_junit_counts_its_cases(compare):
-    new = widen(scale(healthy(), READ, 0.9), "l2.latency", 0.5)
+    new = widen(scale(healthy(), READ, 0.95), "l2.latency", 0.5)
     suite = ElementTree.fromstring(compare(healthy(), new, "--format=junit").stdout)[0]
     assert [case.get("name") for case in suite.findall("testcase[failure]")] == [READ]
     assert [case.get("name") for case in suite.findall("testcase[error]")] == ["l2.latency"]

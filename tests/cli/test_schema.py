@@ -30,7 +30,7 @@ def undescribed_keys(schema, part, value):
 
 
 def test_recorded_runs_and_a_baseline_are_valid(memstrata, tmp_path, root, schema):
-    assert memstrata("baseline", *save_all(tmp_path, [healthy()] * 2), "-o", "base").returncode == 0
+    assert memstrata("baseline", *save_all(tmp_path, [healthy(0), healthy(1)]), "-o", "base").returncode == 0
     recorded = [*root.glob("reports/reference/*.json"), *FIXTURES.glob("runs/*/*.json")]
     for path in [tmp_path / "base", *recorded]:
         result = json.loads(path.read_text())
@@ -41,6 +41,15 @@ def test_recorded_runs_and_a_baseline_are_valid(memstrata, tmp_path, root, schem
 @pytest.mark.parametrize("change", [
     lambda result: result.update(schema=2),
     lambda result: result["device"].pop("name"),
+    lambda result: result["device"].update(row_remap_failed="yes"),
+    lambda result: result["device"].update(pcie=0),
+    lambda result: result["device"].update(mps_clients="2"),
+    lambda result: result["device"].update(gpu_error=True),
+    lambda result: result["device"].update(sm_clock_hz="1980 MHz"),
+    lambda result: result["device"].update(throttle_reasons=[4]),
+    lambda result: result["host"].update(gpus="8"),
+    lambda result: result["findings"][0].update(clock="wall"),
+    lambda result: result["findings"][0].update(clock="sm", health={"most": 2}),
     lambda result: result["findings"][0].update(value="4"),
     lambda result: result["findings"][0].update(tolerance=-1),
     lambda result: result["probes"][0].update(status="fine"),

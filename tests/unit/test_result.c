@@ -10,7 +10,8 @@
 static const char everything[] =
     "{'schema': 1, 'tool': {'version': 'v'}, 'host': {'name': 'h'}, 'device': {'name': 'd'},"
     " 'run': {'started': 't', 'seconds': 1.5, 'preset': 'p', 'seed': 4294967295, 'label': 'l',"
-    "  'merged_runs': 2, 'complete': true, 'error': 'e', 'shared_gpu': true, 'warnings': ['w']},"
+    "  'merged_runs': 2, 'fingerprints': ['f', 'g'],"
+    "  'complete': true, 'error': 'e', 'shared_gpu': true, 'warnings': ['w']},"
     " 'findings': [{'id': 'i', 'probe': 'p', 'title': 't', 'value': 9007199254740991, 'low': 1,"
     "  'high': null, 'samples': 3, 'unit': 'B', 'better': 'equal', 'tolerance': 0,"
     "  'tolerance_other_card': 0.5, 'source': 'inferred', 'reported': 4, 'reason': 'r',"
