@@ -2,43 +2,59 @@
 
 #include "reports/base/escape.h"
 #include "reports/gate/baseline_curves.h"
+#include "reports/gate/baseline_findings.h"
+#include "reports/gate/health.h"
 #include "reports/gate/identity.h"
-#include "reports/gate/rule.h"
-#include "reports/result/read.h"
+#include "reports/result/copy.h"
+#include "reports/result/sm_clock.h"
 #include "reports/result/write.h"
 
-#include <math.h>
 #include <string.h>
 
-/* A run is a stray when it lies outside its tolerance and this many MADs from the median: about
- * five standard deviations. */
-static const double stray_mads = 7.5;
-
-/* One finding over the runs. */
-struct tally {
-    double *values;
-    const char **paths;
-    size_t count;
-};
-
-static bool check_sound(const struct result *run, struct failure *failure)
+/* The fingerprints of the runs in a file. A baseline of 0.1.0 lists none, and stands for itself. */
+static struct text_list fingerprints_in(struct pool *pool, const struct result *run)
 {
-    if (run->run.shared_gpu)
-        return FAIL(failure, "another process shared the GPU");
-    if (!run->run.complete)
-        return FAIL(failure, "the run is incomplete");
-    if (run->finding_count == 0)
-        return FAIL(failure, "it has no findings");
-    for (size_t i = 0; i < run->probe_count; i++)
-        if (run->probes[i].status == STATUS_FAILED)
-            return FAIL(failure, "probe %s failed", run->probes[i].name);
-    return true;
+    struct text_list list = {run->run.fingerprints, run->run.fingerprint_count};
+    if (list.count == 0)
+        text_list_add(&list, pool, "%s", identity_fingerprint(pool, run));
+    return list;
+}
+
+bool baseline_lacks(const struct baseline *baseline, const struct result *run,
+                    struct failure *failure)
+{
+    struct pool pool = {0};
+    struct text_list fingerprints = fingerprints_in(&pool, run);
+    const char *source = NULL;
+    for (size_t i = 0; i < fingerprints.count && !source; i++)
+        source = fact_text(baseline->sources, fingerprints.items[i]);
+    pool_free(&pool);
+    return !source || FAIL(failure, "%s repeats a run that came from %s; give each run once",
+                           run->path, source);
+}
+
+static void note_source(struct baseline *baseline, const struct result *run)
+{
+    struct pool *pool = baseline->pool;
+    struct run *merged = &baseline->merged.run;
+    if (!baseline->sources)
+        baseline->sources = pool_keep(pool, json_object());
+    struct text_list fingerprints = fingerprints_in(pool, run);
+    for (size_t i = 0; i < fingerprints.count; i++) {
+        json_object_set_new(baseline->sources, fingerprints.items[i],
+                            json_string(escape_terminal(pool, run->path)));
+        *POOL_APPEND(pool, merged->fingerprints, merged->fingerprint_count) =
+            pool_printf(pool, "%s", fingerprints.items[i]);
+    }
+    merged->merged_runs += run->run.merged_runs ? run->run.merged_runs : 1;
 }
 
 static bool check_equal(const char *was, const char *now, struct failure *failure)
 {
     return strcmp(was, now) == 0 ||
-           FAIL(failure, "not comparable: it has %s, and the runs before it %s", now, was);
+           FAIL(failure,
+                "not comparable: it has %s, and the runs before it %s; merge only like runs", now,
+                was);
 }
 
 static bool check_comparable(const struct result *merged, const struct result *run,
@@ -62,15 +78,7 @@ static bool check_comparable(const struct result *merged, const struct result *r
     return comparable;
 }
 
-/* A copy that borrows nothing from `run`. */
-static struct result copy_of(struct pool *pool, const struct result *run)
-{
-    struct result copy;
-    struct failure never = {0};
-    result_from_json(pool, pool_keep(pool, result_to_json(run)), &copy, &never);
-    return copy;
-}
-
+/* The curves come from the first run in which the probe worked. */
 static void adopt_probe(struct baseline *baseline, const struct result *run, size_t index)
 {
     struct result *merged = &baseline->merged;
@@ -81,35 +89,8 @@ static void adopt_probe(struct baseline *baseline, const struct result *run, siz
     struct result part = {.device = run->device, .probes = &run->probes[index], .probe_count = 1};
     if (!known)
         known = POOL_APPEND(baseline->pool, merged->probes, merged->probe_count);
-    *known = copy_of(baseline->pool, &part).probes[0];
+    *known = result_copy(baseline->pool, &part).probes[0];
     baseline_curves_start(known);
-}
-
-static void tally_finding(struct baseline *baseline, const struct result *run, size_t index,
-                          const char *path)
-{
-    struct pool *pool = baseline->pool;
-    struct result *merged = &baseline->merged;
-    struct finding *finding = &run->findings[index];
-    const struct finding *known = result_finding(merged, finding->id);
-    size_t place = known ? (size_t)(known - merged->findings) : merged->finding_count;
-    if (!known) {
-        baseline->tallies = pool_grow(pool, baseline->tallies, place, sizeof(struct tally));
-        (void)POOL_APPEND(pool, merged->findings, merged->finding_count);
-    }
-    struct tally *tally = &baseline->tallies[place];
-    if (!known || (tally->count == 0 && finding_is_sound(finding))) {
-        struct result part = {.device = run->device, .findings = finding, .finding_count = 1};
-        merged->findings[place] = copy_of(pool, &part).findings[0];
-    }
-    if (!finding_is_sound(finding))
-        return;
-    const double *values = finding->run_values ? finding->run_values : &finding->estimate.value;
-    for (size_t i = 0; i < (finding->run_values ? finding->run_value_count : 1); i++) {
-        tally->paths = pool_grow(pool, tally->paths, tally->count, sizeof *tally->paths);
-        tally->paths[tally->count] = path;
-        *POOL_APPEND(pool, tally->values, tally->count) = values[i];
-    }
 }
 
 static void forget_if_different(json_t *merged, const json_t *facts, const char *name)
@@ -118,105 +99,112 @@ static void forget_if_different(json_t *merged, const json_t *facts, const char 
         json_object_del(merged, name);
 }
 
-/* The first run's facts stand for all, but for whose they are and what went wrong in any run. */
-static void merge_facts(struct result *merged, const struct result *run)
+static bool has_item(const json_t *list, const json_t *item)
 {
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (json_equal(json_array_get(list, i), item))
+            return true;
+    return false;
+}
+
+/* What went wrong in any run stays on record, so that `check` finds it in the baseline too. */
+static void merge_troubles(json_t *merged, const json_t *device)
+{
+    static const char *const counts[] = {"ecc_corrected_new", "ecc_uncorrected_new", "mps_clients"};
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        if (fact_number(device, counts[i]) > fmax(0, fact_number(merged, counts[i])))
+            json_object_set(merged, counts[i], json_object_get(device, counts[i]));
+    static const char *const link[] = {"link_generation", "link_width"};
+    for (size_t i = 0; i < COUNT_OF(link); i++)
+        if (fact_number(device, link[i]) < fact_number(merged, link[i]))
+            json_object_set(merged, link[i], json_object_get(device, link[i]));
+    static const char *const flags[] = {"row_remap_failed", "row_remap_pending", "display_active"};
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (json_is_true(json_object_get(device, flags[i])))
+            json_object_set(merged, flags[i], json_true());
+    const json_t *reasons = json_object_get(device, "throttle_reasons");
+    if (json_array_size(reasons) && !json_is_array(json_object_get(merged, "throttle_reasons")))
+        json_object_set_new(merged, "throttle_reasons", json_array());
+    json_t *all_reasons = json_object_get(merged, "throttle_reasons");
+    for (size_t i = 0; i < json_array_size(reasons); i++)
+        if (!has_item(all_reasons, json_array_get(reasons, i)))
+            json_array_append(all_reasons, json_array_get(reasons, i));
+}
+
+/* The first file's facts stand for all, but a card's identity only if all runs share it. */
+static void merge_facts(struct baseline *baseline, const struct result *run)
+{
+    struct result *merged = &baseline->merged;
+    if (!merged->device) {
+        struct result facts = {.tool = run->tool, .host = run->host, .run = run->run};
+        facts.device = pool_keep(baseline->pool, json_deep_copy(run->device));
+        facts.run.warning_count = facts.run.merged_runs = facts.run.fingerprint_count = 0;
+        *merged = result_copy(baseline->pool, &facts);
+        return;
+    }
     forget_if_different(merged->device, run->device, "uuid");
     forget_if_different(merged->device, run->device, "pci_address");
     forget_if_different(merged->host, run->host, "name");
-    static const char *const counters[] = {"ecc_corrected_new", "ecc_uncorrected_new"};
-    for (size_t i = 0; i < COUNT_OF(counters); i++) {
-        double errors = fact_number(run->device, counters[i]);
-        if (errors > 0)
-            json_object_set_new(
-                merged->device, counters[i],
-                number_to_json(errors + fmax(0, fact_number(merged->device, counters[i]))));
-    }
-    static const char *const link[] = {"link_generation", "link_width"};
-    for (size_t i = 0; i < COUNT_OF(link); i++)
-        if (fact_number(run->device, link[i]) < fact_number(merged->device, link[i]))
-            json_object_set(merged->device, link[i], json_object_get(run->device, link[i]));
-    json_t *reasons = json_object_get(run->device, "throttle_reasons");
-    if (json_array_size(reasons))
-        json_object_set(merged->device, "throttle_reasons", reasons);
+    merge_troubles(merged->device, run->device);
+    merged->run.complete &= run->run.complete;
+    merged->run.shared_gpu |= run->run.shared_gpu;
     merged->run.seconds += run->run.seconds;
 }
 
 bool baseline_add(struct baseline *baseline, const struct result *run, struct failure *failure)
 {
+    struct pool *pool = baseline->pool;
     struct result *merged = &baseline->merged;
-    bool first = merged->run.merged_runs == 0;
-    if (!check_sound(run, failure) || (!first && !check_comparable(merged, run, failure))) {
+    if (!health_allows_as_base(run, &baseline->selection, failure))
+        return false;
+    if (run->finding_count == 0)
+        return FAIL(failure, "%s has no findings; use another run", run->path);
+    if (merged->device && !check_comparable(merged, run, failure)) {
         failure_prefix(failure, run->path);
         return false;
     }
-    if (first) {
-        struct result facts = {
-            .tool = run->tool, .device = run->device, .host = run->host, .run = run->run};
-        facts.run.warning_count = facts.run.merged_runs = 0;
-        *merged = copy_of(baseline->pool, &facts);
-    } else {
-        merge_facts(merged, run);
-    }
-    merged->run.merged_runs += run->run.merged_runs ? run->run.merged_runs : 1;
+    merge_facts(baseline, run);
+    note_source(baseline, run);
     for (size_t i = 0; i < run->probe_count; i++) {
         adopt_probe(baseline, run, i);
-        baseline_curves_add(baseline->pool, result_probe(merged, run->probes[i].name),
-                            &run->probes[i]);
+        baseline_curves_add(pool, result_probe(merged, run->probes[i].name), &run->probes[i]);
     }
-    /* For warnings, which go into the file: valid text, and no folder of this machine. */
-    const char *path = escape_terminal(baseline->pool, basename(run->path));
-    for (size_t i = 0; i < run->finding_count; i++)
-        tally_finding(baseline, run, i, path);
+
+    /* Warnings go into the file, so they name a run by valid text and without its folder. */
+    const char *name = escape_terminal(pool, basename(run->path));
+    double clock_hz = sm_clock_of(run).hz;
+    if (!isnan(clock_hz))
+        *POOL_APPEND(pool, baseline->clocks_hz, baseline->clock_count) = clock_hz;
+    bool extended = run->run.merged_runs && !baseline->extended.name;
+    if (extended) {
+        baseline->extended.name = name;
+        baseline->extended.clock_hz = clock_hz;
+        baseline->extended.one_card = identity_is_one_card(run);
+    }
+    baseline_findings_add(baseline, run, name, extended);
     return true;
 }
 
-static void finish_finding(struct baseline *baseline, struct finding *finding,
-                           const struct tally *tally)
+/* A baseline's figures stand at one clock. An extension keeps it, or the clock could sink unseen.
+ */
+static void settle_clock(struct baseline *baseline)
 {
-    struct pool *pool = baseline->pool;
-    struct run *run = &baseline->merged.run;
-    double *sorted = memcpy(pool_alloc(pool, tally->count, sizeof *sorted), tally->values,
-                            tally->count * sizeof *sorted);
-    double median = statistics_median(sorted, tally->count);
-    bool one_card = identity_same_card(&baseline->merged, &baseline->merged);
-    double tolerance = rule_tolerance(finding, one_card);
-    double reach =
-        fmax(stray_mads * statistics_mad(sorted, tally->count), tolerance * fabs(median));
-
-    finding->estimate = estimate_exact(median, tally->count);
-    finding->run_values = tally->values;
-    finding->run_value_count = tally->count;
-    for (size_t i = 0; i < tally->count; i++) {
-        double value = tally->values[i];
-        if (isnan(tolerance) || fabs(value - median) <= reach) {
-            finding->estimate.low = fmin(finding->estimate.low, value);
-            finding->estimate.high = fmax(finding->estimate.high, value);
-        } else {
-            *POOL_APPEND(pool, run->warnings, run->warning_count) = pool_printf(
-                pool, "%s of %s is %s from the median, and is left out of the spread", finding->id,
-                tally->paths[i], verdict_change(pool, rule_change(median, value)));
-        }
-    }
-    if (tally->count < run->merged_runs && !isnan(tolerance))
-        *POOL_APPEND(pool, run->warnings, run->warning_count) =
-            pool_printf(pool, "%s has a sound value in only %zu of %zu runs", finding->id,
-                        tally->count, run->merged_runs);
-    double allowance = rule_allowance(finding, tolerance);
-    if (allowance > 2 * tolerance)
-        *POOL_APPEND(pool, run->warnings, run->warning_count) = pool_printf(
-            pool,
-            "%s varies so much that a loss of %.3g%% will pass, where its tolerance is %.3g%%",
-            finding->id, 100 * allowance, 100 * tolerance);
+    json_t *device = baseline->merged.device;
+    double clock_hz = baseline->extended.name
+                          ? baseline->extended.clock_hz
+                          : statistics_median(baseline->clocks_hz, baseline->clock_count);
+    json_object_del(device, "sm_clock_low_hz");
+    json_object_del(device, "sm_clock_high_hz");
+    if (!isnan(clock_hz))
+        json_object_set_new(device, "sm_clock_hz", number_to_json(clock_hz));
 }
 
 const struct result *baseline_finish(struct baseline *baseline)
 {
     struct result *merged = &baseline->merged;
+    settle_clock(baseline);
     for (size_t i = 0; i < merged->probe_count; i++)
         baseline_curves_finish(&merged->probes[i]);
-    for (size_t i = 0; i < merged->finding_count; i++)
-        if (baseline->tallies[i].count)
-            finish_finding(baseline, &merged->findings[i], &baseline->tallies[i]);
+    baseline_findings_finish(baseline);
     return merged;
 }

@@ -1,17 +1,26 @@
-"""baseline, on made-up results."""
+"""baseline, on made-up results and on changed copies of a real one."""
 
+import itertools
 import json
+import random
+import resource
+import signal
 
 import pytest
-from gate_runs import drop, healthy, named, probe_named, save_all, scale
+from gate_runs import (drop, healthy, move_clock, named, not_passed, probe_named, real_run,
+                       save_all, scale, scale_all)
 
 READ = "dram.read_bandwidth"
 
 
 @pytest.fixture
 def merge(memstrata, tmp_path):
-    def run(results):
-        return memstrata("baseline", *save_all(tmp_path, results), "-o", "base.json")
+    seeds = itertools.count()
+
+    def run(results, *options):
+        for result in results:
+            result["run"]["seed"] = next(seeds)
+        return memstrata("baseline", *save_all(tmp_path, results), "-o", "base.json", *options)
 
     return run
 
@@ -52,13 +61,13 @@ def test_the_gate_knows_the_spread_between_runs(merge, verdict):
 
 
 def test_one_bad_run_does_not_widen_the_gate(merge, verdict):
-    done = merge(runs(READ, 1, 1.001, 0.999, 0.7, 1))
-    assert f"{READ} of run3.json is -30.00%" in done.stderr
+    done = merge(runs(READ, 1, 1.001, 0.999, 0.95, 1))
+    assert f"{READ} of run3.json is -5.00%" in done.stderr
     assert verdict(*runs(READ, 0.98)) == 1
 
 
 def test_a_gate_that_the_spread_makes_wide_is_announced(merge):
-    assert f"{READ} varies so much" in merge(runs(READ, 1, 0.8)).stderr
+    assert f"{READ} varies so much" in merge(runs(READ, 1, 0.95)).stderr
 
 
 def test_a_halved_link_fails_among_transfers_that_jump(merge, verdict):
@@ -77,6 +86,68 @@ def test_a_baseline_can_be_extended(merge, merged):
     merge(runs(READ, 1, 1.001, 1.002))
     merge([merged(), *runs(READ, 1.003, 1.004)])
     assert (named(merged(), READ)["value"], merged()["run"]["merged_runs"]) == (2.004e12, 5)
+
+
+@pytest.mark.parametrize("founding_runs", [1, 5])
+@pytest.mark.parametrize("decline, name", [
+    (lambda run, loss: scale_all(run, "dram.*_bandwidth", 1 - loss), READ),
+    (lambda run, loss: scale(run, "l2.latency", 1 + loss), "l2.latency"),
+    (lambda run, loss: move_clock(run, 1 - 4 * loss), "sm.clock"),
+])
+def test_extending_it_each_night_does_not_follow_a_decline(merge, memstrata, tmp_path,
+                                                           founding_runs, decline, name):
+    merge([real_run() for _ in range(founding_runs)])
+    for night in range(1, 30):
+        path, = save_all(tmp_path, [decline(real_run(night=100 + night), night / 1000)])
+        done = memstrata("compare", "base.json", path, "--format=json")
+        if done.returncode:
+            break
+        assert memstrata("baseline", "base.json", path, "-o", "base.json").returncode == 0
+    assert done.returncode == 1 and night > 9 and name in not_passed(done)
+
+
+def test_no_extension_passes_what_the_baseline_failed(merge, merged, verdict):
+    dice = random.Random(3)
+    merge(runs(READ, 1, 1.001, 0.999))
+    for _ in range(12):
+        added = runs(READ, *(dice.uniform(0.95, 1.05) for _ in range(3)))
+        added.insert(dice.randrange(4), merged())
+        assert merge(added).returncode == 0
+        assert verdict(*runs(READ, 0.989)) == 1
+
+
+def test_an_extension_says_what_it_holds_back(merge, merged):
+    merge([healthy()])
+    assert f"{READ} keeps its value" in merge([merged(), *runs(READ, 0.98, 0.98)]).stderr
+    assert "tolerances for another card" in merge([merged(), healthy(1)]).stderr
+
+
+def test_runs_at_different_clocks_do_not_widen_it(merge, merged, verdict):
+    assert merge([move_clock(real_run(), factor) for factor in (0.96, 1.02, 1, 0.98, 1.04)]).stderr == ""
+    assert merged()["device"]["sm_clock_hz"] == real_run()["device"]["sm_clock_hz"]
+    assert [verdict(new) for new in (
+        move_clock(real_run(), 0.96), scale(real_run(), "shared.read_bandwidth", 0.98),
+        scale(real_run(), "dram.latency", 1.03))] == [0, 1, 1]
+
+
+def test_a_repeated_run_is_refused_however_it_comes(memstrata, tmp_path):
+    first, second = save_all(tmp_path, [real_run(night=1), real_run(night=2)])
+    copy = real_run(night=1)
+    copy["findings"].reverse()
+    (tmp_path / "copy.json").write_text(json.dumps(copy, indent=3, sort_keys=True))
+    assert memstrata("baseline", first, second, "-o", "base.json").returncode == 0
+    for files in ([first, first], [first, "copy.json"], ["base.json", second], [second, "base.json"],
+                  ["base.json", "base.json"]):
+        done = memstrata("baseline", *files, "-o", "out.json")
+        assert done.returncode == 2 and f"{files[1]} repeats a run that came from {files[0]}" in done.stderr
+    assert not (tmp_path / "out.json").exists()
+
+
+def test_a_waived_failure_gives_it_no_value(merge, merged):
+    broken = scale(healthy(), "shared.padding_gain", 0.5)
+    probe_named(broken, "shared.tile").update(status="failed")
+    assert merge([broken, healthy()], "--ignore", "shared.tile").returncode == 0
+    assert named(merged(), "shared.padding_gain")["run_values"] == [32]
 
 
 def test_a_finding_that_only_later_runs_have_is_kept(merge, merged):
@@ -99,8 +170,11 @@ def test_the_other_subcommands_read_it(merge, memstrata):
 def test_trouble_in_any_run_stays_visible(merge, memstrata):
     hot = healthy()
     hot["device"].update(throttle_reasons=["hw_thermal"], ecc_corrected_new=2, link_width=8)
-    merge([healthy(), hot, healthy()])
-    assert "not passed: throttling, link.width; 1 warning: ecc" in memstrata("check", "base.json").stdout
+    capped = healthy()
+    capped["device"].update(throttle_reasons=["power_cap"], ecc_corrected_new=99)
+    assert merge([healthy(), hot, capped], "--ignore", "throttling,link").returncode == 0
+    assert "not passed: throttling, link.width; 2 warnings: ecc, throttling.power_cap" in (
+        memstrata("check", "base.json").stdout)
 
 
 @pytest.mark.parametrize("change, words", [
@@ -122,15 +196,16 @@ def test_an_unfit_run_is_refused_and_the_old_baseline_stays(merge, tmp_path, cha
     assert (tmp_path / "base.json").read_text() == "old"
 
 
-@pytest.mark.parametrize("output, words", [("run0.json", "overwrite the input"),
-                                           ("link.json", "overwrite the input"),
+@pytest.mark.parametrize("output, words", [("run0.json", "run0.json holds a measurement"),
+                                           ("run1.json", "run1.json holds a measurement"),
+                                           ("link.json", "link.json holds a measurement"),
                                            ("none/base.json", "folder none does not exist")])
 def test_a_bad_output_is_refused(memstrata, tmp_path, output, words):
-    path, = save_all(tmp_path, [healthy()])
-    before = path.read_bytes()
-    (tmp_path / "link.json").symlink_to(path)
-    done = memstrata("baseline", path, "-o", output)
-    assert (done.returncode, path.read_bytes()) == (2, before)
+    paths = save_all(tmp_path, [healthy(0), healthy(1)])
+    before = [path.read_bytes() for path in paths]
+    (tmp_path / "link.json").symlink_to(paths[0])
+    done = memstrata("baseline", paths[0], "-o", output)
+    assert (done.returncode, [path.read_bytes() for path in paths]) == (2, before)
     assert words in done.stderr
 
 
@@ -144,6 +219,13 @@ def test_an_old_baseline_is_replaced_through_its_link_and_keeps_its_mode(merge, 
     assert sorted(path.name for path in tmp_path.iterdir()) == ["base.json", "kept.json", "run0.json"]
 
 
-def test_a_full_disk_is_reported(memstrata, tmp_path):
-    done = memstrata("baseline", *save_all(tmp_path, [healthy()]), "-o", "/dev/full")
-    assert done.returncode == 2 and "No space left" in done.stderr
+def test_a_failed_write_is_reported_and_the_old_baseline_stays(merge, memstrata, tmp_path):
+    def limit_file_size():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    merge([healthy()])
+    before = (tmp_path / "base.json").read_bytes()
+    done = memstrata("baseline", "run0.json", "-o", "base.json", preexec_fn=limit_file_size)
+    assert done.returncode == 2 and "File too large" in done.stderr
+    assert (tmp_path / "base.json").read_bytes() == before
