@@ -118,7 +118,7 @@ def test_a_result_saved_another_way_gives_the_same_verdict(memstrata, tmp_path, 
         runs = [memstrata(*command, "new.json") for command in COMMANDS]
         outputs.append([(done.returncode, done.stdout) for done in runs])
     assert outputs[0] == outputs[1]
-    assert [code for code, _ in outputs[0]] == [1, 1, 0, 1]
+    assert [code for code, _ in outputs[0]] == [1, 1, 4, 1]
 
 
 def test_a_decimal_comma_locale_changes_nothing(memstrata, tmp_path):
