@@ -7,7 +7,8 @@ double result_started_s(const struct result *result)
 {
     struct tm time = {0};
     const char *text = result->run.started;
-    char *rest = text ? strptime(text, "%Y-%m-%dT%H:%M:%S", &time) : NULL;
+    char *rest = text ? strptime(text, "%Y-%m-%d", &time) : NULL;
+    rest = rest ? strptime(rest + (*rest == 'T'), " %H:%M:%S", &time) : NULL;
     if (!rest)
         return NAN;
     double fraction_s = *rest == '.' ? strtod(rest, &rest) : 0;

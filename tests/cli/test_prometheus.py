@@ -106,7 +106,7 @@ def test_the_verdict_is_that_of_check(export):
 
 def test_only_the_newest_run_of_a_gpu_is_written(export):
     old, new = recorded("GPU-a", link_width=8), recorded("GPU-a")
-    old["run"]["started"], new["run"]["started"] = "2027-01-01T00:00:00Z", "2027-01-02T00:00:00Z"
+    old["run"]["started"], new["run"]["started"] = "2027-01-01T00:00:00Z", "2027-01-02 01:00:00+01:00"
     found = export([old, new])
     assert found == export([new, old]) and found["health_status", "GPU-a"] == 0
     assert found["run_start_timestamp_seconds", "GPU-a"] == 1798848000
