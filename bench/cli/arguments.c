@@ -69,16 +69,18 @@ static bool refuse_option(const struct command *command, int code, const char *t
 }
 
 static bool choose(const struct command_option *option, struct given_option *given,
-                   struct failure *failure)
+                   struct pool *pool, struct failure *failure)
 {
+    struct text_list valid = {0};
     struct nearest nearest = {.typed = given->value};
     for (given->choice = 0; option->choices[given->choice]; given->choice++) {
         if (strcmp(option->choices[given->choice], given->value) == 0)
             return true;
         nearest_offer(&nearest, option->choices[given->choice]);
+        nearest_list_once(&valid, option->choices[given->choice], pool);
     }
-    return FAIL(failure, "unknown --%s '%s'; did you mean '%s'?", option->name, given->value,
-                nearest.name);
+    return FAIL(failure, "unknown --%s '%s'; %s", option->name, given->value,
+                nearest_advice(&nearest, &valid, pool));
 }
 
 static bool check_complete(const struct arguments *arguments, struct failure *failure)
@@ -111,7 +113,7 @@ bool arguments_parse(const struct command *command, int argc, char **argv, struc
         if (!option)
             return refuse_option(command, code, argv[optind - 1], failure);
         *given = (struct given_option){.name = option->name, .value = optarg ? optarg : ""};
-        if (option->choices && !choose(option, given, failure))
+        if (option->choices && !choose(option, given, pool, failure))
             return false;
     }
     arguments->operands = (const char *const *)argv + optind;

@@ -29,17 +29,6 @@ bool warnings_only_power_capped(const struct result *result)
     return only;
 }
 
-/* Files of 0.1.0 hold these two sentences beside the facts that they restate. */
-static bool restates_a_fact(const struct result *result, const char *warning)
-{
-    static const char shared[] =
-        "another process used the GPU, so figures may be too slow: run again when it is idle";
-    static const char throttled[] =
-        "the GPU throttled its clocks: check its cooling and its power limit";
-    return (result->run.shared_gpu && strcmp(warning, shared) == 0) ||
-           (json_array_size(throttle_reasons(result)) && strcmp(warning, throttled) == 0);
-}
-
 static void add_conditions(struct text_list *warnings, const struct result *result,
                            struct pool *pool)
 {
@@ -55,8 +44,7 @@ static void add_conditions(struct text_list *warnings, const struct result *resu
     if (json_is_true(json_object_get(result->device, "display_active")))
         text_list_add(warnings, pool, "the GPU also drives a display, which can slow it a little");
     for (size_t i = 0; i < result->run.warning_count; i++)
-        if (!restates_a_fact(result, result->run.warnings[i]))
-            text_list_add(warnings, pool, "%s", result->run.warnings[i]);
+        text_list_add(warnings, pool, "%s", result->run.warnings[i]);
 }
 
 struct text_list warnings_of_conditions(const struct result *result, struct pool *pool)

@@ -171,7 +171,7 @@ def test_a_small_run_shows_findings_that_the_table_lacks(show):
 
 def test_everything_that_went_wrong_is_stated(show):
     result = made_up()
-    result["run"].update(complete=False, warnings=["The card was hot."])
+    result["run"].update(complete=False, error="interrupted", warnings=["The card was hot."])
     result["probes"][0].update(status="failed", reason="wrong sum")
     result["findings"] = [finding("dram.read_bandwidth", 3e12, "B/s", limit=2e12, reason="too high")]
     text = show(result)
