@@ -4,27 +4,13 @@
 #include "reports/gate/health.h"
 #include "reports/gate/identity.h"
 #include "reports/gate/trend_series.h"
+#include "reports/result/started.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 /* Null values at the end count once earlier nulls make them less likely than this. */
 static const double chance_of_lost_value = 0.001;
-
-/* From ISO 8601, such as 2027-01-31T02:00:00Z; NaN for other text. */
-static double started_s(const char *text)
-{
-    struct tm time = {0};
-    const char *rest = text ? strptime(text, "%Y-%m-%dT%H:%M:%S", &time) : NULL;
-    if (!rest)
-        return NAN;
-    char *zone = (char *)rest;
-    double fraction_s = *rest == '.' ? strtod(rest, &zone) : 0;
-    rest = *zone ? strptime(zone, "%z", &time) : zone;
-    double offset_s = (double)time.tm_gmtoff;
-    return rest && !*rest ? (double)timegm(&time) + fraction_s - offset_s : NAN;
-}
 
 static const char *copy_text(struct pool *pool, const char *text)
 {
@@ -71,7 +57,7 @@ static struct trend_run *copy_run(struct pool *pool, const struct result *result
                                  .run = {.started = copy_text(pool, result->run.started),
                                          .preset = copy_text(pool, result->run.preset),
                                          .complete = result->run.complete}};
-    run->time_s = started_s(result->run.started);
+    run->time_s = result_started_s(result);
     run->clock = sm_clock_of(result);
     const struct health_check *worst = health->checks;
     if (worst->outcome >= OUTCOME_WARNING) {
