@@ -121,20 +121,24 @@ static void print_series(FILE *out, const struct csv *csv, const struct probe_re
         &pool, "%s%s%s%s%s", ends.first, cell(probe->name, &pool), cell(series->metric.name, &pool),
         cell(name_of_params(series->params, " ", &pool), &pool), cell(probe->x.name, &pool));
     const char *x_unit = cell(probe->x.unit, &pool);
-    const char *metric =
-        metric_cells(series->metric.unit, series->metric.better, series->limit, &pool);
+    const struct metric *metric = &series->metric;
+    const char *series_metric = metric_cells(metric->unit, metric->better, series->limit, &pool);
     struct text text;
     print_extra_values(text_open(&text), csv->params, series->params, &pool);
     const char *params = text_close(&text, &pool);
 
     for (size_t i = 0; i < series->point_count; i++) {
         const struct point *point = &series->points[i];
+        struct limit own_limit = {point->limit, series->limit.nominal};
         fputs(before_x, out);
         print_number(out, point->x);
         fprintf(out, "%s%s", x_unit, cell(name_of_category(&probe->x, point->x), &pool));
         print_estimate(out, point->y);
-        fprintf(out, "%s%s%s%s%s" LATER_PARAMS, metric, flag_cell(point->noisy),
-                flag_cell(point->throttled), cell(point->reason, &pool), params);
+        fprintf(out, "%s%s%s%s%s" LATER_PARAMS,
+                point->limit > 0 ? metric_cells(metric->unit, metric->better, own_limit, &pool)
+                                 : series_metric,
+                flag_cell(point->noisy), flag_cell(point->throttled), cell(point->reason, &pool),
+                params);
         print_extra_values(out, csv->facts, point->facts, &pool);
         fprintf(out, LATER_FACTS "%s\n", ends.last);
     }

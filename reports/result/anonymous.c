@@ -125,8 +125,10 @@ void result_anonymize(struct result *result, struct pool *pool)
     mask_text(&secrets, &result->run.error);
     for (size_t i = 0; i < result->run.warning_count; i++)
         mask_text(&secrets, &result->run.warnings[i]);
-    for (size_t i = 0; i < result->finding_count; i++)
+    for (size_t i = 0; i < result->finding_count; i++) {
         mask_text(&secrets, &result->findings[i].reason);
+        mask_text(&secrets, &result->findings[i].remark);
+    }
     for (size_t i = 0; i < result->probe_count; i++)
         mask_probe(&secrets, &result->probes[i]);
 }

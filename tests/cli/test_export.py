@@ -43,6 +43,13 @@ def test_csv_has_one_row_for_each_point(export):
             "value": "", "unit": "cycles", "fact_n": "3"}.items() <= absent.items()
 
 
+def test_csv_gives_a_point_its_own_limit(export):
+    result = made_up()
+    result["probes"][3]["series"][0]["points"][1]["limit"] = 3e12
+    limits = [row["limit"] for row in rows(export("csv", result)) if row["probe"] == "global.bandwidth"]
+    assert list(map(float, limits[:3])) == [2.2e12, 3e12, 2.2e12]
+
+
 def test_csv_has_findings_on_request(export):
     table = {row["id"]: row for row in rows(export("csv", made_up(), options=["--findings"]))}
     assert len(table) == len(made_up()["findings"])
