@@ -1,7 +1,7 @@
 #include "reports/gate/identity.h"
 
-#include "reports/base/units.h"
 #include "reports/gate/verdict.h"
+#include "reports/result/names.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -61,28 +61,6 @@ const char *identity_fingerprint(struct pool *pool, const struct result *result)
     return pool_printf(pool, "%016" PRIx64, hash);
 }
 
-static const char *scalar_text(struct pool *pool, const json_t *fact, const char *unit)
-{
-    if (json_is_boolean(fact))
-        return json_is_true(fact) ? "on" : "off";
-    if (!json_is_number(fact))
-        return json_string_value(fact);
-    double number = json_number_value(fact);
-    return unit ? pool_printf(pool, "%s", units_format(number, unit).text)
-                : pool_printf(pool, "%.16g", number);
-}
-
-const char *identity_fact(struct pool *pool, const json_t *fact, const char *unit)
-{
-    if (!json_is_array(fact))
-        return scalar_text(pool, fact, unit);
-    struct text_list items = {0};
-    for (size_t i = 0; i < json_array_size(fact); i++)
-        text_list_add(&items, pool, "%s",
-                      text_or(scalar_text(pool, json_array_get(fact, i), unit), "?"));
-    return items.count ? text_list_join(&items, pool, ",") : "none";
-}
-
 static int alphabetical(const void *left, const void *right)
 {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
@@ -93,7 +71,7 @@ const char *identity_values(struct pool *pool, json_t *values, const char *prefi
     struct text_list items = {0};
     for (void *next = json_object_iter(values); next; next = json_object_iter_next(values, next))
         text_list_add(&items, pool, "%s%s=%s", prefix, json_object_iter_key(next),
-                      identity_fact(pool, json_object_iter_value(next), NULL));
+                      name_of_fact(json_object_iter_value(next), NULL, pool));
     if (items.count == 0)
         return "";
     qsort(items.items, items.count, sizeof *items.items, alphabetical);
@@ -166,9 +144,9 @@ struct difference *identity_differences(struct pool *pool, const struct result *
         bool of_tool = facts[i].part == TOOL;
         const json_t *was = json_object_get(of_tool ? base->tool : base->device, facts[i].key);
         const json_t *now = json_object_get(of_tool ? fresh->tool : fresh->device, facts[i].key);
-        struct difference difference = {
-            facts[i].label, text_or(identity_fact(pool, was, facts[i].unit), "unknown"),
-            text_or(identity_fact(pool, now, facts[i].unit), "unknown")};
+        struct difference difference = {facts[i].label,
+                                        text_or(name_of_fact(was, facts[i].unit, pool), "unknown"),
+                                        text_or(name_of_fact(now, facts[i].unit, pool), "unknown")};
         bool jitter = facts[i].unit &&
                       fabs(json_number_value(now) / json_number_value(was) - 1) < clock_jitter;
         if (!jitter && strcmp(difference.base, difference.fresh) != 0)

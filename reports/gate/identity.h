@@ -20,8 +20,6 @@ const char *identity_method(struct pool *pool, const struct probe_result *probe)
 const char *identity_finding_method(struct pool *pool, const struct result *result,
                                     const struct finding *finding);
 
-/* A fact as people read it, or NULL. `unit` may be NULL. 4 and 4.0 give the same text. */
-const char *identity_fact(struct pool *pool, const json_t *fact, const char *unit);
 /* Settings or parameters, in order of name, each as PREFIXname=value. */
 const char *identity_values(struct pool *pool, json_t *values, const char *prefix);
 /* A result's path, model, host and UUID, for people. */
