@@ -2,19 +2,20 @@
 
 #include "reports/base/escape.h"
 #include "reports/base/units.h"
+#include "reports/result/device_words.h"
 
 #include <math.h>
 #include <string.h>
 
 /* What a run's name holds. Runs whose names are the same move on to the next. */
-enum detail { DETAIL_LABEL, DETAIL_GPU, DETAIL_FILE, DETAIL_NUMBER, DETAIL_COUNT };
+enum detail { DETAIL_LABEL, DETAIL_BACKEND, DETAIL_GPU, DETAIL_FILE, DETAIL_NUMBER, DETAIL_COUNT };
 
-/* The GPU's name without its maker and, if `brief`, its memory: "NVIDIA H100 80GB HBM3" is "H100".
- */
+/* Without the maker and, if `brief`, the memory: "NVIDIA H100 80GB HBM3" is "H100". */
 static const char *gpu_name(const struct result *result, bool brief, struct pool *pool)
 {
     static const char maker[] = "NVIDIA ";
-    char *gpu = pool_printf(pool, "%s", text_or(fact_text(result->device, "name"), "GPU"));
+    char *gpu = pool_printf(
+        pool, "%s", text_or(fact_text(result->device, "name"), device_words(result, 1).noun));
     if (strncmp(gpu, maker, strlen(maker)) == 0)
         gpu += strlen(maker);
     for (char *last; brief && (last = strrchr(gpu, ' ')) &&
@@ -34,6 +35,8 @@ static const char *run_name(const struct result *result, size_t index, enum deta
     switch (detail) {
     case DETAIL_LABEL:
         return text_or(label, gpu);
+    case DETAIL_BACKEND:
+        return pool_printf(pool, "%s, %s", text_or(label, gpu), device_words(result, 1).backend);
     case DETAIL_GPU:
         return label ? pool_printf(pool, "%s, %s", gpu, label) : gpu;
     case DETAIL_FILE:
@@ -66,7 +69,10 @@ struct result names_keep_run(const struct result *result, struct pool *pool)
 {
     return (struct result){
         .path = text_copy(pool, result->path),
-        .device = pool_keep(pool, json_pack("{ss*}", "name", fact_text(result->device, "name"))),
+        .device =
+            pool_keep(pool, json_pack("{ss* ss* ss*}", "name", fact_text(result->device, "name"),
+                                      "backend", fact_text(result->device, "backend"), "kind",
+                                      fact_text(result->device, "kind"))),
         .run.label = text_copy(pool, result->run.label)};
 }
 

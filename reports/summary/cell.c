@@ -63,10 +63,18 @@ const char *cell_with_words(const struct finding *finding, struct pool *pool)
 const char *cell_nanoseconds(const struct result *result, const struct finding *finding,
                              struct pool *pool)
 {
-    if (!finding || finding->traits.role != FINDING_LATENCY || strcmp(finding->unit, "cycles") != 0)
+    if (!finding || finding->traits.role != FINDING_LATENCY)
         return "";
-    double ns = levels_nanoseconds(result, finding->estimate.value);
+    double ns = levels_finding_nanoseconds(result, finding);
     return isnan(ns) ? "" : pool_printf(pool, "%s", units_format(ns, "").text);
+}
+
+struct finding cell_in_nanoseconds(const struct result *result, const struct finding *finding)
+{
+    struct finding converted = *finding;
+    converted.estimate = (struct estimate){levels_finding_nanoseconds(result, finding), NAN, NAN};
+    converted.unit = "ns";
+    return converted;
 }
 
 const char *cell_share_of_limit(const struct finding *finding, struct pool *pool)

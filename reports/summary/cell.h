@@ -11,7 +11,7 @@ struct signs {
     bool failed;    /* "3500!" */
 };
 
-#define BROADCAST_MEANING "a warp's threads all read one address, which counts once for each."
+#define BROADCAST_MEANING "neighbouring threads all read one address, which counts once for each."
 
 /* Adds the signs that `finding` calls for. */
 void signs_add(struct signs *signs, const struct finding *finding);
@@ -29,9 +29,13 @@ const char *cell_with_signs(const struct finding *finding, const char *column_un
 /* For a table with no legend, such as "3500 GB/s (failed)"; "-" where there is no value. */
 const char *cell_with_words(const struct finding *finding, struct pool *pool);
 
-/* A latency in cycles as a bare number of nanoseconds; "" for anything else, or with no clock. */
+/* A latency in cycles or in seconds as a bare number of nanoseconds. "" for anything else, and for
+ * cycles where the run has no clock. */
 const char *cell_nanoseconds(const struct result *result, const struct finding *finding,
                              struct pool *pool);
+
+/* A copy of a finding in seconds or in cycles, with its value and unit turned into nanoseconds. */
+struct finding cell_in_nanoseconds(const struct result *result, const struct finding *finding);
 
 /* The value's share of its physical limit, such as "96.1%"; "" where it has no limit. */
 const char *cell_share_of_limit(const struct finding *finding, struct pool *pool);

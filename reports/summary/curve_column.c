@@ -36,7 +36,7 @@ static struct text_list notes_of_point(const struct point *point, struct pool *p
     if (point->noisy)
         text_list_add(&notes, pool, "noisy: its samples still varied widely when its time ran out");
     if (point->throttled)
-        text_list_add(&notes, pool, "throttled: the GPU had lowered its clocks");
+        text_list_add(&notes, pool, "throttled: the device had lowered its clocks");
     return notes;
 }
 

@@ -94,3 +94,11 @@ double levels_nanoseconds(const struct result *result, double cycles)
     double clock_hz = fact_number(result->device, "sm_clock_hz");
     return clock_hz > 0 ? cycles / clock_hz * 1e9 : NAN;
 }
+
+double levels_finding_nanoseconds(const struct result *result, const struct finding *finding)
+{
+    if (finding_is_in(finding, "s"))
+        return finding->estimate.value * 1e9;
+    return finding_is_in(finding, "cycles") ? levels_nanoseconds(result, finding->estimate.value)
+                                            : NAN;
+}

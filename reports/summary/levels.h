@@ -3,6 +3,8 @@
 
 #include "reports/result/result.h"
 
+#include <string.h>
+
 /* What one run says of one level. A finding is NULL where the run has no value for it. */
 struct level {
     const char *name; /* text from the file: escape it */
@@ -28,5 +30,14 @@ struct levels levels_of_runs(const struct result *results, size_t run_count, str
 enum { LEVELS_MAX = 256 };
 size_t levels_find(const struct result *result, struct level levels[LEVELS_MAX]);
 
+/* False for NULL. */
+static inline bool finding_is_in(const struct finding *finding, const char *unit)
+{
+    return finding && strcmp(finding->unit, unit) == 0;
+}
+
 /* At the SM clock that the run measured; NaN where it has none. */
 double levels_nanoseconds(const struct result *result, double cycles);
+/* A finding in seconds or in cycles, in nanoseconds. NaN for NULL, for another unit, and for cycles
+ * where the run has no clock. */
+double levels_finding_nanoseconds(const struct result *result, const struct finding *finding);

@@ -1,6 +1,7 @@
 #include "reports/summary/ratios.h"
 
 #include "reports/summary/cell.h"
+#include "reports/summary/levels.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,26 +29,75 @@ const struct finding *ratios_finding(const json_t *places, const struct result *
     return json_is_integer(place) ? &results[run].findings[json_integer_value(place)] : NULL;
 }
 
-static bool same_method(const struct result *one, const struct result *other, const char *probe)
+static bool same_method(const struct result *base_run, const struct finding *base,
+                        const struct result *run, const struct finding *finding)
 {
-    const struct probe_result *first = result_probe(one, probe);
-    const struct probe_result *second = result_probe(other, probe);
-    return !first || !second || first->version == second->version;
+    const struct probe_result *first = result_probe(base_run, base->probe);
+    const struct probe_result *second = result_probe(run, finding->probe);
+    return !first || !second ||
+           (strcmp(first->name, second->name) == 0 && first->version == second->version);
 }
 
-static const char *ratio_cell(const json_t *places, const struct result *results, size_t run,
-                              struct pool *pool)
+bool ratios_mix_cycles_and_seconds(const json_t *places, const struct result *results)
 {
-    const struct finding *base = ratios_finding(places, results, 0);
-    const struct finding *finding = ratios_finding(places, results, run);
-    double ratio = base && finding ? finding->estimate.value / base->estimate.value : NAN;
-    if (!base || !finding || !isfinite(ratio))
-        return "-";
+    bool cycles = false, seconds = false;
+    for (size_t run = 0; run < json_array_size(places); run++) {
+        cycles |= finding_is_in(ratios_finding(places, results, run), "cycles");
+        seconds |= finding_is_in(ratios_finding(places, results, run), "s");
+    }
+    return cycles && seconds;
+}
+
+const struct finding *ratios_converted(const struct result *result, const struct finding *finding,
+                                       struct pool *pool)
+{
+    if (isnan(levels_finding_nanoseconds(result, finding)))
+        return finding;
+    struct finding *converted = pool_alloc(pool, 1, sizeof *converted);
+    *converted = cell_in_nanoseconds(result, finding);
+    return converted;
+}
+
+struct ratio ratios_between(const struct result *base_run, const struct finding *base,
+                            const struct result *run, const struct finding *finding)
+{
+    if (!base || !finding || !isfinite(finding->estimate.value / base->estimate.value))
+        return (struct ratio){RATIO_ABSENT, NAN};
     if (base->reason || finding->reason)
-        return "failed";
-    if (strcmp(base->unit, finding->unit) != 0 || !same_method(results, &results[run], base->probe))
-        return "other method";
-    return pool_printf(pool, "%.2f", ratio);
+        return (struct ratio){RATIO_FAILED, NAN};
+    double value =
+        finding_is_in(base, finding->unit)
+            ? finding->estimate.value / base->estimate.value
+            : levels_finding_nanoseconds(run, finding) / levels_finding_nanoseconds(base_run, base);
+    if (!isfinite(value) || !same_method(base_run, base, run, finding))
+        return (struct ratio){RATIO_OTHER_METHOD, NAN};
+    return (struct ratio){RATIO_SOUND, value};
+}
+
+static const char *ratio_cell(struct ratio ratio, struct pool *pool)
+{
+    static const char *const words[] = {
+        [RATIO_ABSENT] = "-", [RATIO_FAILED] = "failed", [RATIO_OTHER_METHOD] = "other method"};
+    return ratio.kind == RATIO_SOUND ? pool_printf(pool, "%.2f", ratio.value) : words[ratio.kind];
+}
+
+static void add_cells(struct text_list *row, const json_t *places, const struct result *results,
+                      size_t count, bool values, struct pool *pool)
+{
+    bool in_ns = ratios_mix_cycles_and_seconds(places, results);
+    const struct finding *base = NULL;
+    for (size_t run = 0; run < count; run++) {
+        const struct finding *finding = ratios_finding(places, results, run);
+        if (in_ns)
+            finding = ratios_converted(&results[run], finding, pool);
+        if (run == 0)
+            base = finding;
+        if (run == 0 || values)
+            text_list_add(row, pool, "%s", cell_with_words(finding, pool));
+        if (run > 0)
+            text_list_add(row, pool, "%s",
+                          ratio_cell(ratios_between(results, base, &results[run], finding), pool));
+    }
 }
 
 struct table ratios_table(const struct result *results, const char *const *names, size_t count,
@@ -72,13 +122,7 @@ struct table ratios_table(const struct result *results, const char *const *names
     {
         row = table_add_row(&table, pool);
         text_list_add(row, pool, "%s", id);
-        for (size_t run = 0; run < count; run++) {
-            if (run == 0 || values)
-                text_list_add(row, pool, "%s",
-                              cell_with_words(ratios_finding(places, results, run), pool));
-            if (run > 0)
-                text_list_add(row, pool, "%s", ratio_cell(places, results, run, pool));
-        }
+        add_cells(row, places, results, count, values, pool);
     }
     return table;
 }

@@ -5,7 +5,8 @@
 #include "reports/result/result.h"
 
 /* A row for each finding that any run has: the first run's value, then for each other run its
- * ratio to the first and, with `values`, its own value. */
+ * ratio to the first and, with `values`, its own value. A finding that some runs have in cycles
+ * and others in seconds is given in nanoseconds. */
 struct table ratios_table(const struct result *results, const char *const *names, size_t count,
                           bool values, struct pool *pool);
 
@@ -21,3 +22,23 @@ json_t *ratios_index(const struct result *results, size_t count, struct pool *po
 /* The finding that such a list gives for a run, or NULL. */
 const struct finding *ratios_finding(const json_t *places, const struct result *results,
                                      size_t run);
+
+/* Whether that list has the finding in cycles for one run, and in seconds for another. */
+bool ratios_mix_cycles_and_seconds(const json_t *places, const struct result *results);
+/* A copy of the finding in nanoseconds, or the finding itself (or NULL) where it has none. */
+const struct finding *ratios_converted(const struct result *result, const struct finding *finding,
+                                       struct pool *pool);
+
+struct ratio {
+    enum {
+        RATIO_SOUND,
+        RATIO_ABSENT,      /* a run has no value */
+        RATIO_FAILED,      /* a value failed a check */
+        RATIO_OTHER_METHOD /* the probes or their versions differ, or units that do not convert */
+    } kind;
+    double value; /* NaN unless it is sound */
+};
+
+/* `finding` over `base`; either may be NULL. Cycles against seconds are converted first. */
+struct ratio ratios_between(const struct result *base_run, const struct finding *base,
+                            const struct result *run, const struct finding *finding);

@@ -1,6 +1,6 @@
 #include "reports/summary/summary.h"
 
-#include "reports/base/units.h"
+#include "reports/result/device_words.h"
 #include "reports/summary/cell.h"
 #include "reports/summary/levels.h"
 #include "reports/summary/warnings.h"
@@ -8,7 +8,7 @@
 /* What the table shows, so that the legend explains only that. */
 struct shown {
     struct signs signs;
-    bool latency, bandwidth, host_bandwidth, limit, nominal_limit;
+    bool cycles, ns, bandwidth, host_bandwidth, limit, nominal_limit;
 };
 
 static const char *limit_cell(const struct finding *finding, struct shown *shown, struct pool *pool)
@@ -21,13 +21,30 @@ static const char *limit_cell(const struct finding *finding, struct shown *shown
     return pool_printf(pool, "%s%s", finding->limit.nominal ? "~" : "", share);
 }
 
+/* The signs go on the cell that holds the figure as it was measured. */
+static void add_latency_cells(struct text_list *row, const struct result *result,
+                              const struct finding *latency, struct shown *shown, struct pool *pool)
+{
+    const char *cycles = "";
+    const char *ns = cell_nanoseconds(result, latency, pool);
+    if (finding_is_in(latency, "s")) {
+        struct finding converted = cell_in_nanoseconds(result, latency);
+        ns = cell_with_signs(&converted, "ns", &shown->signs, pool);
+    } else {
+        cycles = cell_with_signs(latency, "cycles", &shown->signs, pool);
+    }
+    shown->cycles |= *cycles != '\0';
+    shown->ns |= *ns != '\0';
+    text_list_add(row, pool, "%s", cycles);
+    text_list_add(row, pool, "%s", ns);
+}
+
 static void add_row(struct table *table, const struct result *result, const struct level *level,
                     struct shown *shown, struct pool *pool)
 {
     bool bandwidth = level->read || level->write;
     if (!level->size && !level->latency && !bandwidth)
         return;
-    shown->latency |= level->latency != NULL;
     shown->bandwidth |= bandwidth;
     shown->host_bandwidth |= bandwidth && level->place == PLACE_HOST;
     if (!table->row_count)
@@ -37,8 +54,7 @@ static void add_row(struct table *table, const struct result *result, const stru
     struct text_list *row = table_add_row(table, pool);
     text_list_add(row, pool, "%s", level->name);
     text_list_add(row, pool, "%s", cell_with_signs(level->size, NULL, &shown->signs, pool));
-    text_list_add(row, pool, "%s", cell_with_signs(level->latency, "cycles", &shown->signs, pool));
-    text_list_add(row, pool, "%s", cell_nanoseconds(result, level->latency, pool));
+    add_latency_cells(row, result, level->latency, shown, pool);
     text_list_add(row, pool, "%s", cell_with_signs(level->read, "B/s", &shown->signs, pool));
     text_list_add(row, pool, "%s", limit_cell(level->read, shown, pool));
     text_list_add(row, pool, "%s", cell_with_signs(level->write, "B/s", &shown->signs, pool));
@@ -69,18 +85,22 @@ static void add_copy_note(struct text_list *notes, const struct level *level, st
                       text_list_join(&parts, pool, ", "));
 }
 
-static void add_legend(struct text_list *notes, const struct shown *shown, struct pool *pool)
+static void add_legend(struct text_list *notes, const struct shown *shown,
+                       struct device_words words, struct pool *pool)
 {
-    if (shown->latency)
-        text_list_add(notes, pool, "Cycles, ns: latency of one access.");
+    if (shown->cycles || shown->ns)
+        text_list_add(notes, pool, "%s: latency of one access.",
+                      !shown->cycles ? "ns"
+                      : shown->ns    ? "Cycles, ns"
+                                     : "Cycles");
     if (shown->bandwidth)
-        text_list_add(notes, pool, "GB/s: 10^9 requested bytes/s, over all SMs.");
+        text_list_add(notes, pool, "GB/s: 10^9 requested bytes/s, over all %s.", words.units);
     if (shown->limit)
         text_list_add(notes, pool, "%% limit: share of the hardware's peak rate.");
     if (shown->nominal_limit)
         text_list_add(notes, pool, "~: that peak is assumed, not known.");
     if (shown->host_bandwidth)
-        text_list_add(notes, pool, "Host read: to the GPU; write: from it.");
+        text_list_add(notes, pool, "Host read: to %s; write: from it.", words.copy_target);
     signs_explain(shown->signs, notes, pool);
 }
 
@@ -104,11 +124,12 @@ static void add_remarks(struct text_list *notes, const struct level *level, stru
 static const char *heading(const struct result *result, struct pool *pool)
 {
     struct text_list parts = {0};
-    double sms = fact_number(result->device, "sm_count");
-    double clock_hz = fact_number(result->device, "sm_clock_hz");
-    text_list_add(&parts, pool, "%s", text_or(fact_text(result->device, "name"), "GPU"));
-    if (sms > 0 && clock_hz > 0)
-        text_list_add(&parts, pool, "%g SMs at %s", sms, units_format(clock_hz, "Hz").text);
+    const char *name = text_or(fact_text(result->device, "name"), device_words(result, 1).noun);
+    const char *origin = device_origin(result, pool);
+    const char *size = device_size(result, pool);
+    text_list_add(&parts, pool, "%s", origin ? pool_printf(pool, "%s (%s)", name, origin) : name);
+    if (size)
+        text_list_add(&parts, pool, "%s", size);
     if (result->run.preset)
         text_list_add(&parts, pool, "%s preset", result->run.preset);
     if (result->run.started)
@@ -124,18 +145,19 @@ struct summary summary_make(const struct result *result, struct pool *pool)
                               .table = {.alignment = "lrrrrrrr"},
                               .warnings = warnings_of_run(result, pool)};
     struct levels levels = levels_of_runs(result, 1, pool);
+    struct device_words words = device_words(result, 1);
     struct shown shown = {0};
     for (size_t i = 0; i < levels.count; i++) {
         add_row(&summary.table, result, &levels.items[i], &shown, pool);
         add_copy_note(&summary.notes, &levels.items[i], &shown, pool);
     }
     table_drop_empty_columns(&summary.table, pool);
-    add_legend(&summary.notes, &shown, pool);
+    add_legend(&summary.notes, &shown, words, pool);
     for (size_t i = 0; i < levels.count; i++)
         add_remarks(&summary.notes, &levels.items[i], pool);
     if (warnings_only_power_capped(result))
-        text_list_add(
-            &summary.notes, pool,
-            "The GPU lowered its clock to stay under its power cap, as healthy cards do.");
+        text_list_add(&summary.notes, pool,
+                      "The %s lowered its clock to stay under its power cap, as healthy cards do.",
+                      words.noun);
     return summary;
 }

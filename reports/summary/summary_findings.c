@@ -1,5 +1,6 @@
 #include "reports/base/units.h"
 #include "reports/summary/cell.h"
+#include "reports/summary/levels.h"
 #include "reports/summary/summary.h"
 
 #include <math.h>
@@ -23,7 +24,7 @@ static const char *remarks_cell(const struct result *result, const struct findin
     bool has_value = !isnan(finding->estimate.value);
     const char *ns = cell_nanoseconds(result, finding, pool);
     const char *share = cell_share_of_limit(finding, pool);
-    if (*ns)
+    if (*ns && finding_is_in(finding, "cycles"))
         text_list_add(&remarks, pool, "%s ns", ns);
     if (*share)
         text_list_add(&remarks, pool, "%s of %slimit", share,

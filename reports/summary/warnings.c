@@ -1,5 +1,6 @@
 #include "reports/summary/warnings.h"
 
+#include "reports/result/device_words.h"
 #include "reports/result/names.h"
 
 #include <string.h>
@@ -32,17 +33,20 @@ bool warnings_only_power_capped(const struct result *result)
 static void add_conditions(struct text_list *warnings, const struct result *result,
                            struct pool *pool)
 {
+    const char *noun = device_words(result, 1).noun;
     if (result->run.shared_gpu)
         text_list_add(warnings, pool,
-                      "another process used the GPU, so figures may be too slow: run again when it "
-                      "is idle");
+                      "another process used the %s, so figures may be too slow: run again when it "
+                      "is idle",
+                      noun);
     struct text_list reasons = abnormal_throttle_reasons(result, pool);
     if (reasons.count)
         text_list_add(warnings, pool,
-                      "the GPU throttled its clocks (%s): check its cooling and its power supply",
-                      text_list_join(&reasons, pool, ", "));
+                      "the %s throttled its clocks (%s): check its cooling and its power supply",
+                      noun, text_list_join(&reasons, pool, ", "));
     if (json_is_true(json_object_get(result->device, "display_active")))
-        text_list_add(warnings, pool, "the GPU also drives a display, which can slow it a little");
+        text_list_add(warnings, pool, "the %s also drives a display, which can slow it a little",
+                      noun);
     for (size_t i = 0; i < result->run.warning_count; i++)
         text_list_add(warnings, pool, "%s", result->run.warnings[i]);
 }

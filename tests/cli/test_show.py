@@ -101,7 +101,7 @@ def test_levels_of_one_rank_keep_their_own_figures(show):
 def test_a_broadcast_is_marked_and_yields_to_a_plain_read(show):
     broadcast = placed("a.a", 32e12, "B/s", "Constant", 30, "broadcast_bandwidth")
     text = show(with_findings(broadcast))
-    assert row(text, "Constant") == ["32000*"] and "*: a warp's threads all read one address" in text
+    assert row(text, "Constant") == ["32000*"] and "*: neighbouring threads all read one address" in text
     assert row(text, "a.a")[-1] == "broadcast"
     text = show(with_findings(broadcast, placed("a.b", 1e12, "B/s", "Constant", 30, "read_bandwidth")))
     assert row(text, "Constant") == ["1000"] and "*" not in text

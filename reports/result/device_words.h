@@ -1,0 +1,21 @@
+/* What headings and legends call a device and its parts: a CPU is no GPU, and has no SMs. */
+#pragma once
+
+#include "reports/result/result.h"
+
+struct device_words {
+    const char *noun;         /* "GPU", "CPU", "accelerator" or "device" */
+    const char *unit, *units; /* what `sm_count` counts: "SM" or "compute unit", and its plural */
+    const char *backend;      /* "CUDA", "OpenCL" or, to be escaped, the file's own word */
+    const char *copy_target;  /* where a copy from host memory goes, such as "the GPU" */
+};
+
+/* Words that suit all `count` runs, of which there is at least one. Where their kinds differ, the
+ * noun is "device"; where their back ends differ, `backend` is NULL. */
+struct device_words device_words(const struct result *results, size_t count);
+
+/* Such as "CPU, through OpenCL". NULL for a GPU through CUDA, which goes without saying. */
+const char *device_origin(const struct result *result, struct pool *pool);
+
+/* Such as "132 SMs at 1980 MHz" or "2 compute units". NULL where the run has no count. */
+const char *device_size(const struct result *result, struct pool *pool);
