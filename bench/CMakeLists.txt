@@ -5,7 +5,7 @@ add_custom_target(version
           -P ${PROJECT_SOURCE_DIR}/scripts/cmake/version.cmake
   BYPRODUCTS ${version_source} VERBATIM)
 
-# Apart, so that the manual can bring its own main, and the tests their own probes and GPU.
+# Apart, so that the manual can bring its own main, and the tests their own probes and back end.
 file(GLOB cli_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.c)
 list(REMOVE_ITEM cli_sources cli/main.c)
 add_library(cli OBJECT ${cli_sources} ${version_source})
@@ -14,20 +14,25 @@ target_link_libraries(cli PUBLIC plots harness reports)
 add_library(main OBJECT cli/main.c)
 target_link_libraries(main PUBLIC reports)
 
-file(GLOB_RECURSE probe_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
-list(FILTER probe_sources EXCLUDE REGEX "^cli/")
-if(NOT WITH_CUDA)
-  list(FILTER probe_sources EXCLUDE REGEX "^cuda/")
-endif()
-add_library(probes OBJECT ${probe_sources})
-target_link_libraries(probes PUBLIC gpu)
+# probes/FAMILY/NAME.c defines FAMILY_NAME_probe. A generated header lists them all.
+file(GLOB probe_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} probes/*/*.c)
+list(TRANSFORM probe_files REPLACE "^probes/(.+)/(.+)\\.c$" "PROBE(\\1_\\2_probe)\n"
+     OUTPUT_VARIABLE probe_lines)
+list(JOIN probe_lines "" probe_list)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(CONFIGURE OUTPUT ${generated}/bench/probes/list.def CONTENT "${probe_list}")
+
+file(GLOB workloads CONFIGURE_DEPENDS workloads/*.c)
+add_library(probes OBJECT probes/registry.c ${probe_files} ${workloads})
+target_include_directories(probes PRIVATE ${generated})
+target_link_libraries(probes PUBLIC harness)
 
 add_executable(memstrata)
-target_link_libraries(memstrata PRIVATE main cli probes gpu)
+target_link_libraries(memstrata PRIVATE main cli probes backends)
 set_target_properties(memstrata PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_executable(write_manual cli/manual/main.c cli/manual/man_page.c cli/manual/completion.c)
-target_link_libraries(write_manual PRIVATE cli probes gpu)
+target_link_libraries(write_manual PRIVATE cli probes backends)
 set(man_page ${PROJECT_BINARY_DIR}/memstrata.1)
 set(completion ${PROJECT_BINARY_DIR}/memstrata.bash)
 add_custom_command(OUTPUT ${man_page} ${completion} COMMAND write_manual ${man_page} ${completion}

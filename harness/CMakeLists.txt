@@ -1,13 +1,14 @@
-# `harness` leaves gpu.h open: `gpu` implements it here, and the test double does in the tests.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX /harness/backend/)
+# `harness` leaves the list of back ends open: `backends` defines it, or the test double does.
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+list(FILTER sources EXCLUDE REGEX "/backend/backends\\.c$")
 add_library(harness STATIC ${sources})
 target_link_libraries(harness PUBLIC reports ${CMAKE_DL_LIBS})
 
+add_library(backends OBJECT backend/backends.c)
+target_link_libraries(backends PUBLIC harness)
 if(WITH_CUDA)
-  add_library(gpu OBJECT backend/cuda/discover.c backend/cuda/gpu.c)
-  target_link_libraries(gpu PUBLIC harness kernels)
-else()
-  add_library(gpu OBJECT backend/without_cuda.c)
-  target_link_libraries(gpu PUBLIC harness)
+  file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.c)
+  target_sources(backends PRIVATE ${cuda_sources})
+  target_compile_definitions(backends PRIVATE MEMSTRATA_WITH_CUDA)
+  target_link_libraries(backends PUBLIC CUDA::cudart_static INTERFACE kernels)
 endif()

@@ -1,48 +1,46 @@
-/* What the plain C headers of all kernel families share.
- * Launchers queue work in the default stream and return at once; errors surface at the next wait.
- */
+/* What the plain C headers of all kernels share. They hold for every back end. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "kernels/buffer.h"
+#include "kernels/launcher.h"
+
 #include <stdint.h>
 
-/* A build without CUDA keeps the probes, so that `list` works, and never calls into CUDA. */
-#if defined(__cplusplus)
-#define CUDA_API extern "C"
-#elif defined(MEMSTRATA_WITHOUT_CUDA)
-#define CUDA_API __attribute__((weak))
-#else
-#define CUDA_API
-#endif
-
-/* Closed forms that a kernel computes and the host checks it against. */
+/* Marks a closed form: a formula that a kernel computes, and that the host checks it against. */
 #ifdef __CUDACC__
 #define HOST_AND_DEVICE static inline __host__ __device__
 #else
 #define HOST_AND_DEVICE static inline
 #endif
 
-enum { WARP_LANES = 32, BLOCK_THREADS = 1024, MAX_TIMED_BLOCKS = 4096, MAX_SMS = 1024 };
+/* Bounds for arrays. A GPU's own figures are in struct device. */
+enum { MAX_WARP_LANES = 64, MAX_TIMED_BLOCKS = 4096, MAX_SMS = 1024 };
 
-/* What one block of a self-timed kernel writes to mapped host memory. */
+/* The launch of a self-timed kernel. It runs one round untimed, then `iterations` timed rounds. */
+struct grid {
+    uint32_t blocks, threads, iterations;
+    uint32_t warp_lanes;
+};
+
+/* What one block of a self-timed kernel reports, on a GPU that has a cycle counter. */
 struct block_report {
     uint64_t start_cycle, end_cycle, start_ns, end_ns;
     uint32_t sm;
     uint32_t checksum; /* the sum over the block's threads */
 };
 
-/* The launch of a self-timed kernel. It runs one round untimed, then `iterations` timed rounds. */
-struct grid {
-    struct block_report *reports;
-    uint32_t blocks, threads, iterations;
-};
-
+/* All the rounds that a thread runs, and so adds to its checksum. */
 static inline uint32_t grid_rounds(struct grid grid)
 {
     return grid.iterations + 1;
 }
 
+static inline uint32_t grid_warps(struct grid grid)
+{
+    return grid.blocks * (grid.threads / grid.warp_lanes);
+}
+
+/* The timed rounds, summed over all threads, or over all warps. */
 static inline double grid_timed_thread_rounds(struct grid grid)
 {
     return (double)grid.blocks * grid.threads * grid.iterations;
@@ -50,9 +48,10 @@ static inline double grid_timed_thread_rounds(struct grid grid)
 
 static inline double grid_timed_warp_rounds(struct grid grid)
 {
-    return grid_timed_thread_rounds(grid) / WARP_LANES;
+    return grid_timed_thread_rounds(grid) / grid.warp_lanes;
 }
 
+/* What the compiler gave each thread of a kernel. */
 struct kernel_resources {
     uint32_t registers, local_bytes;
 };

@@ -11,9 +11,10 @@ struct chain {
     uint32_t offset_bytes; /* of the node within its cell */
     uint32_t jitter_bytes; /* if set, the node lies at a random multiple of this within its cell */
     bool in_order;         /* rather than shuffled */
-    uint32_t key;
+    uint32_t key;          /* of the shuffle and the jitter */
 };
 
+/* The byte offset of the node that a walk reaches after `position` hops. */
 HOST_AND_DEVICE uint64_t chain_offset(const struct chain *chain, uint32_t position)
 {
     position %= chain->nodes;

@@ -29,7 +29,7 @@ HOST_AND_DEVICE struct data data_ramp(uint32_t seed)
     return data;
 }
 
-/* Cheap enough that a kernel which writes it is still bound by memory. */
+/* The noise of one pair of words. It is so cheap that writing it is still bound by memory. */
 HOST_AND_DEVICE uint32_t data_noise(struct data data, uint32_t pair)
 {
     uint32_t mixed = pair * 0x9E3779B1U + data.first;
@@ -42,7 +42,7 @@ HOST_AND_DEVICE uint32_t data_word(struct data data, uint64_t index)
     return data.first + (uint32_t)index * data.step + (index % 2 ? 0 - noise : noise);
 }
 
-/* Of `count` words from word `start`; both are even. */
+/* The sum of `count` words from word `start`; both are even. */
 HOST_AND_DEVICE uint32_t data_sum(struct data data, uint64_t start, uint64_t count)
 {
     uint32_t indices =
@@ -50,7 +50,7 @@ HOST_AND_DEVICE uint32_t data_sum(struct data data, uint64_t start, uint64_t cou
     return (uint32_t)count * data.first + indices * data.step;
 }
 
-/* The same, over a ring of `ring` words that the range may lap many times. */
+/* That sum over a ring of `ring` words that the range may lap many times. */
 HOST_AND_DEVICE uint32_t data_ring_sum(struct data data, uint64_t ring, uint64_t start,
                                        uint64_t count)
 {
@@ -75,5 +75,5 @@ HOST_AND_DEVICE uint32_t permute(uint32_t index, uint32_t count, uint32_t key)
     return index;
 }
 
-/* `bytes` is a multiple of 4, and `memory` is aligned to 16. */
-CUDA_API void launch_fill(void *memory, size_t bytes, struct data data);
+/* Writes `data`. `bytes` is a multiple of 4, and `memory` is aligned to 16. */
+typedef void fill_launcher(struct gpu *gpu, struct buffer memory, size_t bytes, struct data data);

@@ -9,18 +9,19 @@ enum image_walk { WALK_ROW, WALK_COLUMN, WALK_TILE };
 
 enum { IMAGE_ROUND_TEXELS = 8, IMAGE_MIN_SIDE = 32, IMAGE_MEAN_VALUE = 6 };
 
-/* In a round, a warp reads one patch of 32 * IMAGE_ROUND_TEXELS texels. Warp w of the grid starts
- * at patch start + w and advances by `step`, round the image. Any patch has the same sum. */
+/* In a round, a warp reads one patch, with IMAGE_ROUND_TEXELS texels for each lane. Warp w of the
+ * grid starts at patch start + w and advances by `step`, round the image. Any patch has the same
+ * sum. */
 struct image {
     enum image_path path;
     enum image_walk walk;
     uint32_t width;      /* of a texel: 4 or 16 bytes of floats */
     uint32_t side_shift; /* the side is 2 to this power */
-    void *texels;
+    struct buffer texels;
     uint64_t texture; /* for a bilinear read, with normalised coordinates that wrap */
     uint32_t start, step;
 };
 
-CUDA_API void launch_image_fill(const struct image *image);
+typedef void image_fill_launcher(struct gpu *gpu, const struct image *image);
 /* The checksum is the sum of all components that were read. */
-CUDA_API void launch_image_reads(struct grid grid, const struct image *image);
+typedef void image_reads_launcher(struct gpu *gpu, struct grid grid, const struct image *image);

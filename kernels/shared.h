@@ -1,4 +1,4 @@
-/* Shared memory, accessed in any pattern of 32 lanes. */
+/* Shared memory, accessed in any pattern of a warp's lanes. */
 #pragma once
 
 #include "kernels/data.h"
@@ -6,26 +6,30 @@
 enum { SHARED_ROUND_ACCESSES = 32, SHARED_CHASE_COPIES = 3 };
 
 struct shared_pattern {
-    uint32_t offsets[WARP_LANES]; /* in bytes, each a multiple of `width` */
-    uint32_t width;               /* 1, 4, 8 or 16 bytes */
+    uint32_t offsets[MAX_WARP_LANES]; /* in bytes, each a multiple of `width` */
+    uint32_t width;                   /* 1, 4, 8 or 16 bytes */
     uint32_t span_bytes; /* past the last offset; a multiple of 1024, so of every bank row */
     struct data data;
 };
 
 /* Every warp repeats the pattern. The checksum is the sum of all that was loaded. */
-CUDA_API void launch_shared_loads(struct grid grid, const struct shared_pattern *pattern);
+typedef void shared_loads_launcher(struct gpu *gpu, struct grid grid,
+                                   const struct shared_pattern *pattern);
 /* Each word of round r is data.first + r. The checksum is the sum of each thread's element after
  * the last round. The width is 4 or more. */
-CUDA_API void launch_shared_stores(struct grid grid, const struct shared_pattern *pattern);
+typedef void shared_stores_launcher(struct gpu *gpu, struct grid grid,
+                                    const struct shared_pattern *pattern);
 /* One warp hops round SHARED_CHASE_COPIES copies of the pattern, `span_bytes` apart. The checksum
  * is the sum of the offsets at which its lanes end. The width is 4 or more. */
-CUDA_API void launch_shared_chase(struct grid grid, const struct shared_pattern *pattern);
+typedef void shared_chase_launcher(struct gpu *gpu, struct grid grid,
+                                   const struct shared_pattern *pattern);
 
 enum { REMOTE_BYTES = 16384, REMOTE_ROUND_LOADS = 8, REMOTE_CHASE_NODES = 127 };
 
 /* In clusters of two, each block reads the other's shared memory, which holds `data`. A thread
  * loads its own 16 bytes again and again; the checksum is the sum of all that was loaded. */
-CUDA_API void launch_remote_loads(struct grid grid, struct data data);
-/* The same for a chain of consecutive nodes, with SHARED_ROUND_ACCESSES hops in a round. The
- * checksum is the node at which each block's one thread ends. */
-CUDA_API void launch_remote_chase(struct grid grid);
+typedef void remote_loads_launcher(struct gpu *gpu, struct grid grid, struct data data);
+/* In such clusters, each block chases consecutive nodes in the other's shared memory, with
+ * SHARED_ROUND_ACCESSES hops in a round. The checksum is the node at which each block's one thread
+ * ends. */
+typedef void remote_chase_launcher(struct gpu *gpu, struct grid grid);

@@ -8,7 +8,7 @@ enum { SIDE_COMMON_LINES = 128, SIDE_OWN_LINES = 256, SIDE_ROUND_HOPS = 16 };
 
 /* Line i lies at chain_offset(&layout, i): first the common lines, then each block's own. */
 struct side_lines {
-    char *base;
+    struct buffer base;
     struct chain layout;
 };
 
@@ -18,21 +18,25 @@ struct side_times {
     uint32_t common[SIDE_COMMON_LINES], own[SIDE_OWN_LINES];
 };
 
-/* Line i gets a pointer to line next[i], or to itself if `next` is NULL. */
-CUDA_API void launch_side_links(const struct side_lines *lines, const uint32_t *next);
-/* One block on each SM. The lines must point to themselves. */
-CUDA_API void launch_side_map(const struct side_lines *lines, uint32_t blocks,
-                              struct side_times *times);
+/* Line i gets a pointer to line next[i], where `next` holds 32-bit words; or to itself, if there is
+ * no `next`. */
+typedef void side_links_launcher(struct gpu *gpu, const struct side_lines *lines,
+                                 struct buffer next);
+/* One block on each SM writes its struct side_times to `times`. The lines must point to themselves.
+ */
+typedef void side_map_launcher(struct gpu *gpu, const struct side_lines *lines, uint32_t blocks,
+                               struct buffer times);
 
-/* By the SM's id. */
+/* An entry of the table `sms` below, whose index is the SM's id. */
 struct side_of_sm {
     uint32_t side, first_line;
 };
 
-/* Each SM loads the lines whose home is on its own side, which leaves no copy on the other. */
-CUDA_API void launch_side_warming(const struct side_lines *lines, uint32_t blocks,
-                                  const struct side_of_sm *sms, const uint8_t *homes);
+/* Each SM loads the lines whose home is on its own side, which leaves no copy on the other. `homes`
+ * has each line's side, in one byte. */
+typedef void side_warming_launcher(struct gpu *gpu, const struct side_lines *lines, uint32_t blocks,
+                                   struct buffer sms, struct buffer homes);
 /* One thread of each SM chases from its first line. The checksum is the byte offset where it ends.
  */
-CUDA_API void launch_side_chase(struct grid grid, const struct side_lines *lines,
-                                const struct side_of_sm *sms);
+typedef void side_chase_launcher(struct gpu *gpu, struct grid grid, const struct side_lines *lines,
+                                 struct buffer sms);

@@ -10,23 +10,23 @@ enum { STREAM_TRIAD_SCALE = 3, STREAM_MAX_PASSES = 65535 };
 /* Read: checks `a` against `data`. Write: a = data. Copy: a = b. Triad: a = b + 3 c. */
 struct stream {
     enum stream_op op;
-    void *a;
-    const void *b, *c;
+    struct buffer a, b, c;
     size_t bytes; /* of each array: a multiple of the tile, threads * vectors * 16 */
     struct data data;
-    uint32_t *mismatches; /* counts the threads that read something else */
+    struct buffer mismatches; /* counts the threads that read something else */
     uint32_t threads;
     uint32_t vectors; /* 16-byte accesses for each thread and array: 1, 2, 4 or 8 */
     uint32_t passes;
-    /* For copy and triad, from sm_80: L2 evicts loaded lines last, and so written ones sooner. */
+    /* A hint for copy and triad: L2 should evict loaded lines last, and so written ones sooner. */
     bool keep_loads;
 };
 
-CUDA_API void launch_stream(const struct stream *stream);
+typedef void stream_launcher(struct gpu *gpu, const struct stream *stream);
 
 enum staging { STAGING_PLAIN, STAGING_ASYNC, STAGING_BULK };
 
 enum { STAGING_TILE_BYTES = 16384 };
 
 /* A read that takes each tile through shared memory. It ignores `threads` and `vectors`. */
-CUDA_API void launch_staged_read(const struct stream *stream, enum staging staging);
+typedef void staged_read_launcher(struct gpu *gpu, const struct stream *stream,
+                                  enum staging staging);

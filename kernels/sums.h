@@ -7,13 +7,14 @@ enum sums_method { SUMS_SIMPLE, SUMS_EFFICIENT, SUMS_CUB };
 
 struct sums {
     enum sums_method method;
-    uint32_t *to; /* one word for a reduction */
-    const uint32_t *from;
+    struct buffer to; /* one word for a reduction */
+    struct buffer from;
     uint32_t count;
-    void *scratch;
-    size_t scratch_bytes; /* as sums_scratch_bytes gives them */
+    struct buffer scratch;
+    size_t scratch_bytes; /* as the query below gives them */
 };
 
-CUDA_API size_t sums_scratch_bytes(uint32_t count);
-CUDA_API void launch_reduce(const struct sums *sums);
-CUDA_API void launch_scan(const struct sums *sums, bool inclusive);
+/* The scratch memory that any method needs for `count` words. */
+typedef void sums_scratch_bytes_launcher(struct gpu *gpu, uint32_t count, size_t *bytes);
+typedef void reduce_launcher(struct gpu *gpu, const struct sums *sums);
+typedef void scan_launcher(struct gpu *gpu, const struct sums *sums, bool inclusive);

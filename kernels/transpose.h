@@ -5,5 +5,5 @@
 
 enum transpose { TRANSPOSE_NAIVE, TRANSPOSE_TILED, TRANSPOSE_PADDED };
 
-CUDA_API void launch_transpose(enum transpose method, uint32_t *to, const uint32_t *from,
-                               uint32_t side);
+typedef void transpose_launcher(struct gpu *gpu, enum transpose method, struct buffer to,
+                                struct buffer from, uint32_t side);

@@ -26,7 +26,7 @@ static int analyze(const struct arguments *arguments, struct pool *pool, struct 
         !result_load(pool, arguments->operands[0], &result, failure) ||
         !check_curves(&result, failure))
         return EXIT_BAD_INPUT;
-    reanalyze(probes, &result, pool);
+    reanalyze(registry_probes(pool), &result, pool);
     if (!result.tool)
         result.tool = pool_keep(pool, json_object());
     json_object_set_new(result.tool, "analyzed_by", json_string(version.number));

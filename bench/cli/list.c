@@ -64,8 +64,8 @@ static int list(const struct arguments *arguments, struct pool *pool, struct fai
 {
     enum preset preset = arguments_choice(arguments, "preset");
     struct plan plan;
-    if (!plan_select(&plan, probes, arguments->operands, arguments->operand_count, preset, pool,
-                     failure))
+    if (!plan_select(&plan, registry_probes(pool), arguments->operands, arguments->operand_count,
+                     preset, pool, failure))
         return EXIT_BAD_INPUT;
     json_t *document = arguments_has(arguments, "json") ? pool_keep(pool, json_array()) : NULL;
     for (size_t i = 0; i < plan.job_count; i++) {

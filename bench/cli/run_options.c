@@ -112,8 +112,8 @@ static bool check_outputs(const struct run_request *request, struct failure *fai
 static bool parse_plan(const struct arguments *arguments, struct pool *pool,
                        struct run_request *request, struct failure *failure)
 {
-    if (!plan_select(&request->plan, probes, arguments->operands, arguments->operand_count,
-                     request->options.preset, pool, failure))
+    if (!plan_select(&request->plan, registry_probes(pool), arguments->operands,
+                     arguments->operand_count, request->options.preset, pool, failure))
         return false;
     const char *setting;
     for (size_t i = 0; (setting = arguments_nth(arguments, "set", i)); i++)

@@ -7,10 +7,12 @@
 #include "reports/result/known_bounds.h"
 #include "reports/result/known_levels.h"
 
-#define PROBE(name) extern const struct probe name##_probe;
-#include "bench/probes/registry.def"
+/* The build writes list.def from the file names: FAMILY/NAME.c defines FAMILY_NAME_probe. */
+#define PROBE(name) extern const struct probe name;
+#include "bench/probes/list.def"
 #undef PROBE
 
+/* The headings in a report. Each one's probes have `order` numbers in one thousand, from 1000. */
 #define SECTION_REGISTERS "Registers"
 #define SECTION_SHARED "Shared memory"
 #define SECTION_LOCAL "Local memory"
@@ -40,12 +42,16 @@
         .min = 1, __VA_ARGS__                                                             \
     }
 
-/* What L1 and shared memory are built to move in a cycle: a word for each lane, but half of that in
- * Turing. 0 for an architecture whose design is not published yet. */
-static inline double l1_bytes_per_cycle(const struct trial *trial)
+/* The threads in a block of as many warps as the "warps" parameter says. */
+static inline uint32_t threads_of_warps(const struct trial *trial)
 {
-    unsigned architecture = trial->device->architecture;
-    return architecture >= 130 ? 0 : architecture == 75 ? WARP_LANES * 2 : WARP_LANES * 4;
+    return trial_u32(trial, "warps") * trial->device->warp_lanes;
+}
+
+/* The grid that has one largest block on each SM. */
+static inline struct grid full_grid(struct trial *trial)
+{
+    return trial_grid(trial, trial->device->sm_count, trial->device->block_threads);
 }
 
 static inline uint64_t round_down(uint64_t value, uint64_t grain)
@@ -53,6 +59,7 @@ static inline uint64_t round_down(uint64_t value, uint64_t grain)
     return value / grain * grain;
 }
 
+/* The least power of two that is at least `value`. */
 static inline uint64_t power_of_two_from(uint64_t value)
 {
     uint64_t power = 1;

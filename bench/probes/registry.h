@@ -1,6 +1,7 @@
+/* The list of all probes. */
 #pragma once
 
 #include "harness/probe/probe.h"
 
-/* Every probe, in the order of a run; NULL ends it. */
-extern const struct probe *const probes[];
+/* Every probe, in the order of a run; NULL ends them. */
+const struct probe *const *registry_probes(struct pool *pool);

@@ -6,16 +6,17 @@
  * measure that rate, not the memory. */
 enum { BLOCK_BYTES = 16384, FETCH_BYTES = 64 };
 
-static uint32_t rounds_for(const struct access *pattern)
+static uint32_t rounds_for(const struct access_pattern *pattern)
 {
     size_t spacing_bytes = (size_t)pattern->width * pattern->pitch;
     size_t round_bytes = ACCESS_THREADS * pattern->loads * smaller(spacing_bytes, FETCH_BYTES);
     return (uint32_t)((BLOCK_BYTES + round_bytes - 1) / round_bytes);
 }
 
-bool coalescing_prepare(struct trial *trial, struct access pattern)
+bool coalescing_prepare(struct trial *trial, struct access *access, struct access_pattern pattern)
 {
-    struct access *access = trial->state;
+    if (!trial_needs_threads(trial, ACCESS_THREADS))
+        return false;
     uint64_t pitch_bytes = (uint64_t)pattern.width * pattern.pitch;
     uint64_t span_bytes = power_of_two_from(device_dram_footprint(trial->device));
     uint64_t runs = span_bytes / pitch_bytes;
@@ -35,34 +36,33 @@ bool coalescing_prepare(struct trial *trial, struct access pattern)
         return trial_skip(trial, "the pattern does not fit one launch");
 
     size_t bytes = span_bytes + round_down((size_t)pattern.offset * pattern.width + 15, 16);
-    *access = pattern;
-    access->count = (uint32_t)count;
-    access->key = trial->seed;
+    pattern.count = (uint32_t)count;
+    pattern.key = trial->seed;
+    access->pattern = pattern;
     access->data = data_ramp(trial->seed);
     access->mismatches = mismatches_new(trial);
     access->base = trial_memory(trial, MEMORY_DEVICE, bytes);
-    if (!access->mismatches || !access->base)
+    if (!buffer_exists(access->mismatches) || !buffer_exists(access->base))
         return false;
-    launch_fill(access->base, bytes, access->data);
+    LAUNCH(trial, fill, access->base, bytes, access->data);
     note_serving_level(trial, span_bytes);
     return true;
 }
 
-bool coalescing_sample(struct trial *trial, struct sample *sample)
+bool coalescing_sample(struct trial *trial, const struct access *access, struct sample *sample)
 {
-    const struct access *access = trial->state;
     trial_timer_start(trial, 1);
-    launch_access(access);
-    sample->bytes = (double)access->count * access->width;
+    LAUNCH(trial, access, access);
+    sample->bytes = (double)access->pattern.count * access->pattern.width;
     return trial_timer_stop(trial, sample);
 }
 
-bool coalescing_verify(struct trial *trial)
+bool coalescing_verify(struct trial *trial, const struct access *access)
 {
-    const struct access *access = trial->state;
-    uint64_t last = access_element(access, access->shuffled, access->count - 1);
-    if (!mismatches_plant(trial, (char *)access->base + last * access->width))
+    const struct access_pattern *pattern = &access->pattern;
+    uint64_t last = access_element(pattern, pattern->shuffled, pattern->count - 1);
+    if (!mismatches_plant(trial, buffer_at(access->base, last * pattern->width)))
         return false;
-    launch_access(access);
+    LAUNCH(trial, access, access);
     return mismatches_expect_one(trial, access->mismatches);
 }

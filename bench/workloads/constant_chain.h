@@ -1,4 +1,4 @@
-/* Chains in constant memory. A probe that uses these has a struct constant_chain as its state. */
+/* Pointer chases through constant memory, by the lanes of one warp. */
 #pragma once
 
 #include "bench/probes/probes.h"
@@ -11,6 +11,7 @@ struct constant_chain {
 };
 
 /* Writes the chain into the constant symbol. */
-bool constant_chain_prepare(struct trial *trial, struct chain chain, uint32_t lanes,
-                            uint32_t distinct);
-bool constant_chain_sample(struct trial *trial, struct sample *sample);
+bool constant_chain_prepare(struct trial *trial, struct constant_chain *constants,
+                            struct chain chain, uint32_t lanes, uint32_t distinct);
+bool constant_chain_sample(struct trial *trial, const struct constant_chain *constants,
+                           struct sample *sample);

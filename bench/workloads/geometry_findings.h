@@ -8,7 +8,7 @@ struct finding_value derive_capacity(const struct analysis *analysis, const char
 struct finding_value derive_next_capacity(const struct analysis *analysis, const char *at);
 /* The time of a hit in the next cache. */
 struct finding_value derive_next_level(const struct analysis *analysis, const char *at);
-/* See geometry_line and geometry_sector. */
+/* A cache's line size and sector size; see geometry_line and geometry_sector. */
 struct finding_value derive_line(const struct analysis *analysis, const char *at);
 struct finding_value derive_sector(const struct analysis *analysis, const char *at);
 

@@ -1,7 +1,7 @@
 #include "bench/workloads/pointer_chase.h"
 
-#include "bench/cuda/textures.h"
 #include "bench/workloads/stream.h"
+#include "bench/workloads/textures.h"
 
 enum { MAX_NODES = 1 << 28 };
 
@@ -16,10 +16,10 @@ struct chain chain_over(const struct trial *trial, uint64_t bytes, uint64_t stri
                           .key = hash32(trial->seed)};
 }
 
-bool pointer_chase_build(struct trial *trial, enum chase_path path, int sm, struct chain chain,
-                         enum memory memory)
+bool pointer_chase_build(struct trial *trial, struct pointer_chase *pointer_chase,
+                         enum chase_path path, int sm, struct chain chain, enum memory memory)
 {
-    struct chase *chase = &((struct pointer_chase *)trial->state)->chase;
+    struct chase *chase = &pointer_chase->chase;
     size_t bytes = chain.nodes * chain.stride_bytes;
     if (chain.nodes < 2)
         return trial_skip(trial, "a chain has from 2 to %d nodes", MAX_NODES);
@@ -29,30 +29,25 @@ bool pointer_chase_build(struct trial *trial, enum chase_path path, int sm, stru
                             .sm = sm == CHASE_EVERY_SM ? sm : trial->device->sm_ids[sm],
                             .block_spacing =
                                 sm == CHASE_EVERY_SM ? chain.nodes / trial->device->sm_count : 0};
-    if (!chase->base ||
-        (path == CHASE_TEXTURE && !texture_over_words(trial, chase->base, bytes, &chase->texture)))
+    struct texture_source words = {TEXTURE_WORDS, chase->base, bytes};
+    if (!buffer_exists(chase->base) ||
+        (path == CHASE_TEXTURE && !texture_create(trial, &words, &chase->texture)))
         return false;
-    launch_chain_build(chase);
+    LAUNCH(trial, chain_build, chase);
     return true;
 }
 
-bool pointer_chase_keep_warm(struct trial *trial)
+void pointer_chase_keep_warm(const struct trial *trial, struct pointer_chase *pointer_chase)
 {
-    struct pointer_chase *pointer_chase = trial->state;
     uint32_t nodes = pointer_chase->chase.chain.nodes;
-    /* Two laps, or as many nodes as fill L2 several times over. */
+    /* The warming takes two laps, or as many nodes as fill L2 several times over. */
     uint64_t filling = device_dram_footprint(trial->device) / 2 / CHASE_STRIDE_BYTES;
     uint32_t count = 2 * nodes < filling ? 2 * nodes : (uint32_t)filling;
     /* Nodes that are warmed at once lose their order, which blurs an edge by their share. */
-    uint32_t lanes = nodes / 64;
-    pointer_chase->chase.warming =
-        (struct chase_warming){.first = nodes - count % nodes,
-                               .count = count,
-                               .lanes = lanes < 1               ? 1
-                                        : lanes > BLOCK_THREADS ? BLOCK_THREADS
-                                                                : lanes};
+    uint32_t lanes = (uint32_t)smaller(nodes / 64, trial->device->block_threads);
+    pointer_chase->chase.warming = (struct chase_warming){
+        .first = nodes - count % nodes, .count = count, .lanes = lanes ? lanes : 1};
     pointer_chase->warm_once = nodes > MAX_L1_NODES || pointer_chase->chase.path == CHASE_PAST_L1;
-    return true;
 }
 
 bool pointer_chase_evict(struct trial *trial)
@@ -60,29 +55,33 @@ bool pointer_chase_evict(struct trial *trial)
     struct stream flush;
     if (!stream_prepare_flush(trial, &flush))
         return false;
-    launch_stream(&flush);
+    stream_launch(trial, &flush);
     return true;
 }
 
-bool pointer_chase_prepare_warm(struct trial *trial, enum chase_path path, int sm, uint64_t bytes)
+bool pointer_chase_prepare_warm(struct trial *trial, struct pointer_chase *pointer_chase,
+                                enum chase_path path, int sm, uint64_t bytes)
 {
     struct chain chain = chain_over(trial, bytes, CHASE_STRIDE_BYTES);
-    return pointer_chase_build(trial, path, sm, chain, MEMORY_DEVICE) &&
-           pointer_chase_keep_warm(trial);
+    if (!pointer_chase_build(trial, pointer_chase, path, sm, chain, MEMORY_DEVICE))
+        return false;
+    pointer_chase_keep_warm(trial, pointer_chase);
+    return true;
 }
 
-bool pointer_chase_prepare_cold(struct trial *trial, int sm)
+bool pointer_chase_prepare_cold(struct trial *trial, struct pointer_chase *pointer_chase, int sm)
 {
-    /* Evicted, it need not be huge, and a smaller one keeps TLB misses out of the figure. */
+    /* An evicted chain need not be huge, and a smaller one keeps TLB misses out of the figure. */
     size_t bytes = device_dram_footprint(trial->device) / 2;
     struct chain chain = chain_over(trial, bytes, CHASE_STRIDE_BYTES);
-    return pointer_chase_build(trial, CHASE_PAST_L1, sm, chain, MEMORY_DEVICE) &&
+    return pointer_chase_build(trial, pointer_chase, CHASE_PAST_L1, sm, chain, MEMORY_DEVICE) &&
            pointer_chase_evict(trial);
 }
 
-bool pointer_chase_collect(struct trial *trial, struct grid grid, struct sample *sample)
+bool pointer_chase_collect(struct trial *trial, struct pointer_chase *pointer_chase,
+                           struct grid grid, struct sample *sample)
 {
-    struct chase *chase = &((struct pointer_chase *)trial->state)->chase;
+    struct chase *chase = &pointer_chase->chase;
     uint32_t hops = grid_rounds(grid) * CHASE_ROUND_HOPS;
     uint32_t chasers = chase->sm == CHASE_EVERY_SM ? grid.blocks : 1;
     uint32_t ends = 0;
@@ -97,14 +96,14 @@ bool pointer_chase_collect(struct trial *trial, struct grid grid, struct sample 
     return true;
 }
 
-bool pointer_chase_sample(struct trial *trial, struct sample *sample)
+bool pointer_chase_sample(struct trial *trial, struct pointer_chase *pointer_chase,
+                          struct sample *sample)
 {
-    struct pointer_chase *pointer_chase = trial->state;
-    struct grid grid = trial_grid(trial, trial->device->sm_count, BLOCK_THREADS);
+    struct grid grid = full_grid(trial);
     if (pointer_chase->iterations)
         grid.iterations = pointer_chase->iterations;
-    launch_chase(grid, &pointer_chase->chase);
+    LAUNCH(trial, chase, grid, &pointer_chase->chase);
     if (pointer_chase->warm_once)
         pointer_chase->chase.warming.count = 0;
-    return pointer_chase_collect(trial, grid, sample);
+    return pointer_chase_collect(trial, pointer_chase, grid, sample);
 }

@@ -1,4 +1,4 @@
-/* Pointer chases. A probe that uses these has a `struct pointer_chase` as its state. */
+/* Pointer chases through global, texture or mapped host memory. One operation is one hop. */
 #pragma once
 
 #include "bench/probes/probes.h"
@@ -9,7 +9,7 @@ enum { CHASE_STRIDE_BYTES = 128 };
 
 struct pointer_chase {
     struct chase chase;
-    bool warm_once;      /* rather than before every sample */
+    bool warm_once;      /* the caches are warmed before the first sample only */
     uint32_t iterations; /* if set, instead of the calibrated count */
 };
 
@@ -18,17 +18,21 @@ struct chain chain_over(const struct trial *trial, uint64_t bytes, uint64_t stri
 
 /* Lays the chain out in new memory. `sm` counts the SMs that this process can use from 0, or is
  * CHASE_EVERY_SM. */
-bool pointer_chase_build(struct trial *trial, enum chase_path path, int sm, struct chain chain,
-                         enum memory memory);
-/* Samples will find the caches as an endless walk round the chain would leave them. */
-bool pointer_chase_keep_warm(struct trial *trial);
+bool pointer_chase_build(struct trial *trial, struct pointer_chase *pointer_chase,
+                         enum chase_path path, int sm, struct chain chain, enum memory memory);
+/* Sets the warming, so that samples find the caches as an endless walk round the chain would leave
+ * them. */
+void pointer_chase_keep_warm(const struct trial *trial, struct pointer_chase *pointer_chase);
 /* Pushes the chain out of L2. Each sample then walks nodes that nothing has touched since. */
 bool pointer_chase_evict(struct trial *trial);
-/* Chain and warm-up in one, for a plain curve of latency against size. */
-bool pointer_chase_prepare_warm(struct trial *trial, enum chase_path path, int sm, uint64_t bytes);
-/* The same, for a chain that only DRAM holds. */
-bool pointer_chase_prepare_cold(struct trial *trial, int sm);
+/* Builds a shuffled chain over `bytes`, and keeps it warm. */
+bool pointer_chase_prepare_warm(struct trial *trial, struct pointer_chase *pointer_chase,
+                                enum chase_path path, int sm, uint64_t bytes);
+/* Builds a shuffled chain that only DRAM holds. */
+bool pointer_chase_prepare_cold(struct trial *trial, struct pointer_chase *pointer_chase, int sm);
 
-bool pointer_chase_sample(struct trial *trial, struct sample *sample);
+bool pointer_chase_sample(struct trial *trial, struct pointer_chase *pointer_chase,
+                          struct sample *sample);
 /* The second half of pointer_chase_sample, for a probe that launches its own kernel. */
-bool pointer_chase_collect(struct trial *trial, struct grid grid, struct sample *sample);
+bool pointer_chase_collect(struct trial *trial, struct pointer_chase *pointer_chase,
+                           struct grid grid, struct sample *sample);

@@ -6,7 +6,7 @@ size_t level_footprint(const struct trial *trial, enum level level)
 {
     if (level == LEVEL_L1)
         return 16 * KIB;
-    /* Under half, since both partitions of a split L2 keep a copy of what both read. */
+    /* Less than half of L2, since both partitions of a split L2 keep a copy of what both read. */
     if (level == LEVEL_L2)
         return round_down(trial->device->l2_bytes / 3, STREAM_GRAIN_BYTES);
     return device_dram_footprint(trial->device);
@@ -17,23 +17,29 @@ struct resident_loop resident_loop_for(const struct trial *trial, enum level lev
     return (struct resident_loop){
         .ring_walk = {.access = level == LEVEL_L1 ? RING_WALK_CA : RING_WALK_CG, .vectors = 4},
         .blocks = trial->device->sm_count,
-        .threads = BLOCK_THREADS,
+        .threads = trial->device->block_threads,
         .blocks_share = level == LEVEL_L1};
 }
 
-static uint32_t warps_of(const struct resident_loop *loop, uint32_t blocks)
+size_t resident_loop_chunk_bytes(const struct trial *trial, const struct resident_loop *loop)
 {
-    return blocks * loop->threads / WARP_LANES;
+    return ring_walk_chunk_bytes(loop->ring_walk.vectors, trial->device->warp_lanes);
+}
+
+static uint32_t warps_of(const struct trial *trial, const struct resident_loop *loop,
+                         uint32_t blocks)
+{
+    return blocks * loop->threads / trial->device->warp_lanes;
 }
 
 bool resident_loop_prepare(struct trial *trial, struct resident_loop *loop, size_t bytes)
 {
     struct ring_walk *ring_walk = &loop->ring_walk;
-    size_t chunk_bytes = ring_walk_chunk_bytes(ring_walk->vectors);
+    size_t chunk_bytes = resident_loop_chunk_bytes(trial, loop);
     ring_walk->chunks = (uint32_t)(bytes / chunk_bytes);
     if (ring_walk->chunks == 0)
         return trial_skip(trial, "the buffer needs at least %zu bytes", chunk_bytes);
-    ring_walk->step = warps_of(loop, loop->blocks_share ? 1 : loop->blocks);
+    ring_walk->step = warps_of(trial, loop, loop->blocks_share ? 1 : loop->blocks);
     if (bytes >= device_dram_footprint(trial->device))
         ring_walk->chunks =
             (uint32_t)round_down(ring_walk->chunks + ring_walk->step - 1, ring_walk->step);
@@ -43,12 +49,12 @@ bool resident_loop_prepare(struct trial *trial, struct resident_loop *loop, size
     /* The chip merges loads of one line that neighbouring SMs issue at the same time, so blocks
      * that share the ring start far apart. */
     ring_walk->block_spacing =
-        loop->blocks_share ? (uint32_t)(0.382 * ring_walk->chunks) | 1 : warps_of(loop, 1);
+        loop->blocks_share ? (uint32_t)(0.382 * ring_walk->chunks) | 1 : warps_of(trial, loop, 1);
     ring_walk->data = data_random(trial->seed);
     ring_walk->base = trial_memory(trial, MEMORY_DEVICE, bytes);
-    if (!ring_walk->base)
+    if (!buffer_exists(ring_walk->base))
         return false;
-    launch_fill(ring_walk->base, bytes, ring_walk->data);
+    LAUNCH(trial, fill, ring_walk->base, bytes, ring_walk->data);
     note_serving_level(trial, bytes);
     return true;
 }
@@ -56,9 +62,9 @@ bool resident_loop_prepare(struct trial *trial, struct resident_loop *loop, size
 static uint32_t expected_sum(const struct resident_loop *loop, struct grid grid)
 {
     const struct ring_walk *ring_walk = &loop->ring_walk;
-    uint64_t words = ring_walk_chunk_bytes(ring_walk->vectors) / 4;
+    uint64_t words = ring_walk_chunk_bytes(ring_walk->vectors, grid.warp_lanes) / 4;
     uint32_t sum = 0;
-    /* Those who share a step cover one unbroken range of chunks between them. */
+    /* The warps that share a step cover one unbroken range of chunks between them. */
     for (uint32_t block = 0; block < (loop->blocks_share ? grid.blocks : 1); block++)
         sum += data_ring_sum(ring_walk->data, words * ring_walk->chunks,
                              words * (ring_walk->start + block * ring_walk->block_spacing),
@@ -66,18 +72,16 @@ static uint32_t expected_sum(const struct resident_loop *loop, struct grid grid)
     return sum;
 }
 
-bool resident_loop_sample(struct trial *trial, struct sample *sample)
+bool resident_loop_sample(struct trial *trial, struct resident_loop *loop, struct sample *sample)
 {
-    struct resident_loop *loop = trial->state;
     struct ring_walk *ring_walk = &loop->ring_walk;
     struct grid grid = trial_grid(trial, loop->blocks, loop->threads);
-    launch_ring_walk(grid, ring_walk);
+    LAUNCH(trial, ring_walk, grid, ring_walk);
     uint32_t sum = expected_sum(loop, grid);
     /* The next sample goes on from here, so that it finds nothing of this one in a cache. */
     ring_walk->start =
         (uint32_t)((ring_walk->start + (uint64_t)ring_walk->step * grid_rounds(grid)) %
                    ring_walk->chunks);
-    sample->bytes =
-        grid_timed_warp_rounds(grid) * (double)ring_walk_chunk_bytes(ring_walk->vectors);
+    sample->bytes = grid_timed_warp_rounds(grid) * (double)resident_loop_chunk_bytes(trial, loop);
     return trial_collect(trial, grid, sum, sample);
 }

@@ -4,6 +4,7 @@
 #include "bench/probes/probes.h"
 #include "kernels/ring_walk.h"
 
+/* In the order of enum level. */
 #define LEVEL_PARAMETER(...)                                        \
     {                                                               \
         .name = "level", .help = "the level that holds the buffer", \
@@ -20,14 +21,17 @@ struct resident_loop {
     uint32_t blocks, threads;
     bool blocks_share; /* each block goes round the whole ring, rather than all once between them */
     /* Makes the ring a whole number of steps, so that each warp keeps to its own chunks, and warps
-     * that drift apart never meet. Always so in DRAM; in L2, an SM's share might fit its L1. */
+     * that drift apart never meet. A ring in DRAM always is. One in L2 is only if this is set,
+     * since an SM's share of it might then fit L1. */
     bool own_chunks;
 };
+
+/* The bytes that a warp reads in one round. */
+size_t resident_loop_chunk_bytes(const struct trial *trial, const struct resident_loop *loop);
 
 /* Set all but the ring_walk's buffer and data first. `bytes` is rounded down to whole chunks. */
 bool resident_loop_prepare(struct trial *trial, struct resident_loop *loop, size_t bytes);
 /* The usual shape for a level: one full block on each SM. */
 struct resident_loop resident_loop_for(const struct trial *trial, enum level level);
 
-/* The hook for a probe whose state starts with a struct resident_loop. */
-bool resident_loop_sample(struct trial *trial, struct sample *sample);
+bool resident_loop_sample(struct trial *trial, struct resident_loop *loop, struct sample *sample);

@@ -4,14 +4,14 @@
 
 #include "bench/workloads/marked_copy.h"
 
-/* A probe that uses these has a "direction", and its state starts with this. */
+/* A probe that uses these has a "direction" parameter. */
 struct round_trip {
-    struct marked_copy copying;
+    struct marked_copy copy;
     void (*copy_in)(struct trial *trial);
     void (*copy_out)(struct trial *trial);
 };
 
 /* Set the two legs first. */
-bool round_trip_prepare(struct trial *trial, size_t bytes);
-bool round_trip_sample(struct trial *trial, struct sample *sample);
-bool round_trip_verify(struct trial *trial);
+bool round_trip_prepare(struct trial *trial, struct round_trip *trip, size_t bytes);
+bool round_trip_sample(struct trial *trial, const struct round_trip *trip, struct sample *sample);
+bool round_trip_verify(struct trial *trial, const struct round_trip *trip);

@@ -17,36 +17,33 @@ void note_serving_level(struct trial *trial, size_t footprint_bytes)
         trial_set_limit(trial, device_dram_limit(trial->device));
 }
 
-uint32_t *mismatches_new(struct trial *trial)
+static struct buffer filled(struct trial *trial, enum memory memory, size_t bytes, struct data data)
 {
-    uint32_t *counter = trial_memory(trial, MEMORY_DEVICE, sizeof *counter);
-    if (counter)
-        launch_fill(counter, sizeof *counter, (struct data){0});
-    return counter;
+    struct buffer array = trial_memory(trial, memory, bytes);
+    if (buffer_exists(array))
+        LAUNCH(trial, fill, array, bytes, data);
+    return array;
 }
 
-bool mismatches_plant(struct trial *trial, void *read_word)
+struct buffer mismatches_new(struct trial *trial)
+{
+    return filled(trial, MEMORY_DEVICE, sizeof(uint32_t), (struct data){0});
+}
+
+bool mismatches_plant(struct trial *trial, struct buffer read_word)
 {
     uint8_t byte;
-    if (!trial_copy(trial, &byte, read_word, 1))
+    if (!trial_copy(trial, buffer_of_host(&byte), read_word, 1))
         return false;
     byte ^= 1;
-    return trial_copy(trial, read_word, &byte, 1);
+    return trial_copy(trial, read_word, buffer_of_host(&byte), 1);
 }
 
-bool mismatches_expect_one(struct trial *trial, const uint32_t *mismatches)
+bool mismatches_expect_one(struct trial *trial, struct buffer mismatches)
 {
     uint32_t count;
-    return trial_copy(trial, &count, mismatches, sizeof count) &&
+    return trial_copy(trial, buffer_of_host(&count), mismatches, sizeof count) &&
            trial_expect(trial, "the count of wrong reads, with one planted,", count, 1);
-}
-
-static void *filled(struct trial *trial, enum memory memory, size_t bytes, struct data data)
-{
-    void *array = trial_memory(trial, memory, bytes);
-    if (array)
-        launch_fill(array, bytes, data);
-    return array;
 }
 
 static struct stream stream_of(enum stream_op op, size_t bytes, struct data data)
@@ -77,21 +74,28 @@ bool stream_prepare(struct trial *trial, struct stream *stream, enum stream_op o
     stream->c = array_counts[op] > 2 ? filled(trial, memory, stream->bytes, c) : stream->a;
     if (memory == MEMORY_DEVICE)
         note_serving_level(trial, stream->bytes * array_counts[op]);
-    return stream->mismatches && stream->a && stream->b && stream->c;
+    return buffer_exists(stream->mismatches) && buffer_exists(stream->a) &&
+           buffer_exists(stream->b) && buffer_exists(stream->c);
+}
+
+void stream_launch(struct trial *trial, const struct stream *stream)
+{
+    if (trial_needs_threads(trial, stream->threads))
+        LAUNCH(trial, stream, stream);
 }
 
 /* A pass over the arrays' last part. It leaves L2 as full of unwritten lines at the start of the
  * timing as it will be at its end, so that every byte counted is one that DRAM took. */
-static void launch_lead_in(const struct trial *trial, const struct stream *stream)
+static void launch_lead_in(struct trial *trial, const struct stream *stream)
 {
     struct stream tail = *stream;
     tail.passes = 1;
     tail.bytes = round_down(device_dram_footprint(trial->device) / 4, STREAM_GRAIN_BYTES);
     size_t skipped = stream->bytes - tail.bytes;
-    tail.a = (char *)stream->a + skipped;
-    tail.b = (const char *)stream->b + skipped;
-    tail.c = (const char *)stream->c + skipped;
-    launch_stream(&tail);
+    tail.a = buffer_at(stream->a, skipped);
+    tail.b = buffer_at(stream->b, skipped);
+    tail.c = buffer_at(stream->c, skipped);
+    stream_launch(trial, &tail);
 }
 
 bool stream_sample(struct trial *trial, struct stream *stream, struct sample *sample)
@@ -102,7 +106,7 @@ bool stream_sample(struct trial *trial, struct stream *stream, struct sample *sa
     if (lead_in)
         launch_lead_in(trial, stream);
     trial_timer_start(trial, lead_in ? 0 : 1);
-    launch_stream(stream);
+    stream_launch(trial, stream);
     sample->bytes = (double)footprint_bytes * stream->passes;
     return trial_timer_stop(trial, sample);
 }
@@ -112,23 +116,16 @@ bool stream_verify(struct trial *trial, const struct stream *stream)
     struct stream check = *stream;
     check.op = STREAM_READ;
     check.passes = 1;
-    if (!mismatches_plant(trial, (char *)check.a + check.bytes - sizeof(uint32_t)))
+    if (!mismatches_plant(trial, buffer_at(check.a, check.bytes - sizeof(uint32_t))))
         return false;
-    launch_stream(&check);
+    stream_launch(trial, &check);
     return mismatches_expect_one(trial, check.mismatches);
 }
 
-bool stream_sample_shaped(struct trial *trial, struct sample *sample)
+void stream_choose_shape(const struct trial *trial, struct stream *stream)
 {
-    struct stream *stream = trial->state;
     stream->threads = trial_u32(trial, "threads");
     stream->vectors = trial_u32(trial, "vectors");
-    return stream_sample(trial, stream, sample);
-}
-
-bool stream_verify_state(struct trial *trial)
-{
-    return stream_verify(trial, trial->state);
 }
 
 bool stream_prepare_flush(struct trial *trial, struct stream *flush)
@@ -137,7 +134,7 @@ bool stream_prepare_flush(struct trial *trial, struct stream *flush)
     *flush = stream_of(STREAM_READ, bytes, data_random(trial->seed));
     flush->mismatches = mismatches_new(trial);
     flush->b = flush->c = flush->a = filled(trial, MEMORY_DEVICE, bytes, flush->data);
-    return flush->mismatches && flush->a;
+    return buffer_exists(flush->mismatches) && buffer_exists(flush->a);
 }
 
 uint64_t doubled_until_dram(const struct trial *trial, uint64_t x, uint64_t footprint_bytes,

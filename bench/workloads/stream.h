@@ -1,4 +1,4 @@
-/* Streams through global memory, timed by the GPU's events. */
+/* Streams through global memory, timed by the GPU's timer. */
 #pragma once
 
 #include "bench/probes/probes.h"
@@ -13,6 +13,7 @@
     {                                                                                 \
         .name = "op", .help = "what the kernel does", .choices = CHOICES(__VA_ARGS__) \
     }
+/* The tile's shape, which the harness tunes. See stream_choose_shape. */
 #define STREAM_SHAPE_PARAMETERS(thread_counts, vector_counts)                                     \
     {.name = "threads",                                                                           \
      .unit = "count",                                                                             \
@@ -20,8 +21,8 @@
      .role = ROLE_TUNED,                                                                          \
      .scale = SCALE_LOG,                                                                          \
      .values = (thread_counts),                                                                   \
-     .min = WARP_LANES,                                                                           \
-     .max = BLOCK_THREADS,                                                                        \
+     .min = 32,                                                                                   \
+     .max = 1024,                                                                                 \
      .power_of_two = true},                                                                       \
     {                                                                                             \
         .name = "vectors", .unit = "count", .help = "16-byte accesses for each thread and array", \
@@ -40,16 +41,17 @@ bool stream_sample(struct trial *trial, struct stream *stream, struct sample *sa
 /* Checks every word of the stream's result. */
 bool stream_verify(struct trial *trial, const struct stream *stream);
 
-/* Hooks for a probe whose state is a struct stream, and that has STREAM_SHAPE_PARAMETERS. */
-bool stream_sample_shaped(struct trial *trial, struct sample *sample);
-bool stream_verify_state(struct trial *trial);
+/* Takes the shape from STREAM_SHAPE_PARAMETERS. Tuning changes it before each sample. */
+void stream_choose_shape(const struct trial *trial, struct stream *stream);
+/* Queues the stream untimed. Too many threads clip the point. */
+void stream_launch(struct trial *trial, const struct stream *stream);
 
 /* A counter in device memory for kernels that check their own loads, set to 0. */
-uint32_t *mismatches_new(struct trial *trial);
+struct buffer mismatches_new(struct trial *trial);
 /* Spoils the word at `read_word`, after which one more launch must find exactly one mismatch.
  * That shows both that the earlier launches found none, and that they could have. */
-bool mismatches_plant(struct trial *trial, void *read_word);
-bool mismatches_expect_one(struct trial *trial, const uint32_t *mismatches);
+bool mismatches_plant(struct trial *trial, struct buffer read_word);
+bool mismatches_expect_one(struct trial *trial, struct buffer mismatches);
 
 /* A read of four times L2: launching it pushes everything else out. */
 bool stream_prepare_flush(struct trial *trial, struct stream *flush);

@@ -1,19 +1,19 @@
 #include "bench/workloads/sums.h"
 
-bool sums_prepare(struct trial *trial, size_t result_words)
+bool sums_prepare(struct trial *trial, struct sums *sums, size_t result_words)
 {
-    struct sums *sums = trial->state;
     sums->method = trial_u32(trial, "method");
     sums->count = trial_u32(trial, "length");
-    sums->scratch_bytes = sums_scratch_bytes(sums->count);
+    if (sums->method == SUMS_CUB && !trial_needs(trial, CAPABILITY_CUB))
+        return false;
+    LAUNCH(trial, sums_scratch_bytes, sums->count, &sums->scratch_bytes);
     size_t bytes = sums->count * sizeof(uint32_t);
-    uint32_t *input = trial_memory(trial, MEMORY_DEVICE, bytes);
-    sums->from = input;
+    sums->from = trial_memory(trial, MEMORY_DEVICE, bytes);
     sums->to = trial_memory(trial, MEMORY_DEVICE, result_words * sizeof(uint32_t));
     sums->scratch = trial_memory(trial, MEMORY_DEVICE, sums->scratch_bytes);
-    if (!input || !sums->to || !sums->scratch)
+    if (!buffer_exists(sums->from) || !buffer_exists(sums->to) || !buffer_exists(sums->scratch))
         return false;
-    launch_fill(input, bytes, data_random(trial->seed));
+    LAUNCH(trial, fill, sums->from, bytes, data_random(trial->seed));
     note_serving_level(trial, bytes + result_words * sizeof(uint32_t));
     return true;
 }

@@ -1,16 +1,28 @@
 #include "bench/workloads/texture_read.h"
 
-#include "bench/cuda/textures.h"
 #include "bench/workloads/stream.h"
+#include "bench/workloads/textures.h"
 
-bool texture_read_prepare(struct trial *trial, size_t bytes, bool cached)
+static bool create_texture(struct trial *trial, struct image *image, uint32_t side, size_t bytes)
 {
-    struct image *image = trial->state;
+    struct texture_source source = {TEXTURE_FLOATS, image->texels, bytes, image->width};
+    if (image->path != IMAGE_LINEAR) {
+        source.kind = image->path == IMAGE_BILINEAR ? TEXTURE_BILINEAR : TEXTURE_POINT;
+        source.array = (struct array){.columns = side, .rows = side, .texel_bytes = image->width};
+        if (!array_create(trial, &source.array))
+            return false;
+        array_copy_in(trial, &source.array, image->texels);
+    }
+    return texture_create(trial, &source, &image->texture);
+}
+
+bool texture_read_prepare(struct trial *trial, struct image *image, size_t bytes, bool cached)
+{
     *image = (struct image){.path = trial_u32(trial, "path"),
                             .walk = trial_u32(trial, "walk"),
                             .width = trial_u32(trial, "width"),
                             .step = (cached ? 1 : trial->device->sm_count) *
-                                    (BLOCK_THREADS / WARP_LANES)};
+                                    (trial->device->block_threads / trial->device->warp_lanes)};
     if (image->width == 8)
         return trial_skip(trial, "there are kernels for texels of 4 and 16 bytes");
     uint32_t side = 1;
@@ -18,23 +30,18 @@ bool texture_read_prepare(struct trial *trial, size_t bytes, bool cached)
         image->side_shift++;
     bytes = (size_t)side * side * image->width;
     image->texels = trial_memory(trial, MEMORY_DEVICE, bytes);
-    if (!image->texels)
+    if (!buffer_exists(image->texels))
         return false;
-    launch_image_fill(image);
+    LAUNCH(trial, image_fill, image);
     trial_note(trial, "side", side);
     note_serving_level(trial, bytes);
-    if (image->path == IMAGE_LINEAR)
-        return texture_over_floats(trial, image->texels, bytes, image->width, &image->texture);
-    return image->path < IMAGE_POINT ||
-           texture_from_image(trial, image->texels, side, image->width,
-                              image->path == IMAGE_BILINEAR, &image->texture);
+    return image->path < IMAGE_LINEAR || create_texture(trial, image, side, bytes);
 }
 
-bool texture_read_sample(struct trial *trial, struct sample *sample)
+bool texture_read_sample(struct trial *trial, struct image *image, struct sample *sample)
 {
-    struct image *image = trial->state;
-    struct grid grid = trial_grid(trial, trial->device->sm_count, BLOCK_THREADS);
-    launch_image_reads(grid, image);
+    struct grid grid = full_grid(trial);
+    LAUNCH(trial, image_reads, grid, image);
     image->start += image->step * grid_rounds(grid);
     uint32_t floats =
         grid.blocks * grid.threads * grid_rounds(grid) * IMAGE_ROUND_TEXELS * (image->width / 4);

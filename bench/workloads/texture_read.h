@@ -1,5 +1,4 @@
-/* Reads of a square image. A probe that uses these has a struct image as its state, and these
- * parameters. */
+/* Reads of a square image. A probe that uses these has IMAGE_PARAMETERS. */
 #pragma once
 
 #include "bench/probes/probes.h"
@@ -13,5 +12,5 @@
         WIDTH_PARAMETER(.values = (widths), .quick = "16", .min = 4)
 
 /* The smallest image of at least `bytes`. If `cached`, every SM reads all of it. */
-bool texture_read_prepare(struct trial *trial, size_t bytes, bool cached);
-bool texture_read_sample(struct trial *trial, struct sample *sample);
+bool texture_read_prepare(struct trial *trial, struct image *image, size_t bytes, bool cached);
+bool texture_read_sample(struct trial *trial, struct image *image, struct sample *sample);

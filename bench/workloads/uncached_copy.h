@@ -1,3 +1,4 @@
+/* A copy on the CPU that bypasses its caches. */
 #pragma once
 
 #include <stddef.h>

@@ -26,16 +26,18 @@ uint64_t adjust_length(struct trial *trial, uint64_t length)
                                : length;
 }
 
-bool check_words(struct trial *trial, const void *words, size_t count,
-                 uint32_t (*expected)(const struct trial *trial, size_t index))
+bool verify_words(struct trial *trial, struct buffer words, size_t count,
+                  uint32_t (*expected)(const struct trial *trial, size_t index))
 {
     size_t length = count < WINDOW_WORDS ? count : WINDOW_WORDS;
     size_t windows = count == length ? 1 : WINDOWS;
-    uint32_t *window = trial_memory(trial, MEMORY_PINNED, length * sizeof *window);
+    struct buffer pinned = trial_memory(trial, MEMORY_PINNED, length * sizeof(uint32_t));
+    const uint32_t *window = pinned.host;
     bool right = window != NULL;
     for (size_t i = 0; right && i < windows; i++) {
         size_t start = (count - length) * i / (WINDOWS - 1);
-        right = trial_copy(trial, window, (const uint32_t *)words + start, length * sizeof *window);
+        right = trial_copy(trial, pinned, buffer_at(words, start * sizeof *window),
+                           length * sizeof *window);
         for (size_t j = 0; right && j < length; j++)
             right = trial_expect(trial, "an element of the result", window[j],
                                  expected(trial, start + j));

@@ -1,4 +1,4 @@
-/* What the pattern probes share. */
+/* What the pattern probes share: their lengths, their findings and the check of a result. */
 #pragma once
 
 #include "bench/workloads/call_timing.h"
@@ -14,7 +14,7 @@
 /* The `adjust` hook for that parameter: the findings' length grows with L2. */
 uint64_t adjust_length(struct trial *trial, uint64_t length);
 
-#define PATTERN_PACE                                                      \
+#define PATTERN_SAMPLING                                                  \
     {                                                                     \
         .sample_seconds = 50e-6, .precision = 0.01, .point_seconds = 4e-3 \
     }
@@ -30,5 +30,5 @@ struct finding_value share_of_triad(const struct analysis *analysis, const char 
 
 /* Compares device words with what `expected` computes on the CPU: all of a short array, and
  * windows spread over a long one, with both its ends. */
-bool check_words(struct trial *trial, const void *words, size_t count,
-                 uint32_t (*expected)(const struct trial *trial, size_t index));
+bool verify_words(struct trial *trial, struct buffer words, size_t count,
+                  uint32_t (*expected)(const struct trial *trial, size_t index));

@@ -37,7 +37,7 @@ bool clock_ramp_up(struct clock_log *log, struct gpu *gpu, struct device *device
     double highest_hz = 0;
     for (int i = 0, last_rise = 0; i < MOST_RAMP_WATCHES; i++) {
         previous = latest;
-        if (!gpu_watch(gpu, CLOCK_WATCH_SECONDS, &latest, failure))
+        if (!gpu->backend->watch(gpu, CLOCK_WATCH_SECONDS, &latest, failure))
             return false;
         double hz = clock_hz_of(latest);
         if (hz > highest_hz * (1 + clock_precision)) {
@@ -61,7 +61,7 @@ bool clock_ramp_up(struct clock_log *log, struct gpu *gpu, struct device *device
 void clock_watch(struct clock_log *log, struct gpu *gpu, double seconds, struct pool *pool)
 {
     struct watch watch;
-    if (gpu_watch(gpu, seconds, &watch, &(struct failure){0}))
+    if (gpu->backend->watch(gpu, seconds, &watch, &(struct failure){0}))
         add_watch(log, watch, pool);
 }
 

@@ -1,7 +1,7 @@
 /* What a kernel that only watches the clocks sees: the SM clock, and time that goes to others. */
 #pragma once
 
-#include "harness/backend/gpu.h"
+#include "harness/backend/backend.h"
 
 struct clock_log {
     double *clocks_hz;

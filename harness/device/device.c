@@ -69,23 +69,28 @@ static json_t *unavailable_facts(const struct device *device)
 
 json_t *device_facts(const struct device *device)
 {
-    json_t *facts =
-        json_pack("{ss ss* ss*}", "name", text_or(device->name, "unknown GPU"), "uuid",
-                  text_or(device->uuid, NULL), "pci_address", text_or(device->pci_address, NULL));
-    /* Of a GPU that the back end could not describe, no more than its identity is known. */
-    if (device->sm_count)
+    json_t *facts = json_pack("{ss ss* ss* ss*}", "name", text_or(device->name, "unknown GPU"),
+                              "backend", device->backend, "uuid", text_or(device->uuid, NULL),
+                              "pci_address", text_or(device->pci_address, NULL));
+    if (device->architecture)
         json_object_update_new(
             facts,
-            json_pack("{so so so sb sb sb sb}", "compute_capability",
+            json_pack("{so so so}", "compute_capability",
                       json_sprintf("%u.%u", device->architecture / 10, device->architecture % 10),
                       "cuda_driver", cuda_version(device->cuda_driver), "cuda_runtime",
-                      cuda_version(device->cuda_runtime), "ecc", device->ecc, "mig", device->mig,
-                      "integrated", device->integrated, "pcie", !device->coherent_host));
+                      cuda_version(device->cuda_runtime)));
+    /* Of a GPU that the back end could not describe, no more than its identity is known. */
+    if (device->sm_count)
+        json_object_update_new(facts, json_pack("{sb sb sb sb}", "ecc", device->ecc, "mig",
+                                                device->mig, "integrated", device->integrated,
+                                                "pcie", !device->coherent_host));
     const struct {
         const char *name;
         double value;
     } numbers[] = {
         {"sm_count", device->sm_count},
+        {"warp_lanes", device->warp_lanes},
+        {"block_threads", device->block_threads},
         {"registers_per_sm", device->registers_per_sm},
         {"shared_bytes_per_sm", (double)device->shared_bytes_per_sm},
         {"sm_clock_peak_hz", device->sm_clock_peak_hz},

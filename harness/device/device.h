@@ -1,20 +1,28 @@
 /* What the driver says about a GPU, and the physical limits that follow from it. */
 #pragma once
 
+#include "harness/device/capability.h"
 #include "kernels/api.h"
 #include "reports/result/result.h"
 
 /* A number that could not be queried is 0, and such a text is empty. */
 struct device {
+    const char *backend; /* the name of the back end that describes it */
     char name[256], uuid[48], pci_address[32];
-    unsigned architecture;      /* 90 for compute capability 9.0 */
-    unsigned code_architecture; /* of the kernels that it runs, which may be older */
+    unsigned architecture; /* 90 for CUDA's compute capability 9.0 */
+    /* Of its back end's capabilities: those that this GPU lacks, and those that it has but that the
+     * kernels were compiled without. */
+    unsigned lacking_capabilities, unbuilt_capabilities;
+    unsigned warp_lanes;    /* at most MAX_WARP_LANES */
+    unsigned block_threads; /* in the largest block */
     unsigned sm_count, threads_per_sm, registers_per_sm;
     uint16_t sm_ids[MAX_SMS]; /* of the SMs that this process can use, rising */
     size_t shared_bytes_per_sm, shared_bytes_per_block;
     size_t l2_bytes, persisting_l2_bytes;
     size_t memory_bytes, free_bytes;
     double sm_clock_peak_hz, memory_clock_hz;
+    /* What one SM is designed to move in a cycle. L1's figure is also shared memory's. */
+    unsigned l1_bytes_per_cycle, register_bytes_per_cycle, texels_per_cycle;
     unsigned bus_bits;
     unsigned link_generation_max, link_width_max;
     bool ecc, mig;

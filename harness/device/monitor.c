@@ -80,8 +80,8 @@ static bool is_throttling(struct monitor *monitor)
 {
     double reasons = nvml_read(monitor->nvml, NVML_THROTTLE_REASONS);
     if (whole(reasons) & HARDWARE_SLOWDOWN & ~whole(monitor->seen[NVML_THROTTLE_REASONS])) {
-        gpu_watch(monitor->gpu, slowdown_confirmation_seconds, &(struct watch){0},
-                  &(struct failure){0});
+        monitor->gpu->backend->watch(monitor->gpu, slowdown_confirmation_seconds,
+                                     &(struct watch){0}, &(struct failure){0});
         if (!(whole(nvml_read(monitor->nvml, NVML_THROTTLE_REASONS)) & HARDWARE_SLOWDOWN))
             reasons -= HARDWARE_SLOWDOWN;
     }

@@ -41,7 +41,7 @@ static union nvml_function find(const struct nvml *nvml, const char *name)
 #define CALL(nvml, name, kind, ...) \
     (find(nvml, name).address ? find(nvml, name).kind(__VA_ARGS__) : NVML_ERROR_FUNCTION_NOT_FOUND)
 
-/* The same for a question about the chosen GPU. */
+/* CALL, for a question about the chosen GPU. */
 #define ASK(nvml, name, kind, ...)                                                                \
     note_error(nvml, (nvml)->gpu.handle ? CALL(nvml, name, kind, (nvml)->gpu.handle, __VA_ARGS__) \
                                         : NVML_ERROR_NOT_FOUND)
@@ -106,6 +106,10 @@ static void choose(struct nvml *nvml, void *handle, int error)
 
 void nvml_choose_by_address(struct nvml *nvml, const char *pci_address)
 {
+    if (!*pci_address) {
+        nvml->gpu = (struct chosen_gpu){.why_no_handle = "the device has no PCI address"};
+        return;
+    }
     void *handle = NULL;
     int error = CALL(nvml, "nvmlDeviceGetHandleByPciBusId_v2", by_address, pci_address, &handle);
     choose(nvml, handle, error);

@@ -22,7 +22,7 @@ enum nvml_number {
 
 enum { NVML_REMAP_PENDING = 1, NVML_REMAP_FAILED = 2 };
 
-/* Never NULL. */
+/* Never returns NULL: without the library, every fact is absent. */
 struct nvml *nvml_open(struct pool *pool);
 void nvml_close(struct nvml *nvml);
 
@@ -32,9 +32,9 @@ const char *nvml_driver_version(const struct nvml *nvml);
 double nvml_gpu_count(const struct nvml *nvml);
 
 /* Chooses the GPU that all the calls below ask about. Its PCI address also finds the parent of a
- * MIG slice. */
+ * MIG slice. With an empty address, every fact is absent. */
 void nvml_choose_by_address(struct nvml *nvml, const char *pci_address);
-/* The same by NVML's index, which is not CUDA's. Yields the name, UUID and PCI address alone, as
+/* Chooses by NVML's index, which is not CUDA's. Yields the name, UUID and PCI address alone, as
  * far as NVML tells them. */
 struct device nvml_choose_by_index(struct nvml *nvml, unsigned index);
 void nvml_choose_none(struct nvml *nvml);

@@ -1,7 +1,5 @@
 #include "harness/device/roster.h"
 
-#include "harness/backend/gpu.h"
-
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -26,16 +24,17 @@ static unsigned most_visible_gpus(void)
 static bool is_usable(const struct roster *roster, const char *pci_address)
 {
     struct device device;
-    for (unsigned i = 0; i < roster->usable_count; i++)
-        if (gpu_describe(i, &device, &(struct failure){0}) &&
+    for (unsigned i = 0; *pci_address && i < roster->usable_count; i++)
+        if (roster->backend->describe(i, &device, &(struct failure){0}) &&
             strcmp(device.pci_address, pci_address) == 0)
             return true;
     return false;
 }
 
-struct roster roster_make(unsigned usable_count, struct nvml *nvml, struct pool *pool)
+struct roster roster_make(const struct backend *backend, unsigned usable_count, struct nvml *nvml,
+                          struct pool *pool)
 {
-    struct roster roster = {nvml, usable_count};
+    struct roster roster = {backend, nvml, usable_count};
     unsigned listed = (unsigned)fmax(0, nvml_gpu_count(nvml));
     size_t expected = smaller(listed, most_visible_gpus());
     for (unsigned i = 0; i < listed && roster_count(&roster) < expected; i++) {
@@ -55,7 +54,7 @@ static bool describe(const struct roster *roster, unsigned index, struct device 
         *device = nvml_choose_by_index(roster->nvml, roster->dropped[index - roster->usable_count]);
         return FAIL(failure, "the driver lists this GPU, but does not offer it for use");
     }
-    bool described = gpu_describe(index, device, failure);
+    bool described = roster->backend->describe(index, device, failure);
     if (!described)
         *device = (struct device){0};
     return described;
@@ -65,6 +64,7 @@ bool roster_describe(const struct roster *roster, unsigned index, struct device 
                      struct failure *failure)
 {
     bool usable = describe(roster, index, device, failure);
+    device->backend = roster->backend->name;
     if (usable)
         nvml_choose_by_address(roster->nvml, device->pci_address);
     return usable;

@@ -2,6 +2,7 @@
  * has dropped because they are lost or need a reset, which only NVML still lists. */
 #pragma once
 
+#include "harness/backend/backend.h"
 #include "harness/device/nvml.h"
 #include "reports/base/failure.h"
 
@@ -9,13 +10,15 @@
 enum { SHORTEST_UUID = 8 };
 
 struct roster {
+    const struct backend *backend;
     struct nvml *nvml;
     unsigned usable_count, dropped_count;
     unsigned *dropped; /* NVML's index of each */
 };
 
-/* `usable_count` is from gpu_count, and 0 if that failed. */
-struct roster roster_make(unsigned usable_count, struct nvml *nvml, struct pool *pool);
+/* `usable_count` is the back end's count, and 0 if that failed. */
+struct roster roster_make(const struct backend *backend, unsigned usable_count, struct nvml *nvml,
+                          struct pool *pool);
 
 static inline unsigned roster_count(const struct roster *roster)
 {

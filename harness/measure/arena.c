@@ -13,8 +13,8 @@ static size_t whole_pages(size_t bytes)
     return (bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
 }
 
-void arena_start(struct arena *arena, const struct device *device, size_t max_device_bytes,
-                 size_t pinned_bytes)
+void arena_start(struct arena *arena, struct gpu *gpu, const struct device *device,
+                 size_t max_device_bytes, size_t pinned_bytes)
 {
     /* The driver still needs room for code and for every thread's local memory. */
     size_t local_bytes = (size_t)device->sm_count * device->threads_per_sm * 1024;
@@ -24,7 +24,7 @@ void arena_start(struct arena *arena, const struct device *device, size_t max_de
         device_bytes = smaller(device_bytes, max_device_bytes);
     size_t host_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 3;
 
-    *arena = (struct arena){.separate = getenv("MEMSTRATA_SEPARATE_BUFFERS") != NULL};
+    *arena = (struct arena){.gpu = gpu, .separate = getenv("MEMSTRATA_SEPARATE_BUFFERS") != NULL};
     size_t ceilings[] = {device_bytes, host_bytes, host_bytes};
     /* A sixteenth stays free for what probes allocate by themselves. */
     size_t wishes[] = {smaller(6144 * MIB, device_bytes / 16 * 15), pinned_bytes, 256 * MIB};
@@ -34,28 +34,28 @@ void arena_start(struct arena *arena, const struct device *device, size_t max_de
     }
 }
 
-static void *allocate(enum memory kind, size_t bytes)
+static struct buffer allocate(struct gpu *gpu, enum memory kind, size_t bytes)
 {
     if (kind != MEMORY_PAGEABLE)
-        return gpu_alloc(kind, bytes);
+        return gpu->backend->allocate(gpu, kind, bytes);
     void *memory = aligned_alloc(PAGE_BYTES, bytes);
-    return memory ? memset(memory, 0xA5, bytes) : NULL;
+    return buffer_of_host(memory ? memset(memory, 0xA5, bytes) : NULL);
 }
 
-static void release(enum memory kind, void *memory)
+static void release(struct gpu *gpu, enum memory kind, struct buffer memory)
 {
     if (kind == MEMORY_PAGEABLE)
-        free(memory);
-    else if (memory)
-        gpu_free(kind, memory);
+        free(memory.host);
+    else if (buffer_exists(memory))
+        gpu->backend->free(gpu, kind, memory);
 }
 
 size_t arena_room(struct arena *arena, enum memory kind)
 {
     struct region *region = &arena->regions[kind];
-    while (!region->base && region->capacity) {
-        region->base = allocate(kind, region->capacity);
-        if (!region->base)
+    while (!buffer_exists(region->base) && region->capacity) {
+        region->base = allocate(arena->gpu, kind, region->capacity);
+        if (!buffer_exists(region->base))
             region->capacity = region->capacity / 2 / MIB * MIB;
     }
     return region->capacity - region->used;
@@ -79,47 +79,50 @@ size_t arena_largest(const struct arena *arena, enum memory kind)
 }
 
 /* The driver wipes freed device memory in the background, which would slow the next point. */
-static void release_and_settle(enum memory kind, void *memory, size_t bytes)
+static void release_and_settle(struct gpu *gpu, enum memory kind, struct buffer memory,
+                               size_t bytes)
 {
-    release(kind, memory);
-    if (memory && kind == MEMORY_DEVICE)
+    release(gpu, kind, memory);
+    if (buffer_exists(memory) && kind == MEMORY_DEVICE)
         usleep((useconds_t)(bytes / WIPED_BYTES_PER_US));
 }
 
-static void *take_extra(struct arena *arena, enum memory kind, size_t bytes)
+static struct buffer take_extra(struct arena *arena, enum memory kind, size_t bytes)
 {
     struct region *region = &arena->regions[kind];
     if (bytes > left_beside(arena, kind, region->used ? region->capacity : 0) ||
         arena->extra_count == ARENA_MAX_EXTRAS)
-        return NULL;
+        return (struct buffer){0};
     /* An unused region makes way, and is allocated again at its next use. */
     if (bytes > left_beside(arena, kind, region->capacity)) {
-        release_and_settle(kind, region->base, region->capacity);
-        region->base = NULL;
+        release_and_settle(arena->gpu, kind, region->base, region->capacity);
+        region->base = (struct buffer){0};
     }
-    void *memory = allocate(kind, bytes);
-    if (memory)
+    struct buffer memory = allocate(arena->gpu, kind, bytes);
+    if (buffer_exists(memory))
         arena->extras[arena->extra_count++] = (struct extra){kind, memory, bytes};
     return memory;
 }
 
-void *arena_take(struct arena *arena, enum memory kind, size_t bytes)
+struct buffer arena_take(struct arena *arena, enum memory kind, size_t bytes)
 {
     if (arena->separate && kind == MEMORY_DEVICE)
         return take_extra(arena, kind, bytes ? bytes : 1);
     bytes = whole_pages(bytes ? bytes : 1);
     struct region *region = &arena->regions[kind];
-    bool region_made_way = !region->base && left_beside(arena, kind, 0) < region->capacity;
+    bool region_made_way =
+        !buffer_exists(region->base) && left_beside(arena, kind, 0) < region->capacity;
     if (region_made_way || bytes > region->capacity || bytes > arena_room(arena, kind))
         return take_extra(arena, kind, bytes);
     region->used += bytes;
-    return region->base + region->used - bytes;
+    return buffer_at(region->base, region->used - bytes);
 }
 
 void arena_reset(struct arena *arena)
 {
     for (size_t i = 0; i < arena->extra_count; i++)
-        release_and_settle(arena->extras[i].kind, arena->extras[i].memory, arena->extras[i].bytes);
+        release_and_settle(arena->gpu, arena->extras[i].kind, arena->extras[i].memory,
+                           arena->extras[i].bytes);
     arena->extra_count = 0;
     for (size_t kind = 0; kind < MEMORY_KINDS; kind++)
         arena->regions[kind].used = 0;
@@ -129,5 +132,5 @@ void arena_stop(struct arena *arena)
 {
     arena_reset(arena);
     for (enum memory kind = 0; kind < MEMORY_KINDS; kind++)
-        release(kind, arena->regions[kind].base);
+        release(arena->gpu, kind, arena->regions[kind].base);
 }

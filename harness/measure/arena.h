@@ -2,20 +2,21 @@
  * afresh for every point, so that no point pays for an allocation and none can leak. */
 #pragma once
 
-#include "harness/backend/gpu.h"
+#include "harness/backend/backend.h"
 
 enum { ARENA_MAX_EXTRAS = 8 };
 
 struct arena {
+    struct gpu *gpu;
     struct region {
-        char *base;
+        struct buffer base;
         size_t capacity, used;
-        size_t ceiling; /* with the extras */
+        size_t ceiling; /* the most that the region and its kind's extras may take together */
     } regions[MEMORY_KINDS];
     /* Buffers that did not fit their region, as --set can ask for. They last for one point. */
     struct extra {
         enum memory kind;
-        void *memory;
+        struct buffer memory;
         size_t bytes;
     } extras[ARENA_MAX_EXTRAS];
     size_t extra_count;
@@ -24,12 +25,13 @@ struct arena {
 };
 
 /* `max_device_bytes` is the user's limit, or 0. */
-void arena_start(struct arena *arena, const struct device *device, size_t max_device_bytes,
-                 size_t pinned_bytes);
+void arena_start(struct arena *arena, struct gpu *gpu, const struct device *device,
+                 size_t max_device_bytes, size_t pinned_bytes);
 void arena_stop(struct arena *arena);
 
-/* Page-aligned, with unknown contents. Pageable memory has been touched. NULL if there is none. */
-void *arena_take(struct arena *arena, enum memory kind, size_t bytes);
+/* A page-aligned buffer with unknown contents. Pageable memory has been touched. The buffer does
+ * not exist if there is no room. */
+struct buffer arena_take(struct arena *arena, enum memory kind, size_t bytes);
 /* How much arena_take can give without a new allocation. */
 size_t arena_room(struct arena *arena, enum memory kind);
 /* The most that one arena_take can give, with a new allocation if need be. */

@@ -1,8 +1,8 @@
+/* The host's monotonic clock. */
 #pragma once
 
 #include <time.h>
 
-/* The host's monotonic clock. */
 static inline double clock_seconds(void)
 {
     struct timespec now;

@@ -20,32 +20,33 @@ struct early_point {
 static bool prepare(struct trial *trial)
 {
     const struct probe *probe = trial->job->probe;
-    memset(trial->state, 0, probe->state_bytes);
-    return trial_needs_architecture(trial, probe->architecture) &&
-           (!probe->prepare || probe->prepare(trial)) &&
+    return trial_needs(trial, probe->capabilities) && (!probe->prepare || probe->prepare(trial)) &&
            (trial->iterations || samples_calibrate(trial));
 }
 
 static void release(struct trial *trial)
 {
-    /* After an early return, queued work may still use the buffers. */
-    if (trial->outcome != POINT_MEASURED && gpu_is_lost()) {
+    struct gpu *gpu = trial->gpu;
+    /* After an early return, queued work may still use the buffers, so is_lost waits for it. */
+    if (trial->outcome != POINT_MEASURED && gpu->backend->is_lost(gpu)) {
         trial->session->gpu_lost = true;
         trial->outcome = POINT_FAILED;
         /* The cause is the GPU's error, whichever refusal it first showed as. */
         struct failure cause = {0};
-        if (!gpu_wait(&cause))
+        if (!gpu->backend->wait(gpu, &cause))
             trial->reason = cause;
     }
     while (trial->cleanup_count) {
         struct cleanup cleanup = trial->cleanups[--trial->cleanup_count];
-        cleanup.release(cleanup.handle);
+        cleanup.release(gpu, cleanup.handle);
     }
     arena_reset(&trial->session->arena);
+    pool_free(&trial->pool);
+    trial->state = NULL;
 }
 
-/* Leaves the best mix of tuned values chosen. Its own figure is dropped: the best of many tries
- * would flatter. */
+/* Chooses the best combination of tuned values. Its figure is dropped, since the best of many tries
+ * would flatter. A combination beyond the GPU's limits is passed over. */
 static bool tune(struct trial *trial)
 {
     const struct job *job = trial->job;
@@ -61,8 +62,13 @@ static bool tune(struct trial *trial)
     for (size_t i = 0; i < candidates * SAMPLES_PER_CANDIDATE; i++) {
         struct sample sample;
         job_choose_combination(job, ROLE_TUNED, i / SAMPLES_PER_CANDIDATE, trial->chosen);
-        if (!samples_take_one(trial, &sample))
-            return false;
+        if (!samples_take_one(trial, &sample)) {
+            if (trial->outcome != POINT_CLIPPED)
+                return false;
+            trial->outcome = POINT_MEASURED;
+            trial->reason = (struct failure){0};
+            continue;
+        }
         double score = metric->of(&sample) * (metric->metric.better == BETTER_LOWER ? -1 : 1);
         if (score > best_score) {
             best_score = score;
@@ -92,7 +98,8 @@ static double cycles_per_second(const struct sample *sample)
 static struct limit limit_for(const struct trial *trial, const struct samples *samples,
                               const struct sample_metric *metric)
 {
-    /* The clock of some cards moves all the time, so only the samples' own will do. */
+    /* The clock of some cards moves all the time, so a nominal limit uses the samples' own clock.
+     */
     static const struct sample_metric summed_clock = {.of = cycles_per_second};
     if (metric == &metric_per_clock && trial->limit_per_cycle > 0)
         return (struct limit){trial->limit_per_cycle, true};
@@ -144,17 +151,20 @@ static uint32_t point_seed(uint32_t seed, const char *probe_name, const uint64_t
 
 uint64_t point_adjust(struct session *session, const struct job *job, const uint64_t *chosen)
 {
-    struct trial trial = {.device = &session->device, .session = session, .job = job};
+    struct trial trial = {
+        .device = &session->device, .gpu = session->gpu, .session = session, .job = job};
     memcpy(trial.chosen, chosen, sizeof trial.chosen);
-    return job->probe->adjust(&trial, chosen[0]);
+    uint64_t x = job->probe->adjust(&trial, chosen[0]);
+    pool_free(&trial.pool);
+    return x;
 }
 
 static struct trial start_trial(struct session *session, const struct job *job,
-                                const uint64_t *chosen, struct pool *scratch)
+                                const uint64_t *chosen)
 {
     struct trial trial = {.device = &session->device,
+                          .gpu = session->gpu,
                           .seed = point_seed(session->options->seed, job->probe->name, chosen),
-                          .state = pool_alloc(scratch, 1, job->probe->state_bytes),
                           .session = session,
                           .job = job,
                           .limit = {.value = NAN},
@@ -181,8 +191,7 @@ static struct early_point *find_early_point(const struct trial *trial)
 
 void point_sample_early(struct session *session, const struct job *job, const uint64_t *chosen)
 {
-    struct pool scratch = {0};
-    struct trial trial = start_trial(session, job, chosen, &scratch);
+    struct trial trial = start_trial(session, job, chosen);
     struct early_point *early = find_early_point(&trial);
     if (!early) {
         early = POOL_APPEND(session->pool, session->early_points, session->early_point_count);
@@ -197,7 +206,6 @@ void point_sample_early(struct session *session, const struct job *job, const ui
     release(&trial);
     if (trial.outcome == POINT_FAILED)
         early->failure = pool_printf(session->pool, "%s", trial.reason.message);
-    pool_free(&scratch);
 }
 
 static bool measure(struct trial *trial, struct samples *samples)
@@ -226,13 +234,16 @@ struct measurement point_measure(struct session *session, const struct job *job,
                                  const uint64_t *chosen)
 {
     struct pool scratch = {0};
-    struct trial trial = start_trial(session, job, chosen, &scratch);
+    struct trial trial = start_trial(session, job, chosen);
     struct samples *samples = pool_alloc(&scratch, 1, sizeof *samples);
     if (measure(&trial, samples))
         note_tuned_values(&trial);
     else if (trial.outcome == POINT_MEASURED)
         trial_fail(&trial, "the probe gave up without a reason");
     release(&trial);
+    /* A point that the user asked for is never left out silently. */
+    if (trial.outcome == POINT_CLIPPED && trial_is_set(&trial, job->probe->parameters[0].name))
+        trial.outcome = POINT_SKIPPED;
 
     struct measurement measurement = {.outcome = trial.outcome};
     for (size_t i = 0; job->probe->metrics[i]; i++)

@@ -16,7 +16,7 @@ bool samples_take_one(struct trial *trial, struct sample *sample)
     *sample = (struct sample){0};
     if (interrupt_signal())
         return trial_skip(trial, "the run was stopped");
-    return trial->job->probe->sample(trial, sample);
+    return trial->job->probe->sample(trial, sample) && trial->outcome == POINT_MEASURED;
 }
 
 /* The samples taken here are thrown away, so they are the warm-up too. */

@@ -17,10 +17,10 @@ struct run_options {
 struct session {
     const struct run_options *options;
     struct pool *pool;
+    const struct backend *backend;
     struct gpu *gpu;
     struct device device;
     struct arena arena;
-    struct block_report *reports;     /* pinned, for MAX_TIMED_BLOCKS */
     struct result result;             /* the findings so far */
     struct early_point *early_points; /* see point_sample_early */
     size_t early_point_count;

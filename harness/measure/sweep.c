@@ -15,7 +15,7 @@ struct sweep {
     const struct job *job;
     struct probe_result result;
     uint64_t chosen[PROBE_MAX_PARAMETERS];
-    size_t first_series; /* of the mix in hand, which has one series for each metric */
+    size_t first_series; /* of the current combination, which has one series for each metric */
     size_t measured_points;
     const char *skip_reason;
 };
@@ -48,7 +48,7 @@ static double relative_width(const struct point *point)
     return (point->y.high - point->y.low) / point->y.value;
 }
 
-/* A gate will read the point, and something disturbed it. The steadier try stands, not the better
+/* Measures a noisy point again if a gate will read it. The steadier try is kept, not the better
  * one. */
 static void measure_again_if_disturbed(struct sweep *sweep, uint64_t x)
 {

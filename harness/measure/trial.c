@@ -1,6 +1,5 @@
 #include "harness/measure/trial.h"
 
-#include "harness/measure/block_reports.h"
 #include "reports/base/units.h"
 #include "reports/result/write.h"
 
@@ -9,6 +8,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+void *trial_state(struct trial *trial, size_t bytes)
+{
+    if (!trial->state)
+        trial->state = pool_alloc(&trial->pool, 1, bytes);
+    return trial->state;
+}
 
 static size_t parameter_index(const struct trial *trial, const char *name)
 {
@@ -62,9 +68,7 @@ static bool end_point(struct trial *trial, enum point_outcome outcome)
 bool trial_clip(struct trial *trial)
 {
     failure_set(&trial->reason, "it lies beyond this GPU's limits");
-    return end_point(trial, trial_is_set(trial, trial->job->probe->parameters[0].name)
-                                ? POINT_SKIPPED
-                                : POINT_CLIPPED);
+    return end_point(trial, POINT_CLIPPED);
 }
 
 bool trial_skip(struct trial *trial, const char *format, ...)
@@ -85,15 +89,27 @@ bool trial_fail(struct trial *trial, const char *format, ...)
     return end_point(trial, POINT_FAILED);
 }
 
-bool trial_needs_architecture(struct trial *trial, unsigned architecture)
+bool trial_needs(struct trial *trial, unsigned capabilities)
 {
-    const struct device *device = trial->device;
-    if (device->architecture < architecture)
-        return trial_skip(trial, "it needs sm_%u, and this GPU is sm_%u", architecture,
-                          device->architecture);
-    return device->code_architecture >= architecture ||
-           trial_skip(trial, "it needs sm_%u, and the kernels were built for sm_%u", architecture,
-                      device->code_architecture);
+    const struct backend *backend = trial->gpu->backend;
+    unsigned unoffered = capabilities & ~backend_capabilities(backend);
+    unsigned lacking = capabilities & trial->device->lacking_capabilities;
+    unsigned unbuilt = capabilities & trial->device->unbuilt_capabilities;
+    if (unoffered)
+        return trial_skip(trial, "it needs %s, which the %s back end lacks",
+                          capability_name(unoffered), backend->name);
+    if (lacking)
+        return trial_skip(trial, "it needs %s, which this GPU lacks", capability_name(lacking));
+    return !unbuilt ||
+           trial_skip(
+               trial,
+               "it needs %s, which this build lacks: its kernels were compiled for an older GPU",
+               capability_name(unbuilt));
+}
+
+bool trial_needs_threads(struct trial *trial, uint64_t threads)
+{
+    return threads <= trial->device->block_threads || trial_clip(trial);
 }
 
 bool trial_expect(struct trial *trial, const char *what, uint64_t found, uint64_t expected)
@@ -103,11 +119,11 @@ bool trial_expect(struct trial *trial, const char *what, uint64_t found, uint64_
                       expected);
 }
 
-void *trial_memory(struct trial *trial, enum memory kind, size_t bytes)
+struct buffer trial_memory(struct trial *trial, enum memory kind, size_t bytes)
 {
     static const char *const kind_names[] = {"device", "pinned", "pageable"};
-    void *memory = arena_take(&trial->session->arena, kind, bytes);
-    if (memory)
+    struct buffer memory = arena_take(&trial->session->arena, kind, bytes);
+    if (buffer_exists(memory))
         return memory;
     size_t free_bytes = arena_largest(&trial->session->arena, kind);
     const char *free_text = free_bytes < bytes
@@ -116,7 +132,7 @@ void *trial_memory(struct trial *trial, enum memory kind, size_t bytes)
                                 : "the system refused it";
     trial_skip(trial, "%s of %s memory is not available: %s", units_format((double)bytes, "B").text,
                kind_names[kind], free_text);
-    return NULL;
+    return memory;
 }
 
 size_t trial_device_room(struct trial *trial)
@@ -137,7 +153,7 @@ bool trial_may_allocate(struct trial *trial, size_t bytes)
                       units_format((double)bytes, "B").text);
 }
 
-void trial_defer(struct trial *trial, void (*release)(void *handle), void *handle)
+void trial_defer(struct trial *trial, void (*release)(struct gpu *gpu, void *handle), void *handle)
 {
     if (trial->cleanup_count == TRIAL_MAX_CLEANUPS)
         abort();
@@ -164,14 +180,32 @@ void trial_set_limit_per_cycle(struct trial *trial, double bytes)
     trial->limit_per_cycle = bytes;
 }
 
-bool trial_wait(struct trial *trial)
+any_launcher *trial_launcher(struct trial *trial, const char *name)
 {
-    return gpu_wait(&trial->reason) || end_point(trial, POINT_FAILED);
+    const struct backend *backend = trial->gpu->backend;
+    if (trial->outcome != POINT_MEASURED)
+        return NULL;
+    any_launcher *launcher = backend_find_launcher(backend, name);
+    if (!launcher)
+        trial_skip(trial, "it needs the kernel '%s', which the %s back end lacks", name,
+                   backend->name);
+    return launcher;
 }
 
-bool trial_copy(struct trial *trial, void *to, const void *from, size_t bytes)
+/* Whether the point goes on after a wait, which may have failed or followed a skipped launch. */
+static bool goes_on(struct trial *trial, bool waited)
 {
-    gpu_copy(to, from, bytes);
+    return waited ? trial->outcome == POINT_MEASURED : end_point(trial, POINT_FAILED);
+}
+
+bool trial_wait(struct trial *trial)
+{
+    return goes_on(trial, trial->gpu->backend->wait(trial->gpu, &trial->reason));
+}
+
+bool trial_copy(struct trial *trial, struct buffer to, struct buffer from, size_t bytes)
+{
+    trial->gpu->backend->copy(trial->gpu, to, from, bytes);
     return trial_wait(trial);
 }
 
@@ -179,15 +213,17 @@ struct grid trial_grid(struct trial *trial, uint32_t blocks, uint32_t threads)
 {
     if (blocks > MAX_TIMED_BLOCKS)
         abort();
-    memset(trial->session->reports, 0, blocks * sizeof(struct block_report));
-    return (struct grid){trial->session->reports, blocks, threads, trial->iterations};
+    trial_needs_threads(trial, threads);
+    return (struct grid){blocks, threads, trial->iterations, trial->device->warp_lanes};
 }
 
 bool trial_collect(struct trial *trial, struct grid grid, uint32_t checksum, struct sample *sample)
 {
-    if (!trial_wait(trial))
+    struct gpu *gpu = trial->gpu;
+    uint32_t found = 0;
+    if (trial->outcome != POINT_MEASURED ||
+        !goes_on(trial, gpu->backend->collect(gpu, grid, sample, &found, &trial->reason)))
         return false;
-    uint32_t found = block_reports_sum(grid.reports, grid.blocks, sample);
     if (sample->sms == 0)
         return trial_fail(trial, "verification failed: no block of the kernel reported");
     return trial_expect(trial, "the kernel's checksum", found, checksum);
@@ -195,11 +231,11 @@ bool trial_collect(struct trial *trial, struct grid grid, uint32_t checksum, str
 
 void trial_timer_start(struct trial *trial, uint32_t calls)
 {
-    gpu_timer_start(trial->session->gpu, calls ? 15e-6 + 5e-6 * calls : 0);
+    trial->gpu->backend->start_timer(trial->gpu, calls ? 15e-6 + 5e-6 * calls : 0);
 }
 
 bool trial_timer_stop(struct trial *trial, struct sample *sample)
 {
-    return gpu_timer_stop(trial->session->gpu, &sample->seconds, &trial->reason) ||
-           end_point(trial, POINT_FAILED);
+    struct gpu *gpu = trial->gpu;
+    return goes_on(trial, gpu->backend->stop_timer(gpu, &sample->seconds, &trial->reason));
 }

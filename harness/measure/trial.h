@@ -1,5 +1,5 @@
 /* One point of one probe while it is measured: all that a probe's hooks may ask of the harness.
- * Whatever returns false or NULL has recorded why, so the hook only needs to return false. */
+ * Whatever returns false or no buffer has recorded why, so the hook only needs to return false. */
 #pragma once
 
 #include "harness/measure/session.h"
@@ -11,11 +11,13 @@ enum { TRIAL_MAX_CLEANUPS = 80 };
 
 struct trial {
     const struct device *device;
+    struct gpu *gpu;
     uint32_t seed;       /* differs from point to point, so that stale data never passes a check */
     uint32_t iterations; /* how often `sample` repeats its work; a power of two */
-    void *state;
 
     /* The harness's own. */
+    void *state;
+    struct pool pool; /* holds the state */
     struct session *session;
     const struct job *job;
     uint64_t chosen[PROBE_MAX_PARAMETERS];
@@ -25,11 +27,22 @@ struct trial {
     double limit_per_cycle;
     json_t *facts;
     struct cleanup {
-        void (*release)(void *handle);
+        void (*release)(struct gpu *gpu, void *handle);
         void *handle;
     } cleanups[TRIAL_MAX_CLEANUPS];
     size_t cleanup_count;
 };
+
+/* Declares what a probe keeps between its hooks, and defines `state_of(trial)`, which points at it.
+ * The state starts zeroed for each `prepare`. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type takes none. */
+#define PROBE_STATE(type)                             \
+    static inline type *state_of(struct trial *trial) \
+    {                                                 \
+        return trial_state(trial, sizeof(type));      \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+void *trial_state(struct trial *trial, size_t bytes);
 
 /* A parameter's value here; for choices, the word's index. Tuned ones change after `prepare`. */
 uint64_t trial_value(const struct trial *trial, const char *name);
@@ -45,19 +58,21 @@ bool trial_has_finding(const struct trial *trial, const char *id);
 bool trial_clip(struct trial *trial);
 bool trial_skip(struct trial *trial, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool trial_fail(struct trial *trial, const char *format, ...) __attribute__((format(printf, 2, 3)));
-/* Skips the point unless the GPU and its kernels are of this architecture or newer. */
-bool trial_needs_architecture(struct trial *trial, unsigned architecture);
+/* Skips the point unless the back end, the GPU and the build have all these capabilities. */
+bool trial_needs(struct trial *trial, unsigned capabilities);
+/* Clips the point unless a block can have that many threads. */
+bool trial_needs_threads(struct trial *trial, uint64_t threads);
 /* Fails the point unless the kernel computed what it should have. */
 bool trial_expect(struct trial *trial, const char *what, uint64_t found, uint64_t expected);
 
 /* Memory and clean-ups last until the point ends, however it ends. */
-void *trial_memory(struct trial *trial, enum memory kind, size_t bytes);
+struct buffer trial_memory(struct trial *trial, enum memory kind, size_t bytes);
 /* How much device memory is at hand, and the most that one trial_memory can get. */
 size_t trial_device_room(struct trial *trial);
 size_t trial_device_free(struct trial *trial);
 /* Whether --max-memory leaves room for device memory that the probe allocates by itself. */
 bool trial_may_allocate(struct trial *trial, size_t bytes);
-void trial_defer(struct trial *trial, void (*release)(void *handle), void *handle);
+void trial_defer(struct trial *trial, void (*release)(struct gpu *gpu, void *handle), void *handle);
 
 /* Facts that are stored with the point. */
 void trial_note(struct trial *trial, const char *name, double value);
@@ -68,12 +83,23 @@ void trial_set_limit(struct trial *trial, struct limit limit);
  * the clock of the point's own samples. 0 is no limit. */
 void trial_set_limit_per_cycle(struct trial *trial, double bytes);
 
+/* Calls the back end's launcher `name` (see kernels/launcher.h) with the GPU and the further
+ * arguments. If it has none, the point is skipped. Once the point has ended, nothing is launched,
+ * and the next wait, collect or timer returns false. */
+#define LAUNCH(trial, name, ...)                                                     \
+    do {                                                                             \
+        name##_launcher *launcher = (name##_launcher *)trial_launcher(trial, #name); \
+        if (launcher)                                                                \
+            launcher((trial)->gpu, __VA_ARGS__);                                     \
+    } while (0)
+any_launcher *trial_launcher(struct trial *trial, const char *name);
+
 bool trial_wait(struct trial *trial);
 /* Copies, and waits for the copy. */
-bool trial_copy(struct trial *trial, void *to, const void *from, size_t bytes);
+bool trial_copy(struct trial *trial, struct buffer to, struct buffer from, size_t bytes);
 
 /* For a kernel that times itself: launch it with this grid, then collect its time and cycles.
- * `checksum` is what the blocks that report must add up to. */
+ * `checksum` is what the blocks that report must add up to. Too many threads clip the point. */
 struct grid trial_grid(struct trial *trial, uint32_t blocks, uint32_t threads);
 bool trial_collect(struct trial *trial, struct grid grid, uint32_t checksum, struct sample *sample);
 

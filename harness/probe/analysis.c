@@ -1,6 +1,7 @@
 #include "harness/probe/analysis.h"
 
 #include "harness/probe/selector.h"
+#include "kernels/api.h"
 
 #include <math.h>
 #include <string.h>
@@ -77,6 +78,14 @@ struct finding_value analysis_earlier_point(const struct analysis *analysis,
 double analysis_fact(const struct analysis *analysis, const char *name)
 {
     return fact_number(analysis->earlier->device, name);
+}
+
+unsigned analysis_warp_lanes(const struct analysis *analysis)
+{
+    /* Results that do not record it were measured through CUDA. */
+    enum { UNRECORDED_LANES = 32 };
+    double lanes = analysis_fact(analysis, "warp_lanes");
+    return lanes >= 1 && lanes <= MAX_WARP_LANES ? (unsigned)lanes : UNRECORDED_LANES;
 }
 
 struct finding_value derive_reported(const struct analysis *analysis, const char *at)

@@ -27,16 +27,19 @@ struct finding_value finding_value_inferred(struct inference inference);
 struct finding_value finding_value_ratio(struct finding_value numerator,
                                          struct finding_value denominator);
 
-/* See struct finding_spec for selectors. */
+/* A point of this probe. See struct finding_spec for selectors. */
 struct finding_value analysis_point(const struct analysis *analysis, const char *selector);
 /* The measured points of the selected series; none if there is no such series. */
 struct curve analysis_curve(const struct analysis *analysis, const char *selector);
+/* A finding of an earlier probe. */
 struct finding_value analysis_earlier(const struct analysis *analysis, const char *id);
 /* A point of an earlier probe. */
 struct finding_value analysis_earlier_point(const struct analysis *analysis,
                                             const struct probe *probe, const char *selector);
 /* A number among the device facts. NaN if it is absent, as any may be in a stored file. */
 double analysis_fact(const struct analysis *analysis, const char *name);
+/* The lanes in a warp of the device that was measured. */
+unsigned analysis_warp_lanes(const struct analysis *analysis);
 /* A `derive` hook for a finding that the driver reports: `at` names the device fact. */
 struct finding_value derive_reported(const struct analysis *analysis, const char *at);
 /* Labels a plateau, or an edge if `y` is NaN. Does nothing if `x` is NaN. */

@@ -26,9 +26,9 @@ bool plan_select(struct plan *plan, const struct probe *const *probes, const cha
 /* Applies "NAME=VALUES" to each job that has the parameter, or "PATTERN.NAME=VALUES" to some. */
 bool plan_set(struct plan *plan, const char *setting, struct pool *pool, struct failure *failure);
 
-/* How many mixes of values the job's parameters of that role have, the x axis left out. */
+/* How many combinations of values the job's parameters of that role have, the x axis left out. */
 size_t job_combination_count(const struct job *job, enum role role);
-/* Stores the `index`th mix in those parameters' places in `chosen`. */
+/* Stores the `index`th combination in those parameters' places in `chosen`. */
 void job_choose_combination(const struct job *job, enum role role, size_t index, uint64_t *chosen);
 
 /* Each returns a new reference: a word or a number, and a list of those. */

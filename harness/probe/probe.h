@@ -1,6 +1,7 @@
 /* A probe: a constant description and a few hooks. docs/adding-a-probe.md walks through one. */
 #pragma once
 
+#include "harness/device/capability.h"
 #include "harness/probe/metrics.h"
 
 struct analysis;
@@ -13,7 +14,7 @@ enum preset { PRESET_DEFAULT, PRESET_QUICK, PRESET_THOROUGH };
 extern const char *const preset_names[];
 
 enum role {
-    ROLE_SWEPT, /* the first parameter is the x axis; each mix of the others' values is a series */
+    ROLE_SWEPT, /* the first parameter is the x axis; each combination of the others is a series */
     ROLE_TUNED, /* a short search picks the best value, which is then measured afresh */
     ROLE_LIST,  /* one value of `length` numbers, whose order and repeats matter */
 };
@@ -70,7 +71,9 @@ struct probe {
     /* The oldest version whose stored curves still give the findings; 0 for any. */
     int oldest_usable_version;
     const char *section; /* the heading of its family in a report */
-    const char *summary, *method, *reading;
+    unsigned order;      /* probes run, and are listed, by this number and then by name */
+    const char *summary, *method;
+    const char *reading; /* how to read its figure */
     enum figure figure;
     enum pacing_clock clock; /* of its findings */
     struct parameter parameters[PROBE_MAX_PARAMETERS + 1];
@@ -78,11 +81,10 @@ struct probe {
     struct finding_spec findings[PROBE_MAX_FINDINGS + 1];
 
     const struct probe *needs; /* an earlier probe whose findings this one reads */
-    unsigned architecture;     /* the oldest that can run it: 90 for sm_90 */
+    unsigned capabilities;     /* that all its points need; see trial_needs for single points */
     bool refine;               /* bisect the steps of each curve */
     struct sampling sampling;
 
-    size_t state_bytes; /* of trial->state, which is zeroed for each point */
     /* Moves a preset's x to suit the device. 0 leaves the point out; repeats are measured once. */
     uint64_t (*adjust)(struct trial *trial, uint64_t x);
     bool (*prepare)(struct trial *trial);

@@ -66,19 +66,16 @@ static bool measure(struct session *session, struct monitor *monitor, const stru
                     FILE *channel, struct failure *failure)
 {
     const struct run_options *options = session->options;
-    session->reports = gpu_alloc(MEMORY_PINNED, MAX_TIMED_BLOCKS * sizeof *session->reports);
-    if (!session->reports)
-        return FAIL(failure, "no host memory can be pinned for the kernels' reports");
     /* Pinning is slow, and the quick preset's copies are smaller. */
     size_t pinned_bytes = (size_t)(options->preset == PRESET_QUICK ? 64 : 256) << 20;
-    arena_start(&session->arena, &session->device, options->max_device_bytes, pinned_bytes);
+    arena_start(&session->arena, session->gpu, &session->device, options->max_device_bytes,
+                pinned_bytes);
 
     if (monitor_start(monitor, session->gpu, failure))
         run_jobs(session, monitor, plan, channel);
     if (session->gpu_lost)
         failure_set(failure, "an error left the GPU unusable");
     arena_stop(&session->arena);
-    gpu_free(MEMORY_PINNED, session->reports);
     return !failure_is_set(failure);
 }
 
@@ -95,7 +92,7 @@ static void unset_serializing_variables(void)
 static bool find_gpu(struct session *session, struct nvml *nvml, unsigned usable_count,
                      unsigned *index, bool *bad_input, FILE *channel, struct failure *failure)
 {
-    struct roster roster = roster_make(usable_count, nvml, session->pool);
+    struct roster roster = roster_make(session->backend, usable_count, nvml, session->pool);
     send_message(channel, json_pack("{si}", "gpus", (int)roster_count(&roster)));
     bool mistyped = false;
     if (roster_count(&roster) &&
@@ -105,7 +102,7 @@ static bool find_gpu(struct session *session, struct nvml *nvml, unsigned usable
     return false;
 }
 
-/* NVML may know more about the cause than CUDA's error tells. */
+/* NVML may know more about the cause than the back end's error tells. */
 static void send_diagnosis(const struct monitor *monitor, const struct failure *failure,
                            bool bad_input, FILE *channel)
 {
@@ -120,16 +117,17 @@ static void send_diagnosis(const struct monitor *monitor, const struct failure *
     send_error(channel, &explained, bad_input);
 }
 
-void worker_run(const struct plan *plan, const struct run_options *options, FILE *channel)
+static void run_on(const struct backend *backend, const struct plan *plan,
+                   const struct run_options *options, FILE *channel)
 {
     unset_serializing_variables();
     struct failure failure = {0};
     unsigned usable_count;
-    if (!gpu_count(&usable_count, &failure))
+    if (!backend->count(&usable_count, &failure))
         usable_count = 0;
 
     struct pool pool = {0};
-    struct session session = {.options = options, .pool = &pool};
+    struct session session = {.options = options, .pool = &pool, .backend = backend};
     struct nvml *nvml = nvml_open(&pool);
     unsigned index = 0;
     bool bad_input = false;
@@ -139,12 +137,23 @@ void worker_run(const struct plan *plan, const struct run_options *options, FILE
         /* Opening the GPU allocates the driver's host buffers, and it may crash or hang. */
         host_bind_near_gpu(nvml);
         send_facts(&monitor, channel);
-        session.gpu = gpu_open(index, &session.device, &pool, &failure);
+        session.gpu = backend->open(index, &session.device, &pool, &failure);
     }
     if (!session.gpu || !measure(&session, &monitor, plan, channel, &failure))
         send_diagnosis(&monitor, &failure, bad_input, channel);
     if (session.gpu)
-        gpu_close(session.gpu);
+        backend->close(session.gpu);
     nvml_close(nvml);
     pool_free(&pool);
+}
+
+void worker_run(const struct plan *plan, const struct run_options *options, FILE *channel)
+{
+    static const struct failure no_backend = {
+        "this memstrata was built without CUDA, so it cannot measure: install the CUDA toolkit "
+        "(nvcc), and build again in a fresh folder"};
+    if (backends[0])
+        run_on(backends[0], plan, options, channel);
+    else
+        send_error(channel, &no_backend, false);
 }

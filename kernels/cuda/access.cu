@@ -1,6 +1,13 @@
 #include "kernels/access.h"
 #include "kernels/cuda/data.cuh"
 
+struct cuda_access {
+    const void *base;
+    struct data data;
+    uint32_t *mismatches;
+    access_pattern pattern;
+};
+
 template <unsigned Width> struct element;
 template <> struct element<1> {
     using type = uint8_t;
@@ -42,14 +49,14 @@ __device__ __forceinline__ uint32_t difference_of(Element value, uint32_t expect
 }
 
 template <unsigned Width, unsigned Loads>
-__device__ __forceinline__ uint32_t read_shuffled(const access &access, uint32_t first)
+__device__ __forceinline__ uint32_t read_shuffled(const cuda_access &access, uint32_t first)
 {
     using type = typename element<Width>::type;
     uint64_t indices[Loads];
     type values[Loads];
 #pragma unroll
     for (unsigned i = 0; i < Loads; i++) {
-        indices[i] = access_element(&access, true, first + i * ACCESS_THREADS);
+        indices[i] = access_element(&access.pattern, true, first + i * ACCESS_THREADS);
         values[i] = __ldca(static_cast<const type *>(access.base) + indices[i]);
     }
     uint32_t difference = 0;
@@ -62,17 +69,17 @@ __device__ __forceinline__ uint32_t read_shuffled(const access &access, uint32_t
 /* Addresses and expected values advance by addition alone. With more arithmetic for each load,
  * narrow loads would be bound by the rate of instructions. */
 template <unsigned Width, unsigned Loads>
-__device__ __forceinline__ uint32_t read_strided(const access &access, uint32_t first)
+__device__ __forceinline__ uint32_t read_strided(const cuda_access &access, uint32_t first)
 {
     using type = typename element<Width>::type;
-    uint64_t index = access_element(&access, false, first);
-    uint32_t step = ACCESS_THREADS * access.pitch;
+    uint64_t index = access_element(&access.pattern, false, first);
+    uint32_t step = ACCESS_THREADS * access.pattern.pitch;
     const type *address = static_cast<const type *>(access.base) + index;
     uint32_t expected = ramp_at<Width>(access.data, index);
     uint32_t rise = ramp_at<Width>(access.data, step) - ramp_at<Width>(access.data, 0);
     uint32_t difference = 0;
 #pragma unroll 1
-    for (uint32_t round = 0; round < access.rounds; round++) {
+    for (uint32_t round = 0; round < access.pattern.rounds; round++) {
         type values[Loads];
 #pragma unroll
         for (unsigned i = 0; i < Loads; i++, address += step)
@@ -87,25 +94,29 @@ __device__ __forceinline__ uint32_t read_strided(const access &access, uint32_t 
 /* Isolates coalescing: ordinary loads, of which each is compared with its closed form. Only the
  * bytes that threads ask for are counted, not the sectors that the hardware moves for them. */
 template <unsigned Width, unsigned Loads, bool Shuffled>
-__global__ void access_kernel(access access)
+__global__ void access_kernel(cuda_access access)
 {
-    uint32_t first = blockIdx.x * access.rounds * Loads * ACCESS_THREADS + threadIdx.x;
+    uint32_t first = blockIdx.x * access.pattern.rounds * Loads * ACCESS_THREADS + threadIdx.x;
     uint32_t difference = Shuffled ? read_shuffled<Width, Loads>(access, first)
                                    : read_strided<Width, Loads>(access, first);
     if (difference)
         atomicAdd(access.mismatches, 1);
 }
 
-void launch_access(const access *access)
+static void launch_access(gpu * /*gpu*/, const access *access)
 {
-    uint32_t blocks = access->count / (ACCESS_THREADS * access->loads * access->rounds);
-    with_constant<1, 2, 4, 8, 16>(access->width, [&](auto width) {
-        with_constant<1, 4>(access->loads, [&](auto loads) {
+    const access_pattern &pattern = access->pattern;
+    cuda_access resolved = {cuda_address(access->base), access->data,
+                            pointer_to<uint32_t>(access->mismatches), pattern};
+    uint32_t blocks = pattern.count / (ACCESS_THREADS * pattern.loads * pattern.rounds);
+    with_constant<1, 2, 4, 8, 16>(pattern.width, [&](auto width) {
+        with_constant<1, 4>(pattern.loads, [&](auto loads) {
             constexpr unsigned bytes = decltype(width)::value;
-            if (access->shuffled)
-                access_kernel<bytes, loads, true><<<blocks, ACCESS_THREADS>>>(*access);
+            if (pattern.shuffled)
+                access_kernel<bytes, loads, true><<<blocks, ACCESS_THREADS>>>(resolved);
             else
-                access_kernel<bytes, loads, false><<<blocks, ACCESS_THREADS>>>(*access);
+                access_kernel<bytes, loads, false><<<blocks, ACCESS_THREADS>>>(resolved);
         });
     });
 }
+CUDA_LAUNCHER(access, launch_access);

@@ -2,14 +2,35 @@
 #include "kernels/cuda/data.cuh"
 #include "kernels/cuda/timed.cuh"
 
+struct cuda_chase {
+    char *base;
+    struct chain chain;
+    chase_path path;
+    uint64_t texture;
+    int sm;
+    uint32_t start, block_spacing;
+    alignas(8) chase_warming warming;
+    const void *other;
+    uint32_t other_bytes;
+};
+
+struct cuda_chase_load {
+    const void *buffer;
+    struct data data;
+    uint32_t *mismatches;
+    uint32_t warps, parts, first_part;
+    chase_traffic *traffic;
+};
+
 /* A link is what a node holds: a whole pointer, so that a hop is one load and no arithmetic. */
 template <unsigned Path>
-__device__ __forceinline__ uint64_t link_to(const chase &chase, uint64_t offset)
+__device__ __forceinline__ uint64_t link_to(const cuda_chase &chase, uint64_t offset)
 {
     return Path == CHASE_TEXTURE ? offset / 4 : reinterpret_cast<uint64_t>(chase.base) + offset;
 }
 
-template <unsigned Path> __device__ __forceinline__ uint64_t hop(const chase &chase, uint64_t link)
+template <unsigned Path>
+__device__ __forceinline__ uint64_t hop(const cuda_chase &chase, uint64_t link)
 {
     if constexpr (Path == CHASE_TEXTURE)
         return tex1Dfetch<uint32_t>(chase.texture, static_cast<int>(link));
@@ -22,7 +43,7 @@ template <unsigned Path> __device__ __forceinline__ uint64_t hop(const chase &ch
     return link;
 }
 
-__global__ void build_kernel(chase chase)
+__global__ void build_kernel(cuda_chase chase)
 {
     uint32_t position = blockIdx.x * blockDim.x + threadIdx.x;
     if (position >= chase.chain.nodes)
@@ -33,7 +54,7 @@ __global__ void build_kernel(chase chase)
                                     : link_to<CHASE_CACHED>(chase, next);
 }
 
-__device__ __forceinline__ void store_node(const chase &chase, uint32_t position)
+__device__ __forceinline__ void store_node(const cuda_chase &chase, uint32_t position)
 {
     auto *node = reinterpret_cast<uint64_t *>(chase.base + chain_offset(&chase.chain, position));
     uint64_t link = link_to<CHASE_PAST_L1>(chase, chain_offset(&chase.chain, position + 1));
@@ -43,7 +64,8 @@ __device__ __forceinline__ void store_node(const chase &chase, uint32_t position
 }
 
 /* The barrier takes each loaded value, which keeps the loads, and keeps the warps in step. */
-template <unsigned Path> __device__ __forceinline__ void warm(const chase &chase, uint32_t start)
+template <unsigned Path>
+__device__ __forceinline__ void warm(const cuda_chase &chase, uint32_t start)
 {
     const chase_warming &warming = chase.warming;
     for (uint32_t done = 0; done < warming.count; done += warming.lanes) {
@@ -58,13 +80,14 @@ template <unsigned Path> __device__ __forceinline__ void warm(const chase &chase
         }
         __syncthreads_or(link == 1);
     }
-    for (uint32_t done = 0; done < warming.other_bytes / 4; done += blockDim.x)
-        __syncthreads_or(
-            __ldca(static_cast<const uint32_t *>(warming.other) + done + threadIdx.x) == 1);
+    for (uint32_t done = 0; done < chase.other_bytes / 4; done += blockDim.x)
+        __syncthreads_or(__ldca(static_cast<const uint32_t *>(chase.other) + done + threadIdx.x) ==
+                         1);
 }
 
 template <unsigned Path>
-__device__ __forceinline__ void time_hops(const grid &grid, const chase &chase, uint32_t start)
+__device__ __forceinline__ void time_hops(const timed_grid &grid, const cuda_chase &chase,
+                                          uint32_t start)
 {
     uint64_t link = link_to<Path>(chase, chain_offset(&chase.chain, start));
     run_timed(grid, [&](uint32_t rounds) -> uint32_t {
@@ -82,7 +105,7 @@ __device__ __forceinline__ void time_hops(const grid &grid, const chase &chase, 
 
 /* Isolates the latency of one load: each address is the previous load's value. */
 template <unsigned Path>
-__global__ void __launch_bounds__(BLOCK_THREADS) chase_kernel(grid grid, chase chase)
+__global__ void __launch_bounds__(BLOCK_THREADS) chase_kernel(timed_grid grid, cuda_chase chase)
 {
     if (chase.sm != CHASE_EVERY_SM && this_sm() != static_cast<uint32_t>(chase.sm)) {
         /* Hold this SM until the whole grid is placed, so that a block reaches the chosen one. */
@@ -98,7 +121,8 @@ __global__ void __launch_bounds__(BLOCK_THREADS) chase_kernel(grid grid, chase c
 
 /* Reads until block 0 is done, or for 50 ms if that block never runs. A warp has the same place in
  * every part, so warps that drift apart never meet each other's lines. */
-template <unsigned Vectors> __device__ __forceinline__ void make_traffic(const chase_load &load)
+template <unsigned Vectors>
+__device__ __forceinline__ void make_traffic(const cuda_chase_load &load)
 {
     uint32_t warp = (blockIdx.x - 1) * load.warps + threadIdx.x / WARP_LANES;
     uint32_t own = warp * Vectors * WARP_LANES + threadIdx.x % WARP_LANES;
@@ -109,7 +133,7 @@ template <unsigned Vectors> __device__ __forceinline__ void make_traffic(const c
     uint32_t difference = 0;
 #pragma unroll 1
     for (uint32_t done = 0; !done && now_ns() - start < 50000000; rounds++) {
-        /* Seldom, since every warp asks for the same line. */
+        /* The flag is read seldom, since every warp asks for the same line. */
         if (rounds % 8 == 7)
             done = __ldcv(&load.traffic->done);
         uint32_t first = part * part_vectors + own;
@@ -134,7 +158,7 @@ template <unsigned Vectors> __device__ __forceinline__ void make_traffic(const c
 /* Isolates queueing in L2 and DRAM: the chasing thread has its SM to itself. */
 template <unsigned Vectors>
 __global__ void __launch_bounds__(BLOCK_THREADS, 1)
-    loaded_chase_kernel(grid grid, chase chase, chase_load load)
+    loaded_chase_kernel(timed_grid grid, cuda_chase chase, cuda_chase_load load)
 {
     if (blockIdx.x == 0) {
         time_hops<CHASE_PAST_L1>(grid, chase, chase.start);
@@ -145,24 +169,53 @@ __global__ void __launch_bounds__(BLOCK_THREADS, 1)
     }
 }
 
-void launch_chain_build(const chase *chase)
+static cuda_chase resolve(const chase *chase)
 {
-    build_kernel<<<blocks_for(chase->chain.nodes, 256), 256>>>(*chase);
+    return {pointer_to<char>(chase->base),
+            chase->chain,
+            chase->path,
+            chase->texture,
+            chase->sm,
+            chase->start,
+            chase->block_spacing,
+            chase->warming,
+            cuda_address(chase->other),
+            chase->other_bytes};
 }
 
-void launch_chase(grid grid, const chase *chase)
+static cuda_chase_load resolve(const chase_load *load)
+{
+    return {cuda_address(load->buffer),
+            load->data,
+            pointer_to<uint32_t>(load->mismatches),
+            load->warps,
+            load->parts,
+            load->first_part,
+            pointer_to<chase_traffic>(load->traffic)};
+}
+
+static void launch_chain_build(gpu * /*gpu*/, const chase *chase)
+{
+    build_kernel<<<blocks_for(chase->chain.nodes, 256), 256>>>(resolve(chase));
+}
+CUDA_LAUNCHER(chain_build, launch_chain_build);
+
+static void launch_chase(gpu *gpu, grid grid, const chase *chase)
 {
     with_constant<CHASE_CACHED, CHASE_PAST_L1, CHASE_ATOMIC, CHASE_TEXTURE>(
         chase->path, [&](auto path) {
             cudaFuncSetAttribute(chase_kernel<path>, cudaFuncAttributePreferredSharedMemoryCarveout,
                                  chase->carveout_percent);
-            chase_kernel<path><<<grid.blocks, grid.threads>>>(grid, *chase);
+            chase_kernel<path><<<grid.blocks, grid.threads>>>(timed(gpu, grid), resolve(chase));
         });
 }
+CUDA_LAUNCHER(chase, launch_chase);
 
-void launch_loaded_chase(grid grid, const chase *chase, const chase_load *load)
+static void launch_loaded_chase(gpu *gpu, grid grid, const chase *chase, const chase_load *load)
 {
     with_constant<1, 2, 4, 8>(load->vectors, [&](auto vectors) {
-        loaded_chase_kernel<vectors><<<grid.blocks, grid.threads>>>(grid, *chase, *load);
+        loaded_chase_kernel<vectors>
+            <<<grid.blocks, grid.threads>>>(timed(gpu, grid), resolve(chase), resolve(load));
     });
 }
+CUDA_LAUNCHER(loaded_chase, launch_loaded_chase);

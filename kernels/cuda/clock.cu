@@ -1,4 +1,4 @@
-#include "kernels/clock.h"
+#include "kernels/cuda/clock.h"
 #include "kernels/cuda/device.cuh"
 
 /* A context switch takes longer than this, and a timer tick (1 us on older cards) far less. */

@@ -11,7 +11,7 @@ template <class Value> __device__ __forceinline__ Value load(uint32_t offset)
 
 /* Isolates constant latency: each word is the next one's byte offset, so a hop is one load. The
  * start depends on the thread, which keeps the chase off the uniform datapath. */
-__global__ void constant_chase_kernel(grid grid, const __grid_constant__ constant_chase chase)
+__global__ void constant_chase_kernel(timed_grid grid, const __grid_constant__ constant_chase chase)
 {
     uint32_t offset = chase.starts[threadIdx.x];
 #pragma unroll 1
@@ -27,7 +27,8 @@ __global__ void constant_chase_kernel(grid grid, const __grid_constant__ constan
 
 /* Isolates indexed loads that a warp shares. The index moves in every round, and seems to depend
  * on the thread. A load counts 8 bytes for each lane that receives them. */
-__global__ void __launch_bounds__(BLOCK_THREADS) constant_load_kernel(grid grid, uint32_t bytes)
+__global__ void __launch_bounds__(BLOCK_THREADS)
+    constant_load_kernel(timed_grid grid, uint32_t bytes)
 {
     uint32_t index = threadIdx.y;
     uint32_t sum = 0;
@@ -43,24 +44,29 @@ __global__ void __launch_bounds__(BLOCK_THREADS) constant_load_kernel(grid grid,
     run_timed(grid, round, [&] { return sum; });
 }
 
-void copy_to_symbol(symbol symbol, const void *from, size_t bytes)
+static void launch_copy_to_symbol(gpu * /*gpu*/, symbol symbol, buffer from, size_t bytes)
 {
-    cudaMemcpyToSymbolAsync(symbol == SYMBOL_CONSTANT ? constant_symbol : device_symbol, from,
-                            bytes, 0, cudaMemcpyHostToDevice);
+    cudaMemcpyToSymbolAsync(symbol == SYMBOL_CONSTANT ? constant_symbol : device_symbol,
+                            cuda_address(from), bytes, 0, cudaMemcpyHostToDevice);
 }
+CUDA_LAUNCHER(copy_to_symbol, launch_copy_to_symbol);
 
-void copy_from_symbol(symbol symbol, void *to, size_t bytes)
+static void launch_copy_from_symbol(gpu * /*gpu*/, symbol symbol, buffer to, size_t bytes)
 {
-    cudaMemcpyFromSymbolAsync(to, symbol == SYMBOL_CONSTANT ? constant_symbol : device_symbol,
-                              bytes, 0, cudaMemcpyDeviceToHost);
+    cudaMemcpyFromSymbolAsync(cuda_address(to),
+                              symbol == SYMBOL_CONSTANT ? constant_symbol : device_symbol, bytes, 0,
+                              cudaMemcpyDeviceToHost);
 }
+CUDA_LAUNCHER(copy_from_symbol, launch_copy_from_symbol);
 
-void launch_constant_chase(grid grid, const constant_chase *chase)
+static void launch_constant_chase(gpu *gpu, grid grid, const constant_chase *chase)
 {
-    constant_chase_kernel<<<grid.blocks, grid.threads>>>(grid, *chase);
+    constant_chase_kernel<<<grid.blocks, grid.threads>>>(timed(gpu, grid), *chase);
 }
+CUDA_LAUNCHER(constant_chase, launch_constant_chase);
 
-void launch_constant_loads(grid grid, uint32_t bytes)
+static void launch_constant_loads(gpu *gpu, grid grid, uint32_t bytes)
 {
-    constant_load_kernel<<<grid.blocks, grid.threads>>>(grid, bytes);
+    constant_load_kernel<<<grid.blocks, grid.threads>>>(timed(gpu, grid), bytes);
 }
+CUDA_LAUNCHER(constant_loads, launch_constant_loads);

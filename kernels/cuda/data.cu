@@ -10,9 +10,10 @@ __global__ void fill_kernel(uint32_t *words, size_t count, data data)
             words[word] = data_word(data, word);
 }
 
-void launch_fill(void *memory, size_t bytes, data data)
+static void launch_fill(gpu * /*gpu*/, buffer memory, size_t bytes, data data)
 {
     constexpr uint32_t threads = 512;
     fill_kernel<<<blocks_for(bytes, threads * sizeof(uint4)), threads>>>(
-        static_cast<uint32_t *>(memory), bytes / 4, data);
+        pointer_to<uint32_t>(memory), bytes / 4, data);
 }
+CUDA_LAUNCHER(fill, launch_fill);

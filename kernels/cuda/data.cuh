@@ -1,3 +1,4 @@
+/* The test data of kernels/data.h, 16 bytes at a time. */
 #pragma once
 
 #include "kernels/cuda/device.cuh"
@@ -17,9 +18,4 @@ __device__ __forceinline__ uint4 data_vector(data data, uint64_t index)
 __device__ __forceinline__ uint32_t data_vector_sum(data data, uint64_t index)
 {
     return data_sum(data, 4 * index, 4);
-}
-
-inline uint32_t blocks_for(uint64_t items, uint64_t items_per_block)
-{
-    return static_cast<uint32_t>((items + items_per_block - 1) / items_per_block);
 }

@@ -2,8 +2,15 @@
 #include "kernels/cuda/timed.cuh"
 #include "kernels/image.h"
 
-/* Multiples of 4, so that the mean of four neighbours is exact. */
-__global__ void image_fill_kernel(image image)
+struct cuda_image {
+    uint32_t width, side_shift;
+    void *texels;
+    uint64_t texture;
+    uint32_t start, step;
+};
+
+/* The values are multiples of 4, so that the mean of four neighbours is exact. */
+__global__ void image_fill_kernel(cuda_image image)
 {
     size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
     size_t texel = index / (image.width / 4);
@@ -22,7 +29,7 @@ __device__ __forceinline__ float sum_of(float4 texel)
 }
 
 template <class Texel, unsigned Path>
-__device__ __forceinline__ Texel fetch(const image &image, uint32_t x, uint32_t y, unsigned dx,
+__device__ __forceinline__ Texel fetch(const cuda_image &image, uint32_t x, uint32_t y, unsigned dx,
                                        unsigned dy)
 {
     uint32_t index = (y << image.side_shift) + x;
@@ -45,7 +52,7 @@ __device__ __forceinline__ Texel fetch(const image &image, uint32_t x, uint32_t 
 /* Isolates the way to the image. A patch is 32 by 8 texels, or 8 by 32 for a column walk, and each
  * texel counts its bytes once, also where bilinear filtering at its corner blends four. */
 template <class Texel, unsigned Path, unsigned Walk>
-__global__ void __launch_bounds__(BLOCK_THREADS, 1) image_kernel(grid grid, image image)
+__global__ void __launch_bounds__(BLOCK_THREADS, 1) image_kernel(timed_grid grid, cuda_image image)
 {
     constexpr unsigned PATCH_WIDTH_SHIFT = Walk == WALK_COLUMN ? 3 : 5;
     constexpr unsigned PATCH_HEIGHT_SHIFT = 8 - PATCH_WIDTH_SHIFT;
@@ -70,22 +77,32 @@ __global__ void __launch_bounds__(BLOCK_THREADS, 1) image_kernel(grid grid, imag
     run_timed(grid, round, [&] { return sum; });
 }
 
-void launch_image_fill(const image *image)
+static cuda_image resolve(const image *image)
 {
-    size_t floats = size_t{image->width / 4} << (2 * image->side_shift);
-    image_fill_kernel<<<blocks_for(floats, 256), 256>>>(*image);
+    return {image->width,   image->side_shift, cuda_address(image->texels),
+            image->texture, image->start,      image->step};
 }
 
-void launch_image_reads(grid grid, const image *image)
+static void launch_image_fill(gpu * /*gpu*/, const image *image)
+{
+    size_t floats = size_t{image->width / 4} << (2 * image->side_shift);
+    image_fill_kernel<<<blocks_for(floats, 256), 256>>>(resolve(image));
+}
+CUDA_LAUNCHER(image_fill, launch_image_fill);
+
+static void launch_image_reads(gpu *gpu, grid grid, const image *image)
 {
     with_constant<IMAGE_LOAD, IMAGE_READ_ONLY, IMAGE_LINEAR, IMAGE_POINT, IMAGE_BILINEAR>(
         image->path, [&](auto path) {
             with_constant<WALK_ROW, WALK_COLUMN, WALK_TILE>(image->walk, [&](auto walk) {
                 constexpr unsigned way = decltype(path)::value;
                 if (image->width == sizeof(float))
-                    image_kernel<float, way, walk><<<grid.blocks, grid.threads>>>(grid, *image);
+                    image_kernel<float, way, walk>
+                        <<<grid.blocks, grid.threads>>>(timed(gpu, grid), resolve(image));
                 else
-                    image_kernel<float4, way, walk><<<grid.blocks, grid.threads>>>(grid, *image);
+                    image_kernel<float4, way, walk>
+                        <<<grid.blocks, grid.threads>>>(timed(gpu, grid), resolve(image));
             });
         });
 }
+CUDA_LAUNCHER(image_reads, launch_image_reads);

@@ -12,7 +12,7 @@ __device__ __forceinline__ void run_segment(float (&x)[CHAINS], float step)
         asm volatile("fma.rn.f32 %0, %1, %1, %0;" : "+f"(x[i % CHAINS]) : "f"(step));
 }
 
-/* A fold writes every segment out. A loop this long would be unrolled only in part. */
+/* A fold expression writes every segment out. A loop this long would be unrolled only in part. */
 template <unsigned... Index>
 __device__ __forceinline__ void run_segments(float (&x)[CHAINS], float step, uint32_t count,
                                              std::integer_sequence<unsigned, Index...> /*all*/)
@@ -22,7 +22,7 @@ __device__ __forceinline__ void run_segments(float (&x)[CHAINS], float step, uin
 
 /* Isolates instruction fetch: independent chains let one warp issue as fast as code arrives. The
  * operand is unknown at compile time, so no instruction folds into another. */
-__global__ void code_loop_kernel(grid grid, uint32_t segments, uint32_t one)
+__global__ void code_loop_kernel(timed_grid grid, uint32_t segments, uint32_t one)
 {
     float step = static_cast<float>(one + threadIdx.y);
     float x[CHAINS] = {};
@@ -38,7 +38,8 @@ __global__ void code_loop_kernel(grid grid, uint32_t segments, uint32_t one)
     });
 }
 
-void launch_code_loop(grid grid, uint32_t segments, uint32_t one)
+static void launch_code_loop(gpu *gpu, grid grid, uint32_t segments, uint32_t one)
 {
-    code_loop_kernel<<<grid.blocks, grid.threads>>>(grid, segments, one);
+    code_loop_kernel<<<grid.blocks, grid.threads>>>(timed(gpu, grid), segments, one);
 }
+CUDA_LAUNCHER(code_loop, launch_code_loop);

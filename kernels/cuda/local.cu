@@ -16,7 +16,7 @@ __device__ __forceinline__ uint32_t load(uint32_t address)
 /* Isolates local latency. Each word holds the next one's index, so a hop is `i = array[i]`, or its
  * address, so that a hop is the load alone. */
 template <unsigned Link>
-__global__ void __launch_bounds__(BLOCK_THREADS) local_chase_kernel(grid grid, uint32_t words)
+__global__ void __launch_bounds__(BLOCK_THREADS) local_chase_kernel(timed_grid grid, uint32_t words)
 {
     uint32_t array[LOCAL_MAX_BYTES / 4];
     uint32_t base = local_address(array);
@@ -41,7 +41,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS) local_chase_kernel(grid grid, u
 /* Isolates local bandwidth. The index moves in every round, so no load is hoisted, and it is not
  * known to be aligned, so none is widened. A load counts 4 bytes for each thread. */
 __global__ void __launch_bounds__(BLOCK_THREADS)
-    local_load_kernel(grid grid, uint32_t words, data data)
+    local_load_kernel(timed_grid grid, uint32_t words, data data)
 {
     uint32_t array[LOCAL_MAX_BYTES / 4];
 #pragma unroll 1
@@ -66,22 +66,26 @@ static auto chase_kernel_for(local_link link)
                                : local_chase_kernel<LOCAL_ADDRESS>;
 }
 
-void launch_local_chase(grid grid, local_link link, uint32_t words)
+static void launch_local_chase(gpu *gpu, grid grid, local_link link, uint32_t words)
 {
-    chase_kernel_for(link)<<<grid.blocks, grid.threads>>>(grid, words);
+    chase_kernel_for(link)<<<grid.blocks, grid.threads>>>(timed(gpu, grid), words);
 }
+CUDA_LAUNCHER(local_chase, launch_local_chase);
 
-void launch_local_loads(grid grid, uint32_t words, data data)
+static void launch_local_loads(gpu *gpu, grid grid, uint32_t words, data data)
 {
-    local_load_kernel<<<grid.blocks, grid.threads>>>(grid, words, data);
+    local_load_kernel<<<grid.blocks, grid.threads>>>(timed(gpu, grid), words, data);
 }
+CUDA_LAUNCHER(local_loads, launch_local_loads);
 
-kernel_resources local_chase_resources(local_link link)
+static void query_chase_resources(gpu * /*gpu*/, local_link link, kernel_resources *resources)
 {
-    return resources_of(chase_kernel_for(link));
+    *resources = resources_of(chase_kernel_for(link));
 }
+CUDA_LAUNCHER(local_chase_resources, query_chase_resources);
 
-kernel_resources local_loads_resources(void)
+static void query_loads_resources(gpu * /*gpu*/, kernel_resources *resources)
 {
-    return resources_of(local_load_kernel);
+    *resources = resources_of(local_load_kernel);
 }
+CUDA_LAUNCHER(local_loads_resources, query_loads_resources);

@@ -30,15 +30,16 @@ __device__ __forceinline__ uint32_t sum_of(const Value (&values)[Count])
  * source registers of its own. The operands are loaded, so nothing folds; the load's address
  * depends on the thread, so they cannot live in uniform registers. */
 template <class Value, unsigned Chains>
-__global__ void __launch_bounds__(BLOCK_THREADS) chains_kernel(grid grid, const float *ones)
+__global__ void __launch_bounds__(BLOCK_THREADS)
+    chains_kernel(timed_grid grid, const float *operands)
 {
     Value x[Chains] = {};
     Value a[Chains];
     Value b[Chains];
 #pragma unroll
     for (unsigned i = 0; i < Chains; i++) {
-        a[i] = static_cast<Value>(ones[threadIdx.x % WARP_LANES + 2 * i]);
-        b[i] = static_cast<Value>(ones[threadIdx.x % WARP_LANES + 2 * i + 1]);
+        a[i] = static_cast<Value>(operands[threadIdx.x % WARP_LANES + 2 * i]);
+        b[i] = static_cast<Value>(operands[threadIdx.x % WARP_LANES + 2 * i + 1]);
     }
     auto round = [&] {
 #pragma unroll
@@ -53,7 +54,7 @@ __device__ __forceinline__ void accumulate(float &x, float a, float b)
     asm volatile("fma.rn.f32 %0, %1, %2, %0;" : "+f"(x) : "f"(a), "f"(b));
 }
 
-/* Volatile, so that it stays one 16-byte load even if only some components are used. */
+/* The load is volatile, so that it stays one 16-byte load even if only some components are used. */
 __device__ __forceinline__ float4 load_pinned(const float4 *address)
 {
     float4 v;
@@ -67,13 +68,13 @@ __device__ __forceinline__ float4 load_pinned(const float4 *address)
  * odd ones. A round updates each value once: given more, ptxas would rename the conflict away. No
  * operand repeats, so the reuse cache cannot help. */
 template <unsigned Sources>
-__global__ void __launch_bounds__(BANKS_THREADS, 1) banks_kernel(grid grid, float4 *ones)
+__global__ void __launch_bounds__(BANKS_THREADS, 1) banks_kernel(timed_grid grid, float4 *operands)
 {
     constexpr unsigned VECTORS = BANKS_ROUND_OPERATIONS / 2;
     float4 x[VECTORS];
     float4 a[VECTORS];
     float4 b[VECTORS];
-    float4 *own = ones + threadIdx.y;
+    float4 *own = operands + threadIdx.y;
 #pragma unroll
     for (unsigned i = 0; i < VECTORS; i++) {
         x[i] = load_pinned(own + 3 * i);
@@ -99,7 +100,7 @@ __global__ void __launch_bounds__(BANKS_THREADS, 1) banks_kernel(grid grid, floa
         }
         return sum;
     });
-    /* Never done, but the compiler cannot know. */
+    /* These stores pin the registers. They never run, but the compiler cannot know that. */
 #pragma unroll
     for (unsigned i = 0; i < VECTORS; i++)
         if (threadIdx.y)
@@ -108,13 +109,14 @@ __global__ void __launch_bounds__(BANKS_THREADS, 1) banks_kernel(grid grid, floa
 
 /* Isolates spills: every value is live across the loop, and the launch bounds cap the registers. */
 template <unsigned Live>
-__global__ void __launch_bounds__(BLOCK_THREADS, 1) spill_kernel(grid grid, const float *ones)
+__global__ void __launch_bounds__(BLOCK_THREADS, 1)
+    spill_kernel(timed_grid grid, const float *operands)
 {
     float x[Live] = {};
-    float one = ones[threadIdx.x % WARP_LANES];
+    float one = operands[threadIdx.x % WARP_LANES];
 #pragma unroll
     for (unsigned i = 0; i < Live; i++)
-        x[i] = ones[i] - one;
+        x[i] = operands[i] - one;
     auto round = [&] {
 #pragma unroll
         for (unsigned i = 0; i < Live; i++)
@@ -123,37 +125,44 @@ __global__ void __launch_bounds__(BLOCK_THREADS, 1) spill_kernel(grid grid, cons
     run_timed(grid, round, [&] { return sum_of(x); });
 }
 
-void launch_register_chains(grid grid, register_type type, uint32_t chains, const float *ones)
+static void launch_register_chains(gpu *gpu, grid grid, register_type type, uint32_t chains,
+                                   buffer operands)
 {
     if (type == REGISTER_INTEGER)
-        chains_kernel<uint32_t, 1><<<grid.blocks, grid.threads>>>(grid, ones);
+        chains_kernel<uint32_t, 1>
+            <<<grid.blocks, grid.threads>>>(timed(gpu, grid), pointer_to<float>(operands));
     else if (type == REGISTER_DOUBLE)
-        chains_kernel<double, 1><<<grid.blocks, grid.threads>>>(grid, ones);
+        chains_kernel<double, 1>
+            <<<grid.blocks, grid.threads>>>(timed(gpu, grid), pointer_to<float>(operands));
     else
         with_constant<1, 2, 3, 4, 5, 6, 7, 8>(chains, [&](auto count) {
-            chains_kernel<float, count><<<grid.blocks, grid.threads>>>(grid, ones);
+            chains_kernel<float, count>
+                <<<grid.blocks, grid.threads>>>(timed(gpu, grid), pointer_to<float>(operands));
         });
 }
+CUDA_LAUNCHER(register_chains, launch_register_chains);
 
-void launch_register_banks(grid grid, register_sources sources, float *ones)
+static void launch_register_banks(gpu *gpu, grid grid, register_sources sources, buffer operands)
 {
     with_constant<BANKS_BALANCED, BANKS_TWO_EVEN, BANKS_THREE_EVEN>(sources, [&](auto placement) {
         banks_kernel<placement>
-            <<<grid.blocks, grid.threads>>>(grid, reinterpret_cast<float4 *>(ones));
+            <<<grid.blocks, grid.threads>>>(timed(gpu, grid), pointer_to<float4>(operands));
     });
 }
+CUDA_LAUNCHER(register_banks, launch_register_banks);
 
-kernel_resources spill_resources(uint32_t live_values)
+static void query_spill_resources(gpu * /*gpu*/, uint32_t live_values, kernel_resources *resources)
 {
-    kernel_resources resources = {};
     with_constant<SPILL_LIVE_VALUES>(
-        live_values, [&](auto live) { resources = resources_of(spill_kernel<live>); });
-    return resources;
+        live_values, [&](auto live) { *resources = resources_of(spill_kernel<live>); });
 }
+CUDA_LAUNCHER(spill_resources, query_spill_resources);
 
-void launch_spill(grid grid, uint32_t live_values, const float *ones)
+static void launch_spill(gpu *gpu, grid grid, uint32_t live_values, buffer operands)
 {
     with_constant<SPILL_LIVE_VALUES>(live_values, [&](auto live) {
-        spill_kernel<live><<<grid.blocks, grid.threads>>>(grid, ones);
+        spill_kernel<live>
+            <<<grid.blocks, grid.threads>>>(timed(gpu, grid), pointer_to<float>(operands));
     });
 }
+CUDA_LAUNCHER(spill, launch_spill);

@@ -3,7 +3,7 @@
 #include "kernels/shared.h"
 
 #if __CUDA_ARCH__ >= 900
-/* Where `pointer`'s twin lies in the block of this rank. */
+/* The address of the same shared variable in the cluster's block `rank`. */
 __device__ __forceinline__ uint64_t cluster_address(const void *pointer, uint32_t rank)
 {
     uint64_t address;
@@ -18,7 +18,7 @@ __device__ __forceinline__ void cluster_barrier()
 #endif
 
 /* Isolates the network between SMs. The loads are volatile, and each counts 16 bytes. */
-__global__ void __launch_bounds__(BLOCK_THREADS) remote_load_kernel(grid grid, data data)
+__global__ void __launch_bounds__(BLOCK_THREADS) remote_load_kernel(timed_grid grid, data data)
 {
 #if __CUDA_ARCH__ >= 900
     __shared__ uint4 vectors[REMOTE_BYTES / sizeof(uint4)];
@@ -42,7 +42,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS) remote_load_kernel(grid grid, d
 }
 
 /* Each node holds the next one's address in the cluster, so a hop is one load. */
-__global__ void remote_chase_kernel(grid grid)
+__global__ void remote_chase_kernel(timed_grid grid)
 {
 #if __CUDA_ARCH__ >= 900
     __shared__ uint64_t nodes[REMOTE_CHASE_NODES];
@@ -63,7 +63,7 @@ __global__ void remote_chase_kernel(grid grid)
 
 /* The two blocks of each cluster lie on two SMs. */
 template <class Kernel, class... Arguments>
-static void launch_in_pairs(Kernel kernel, grid grid, Arguments... arguments)
+static void launch_in_pairs(Kernel kernel, timed_grid grid, Arguments... arguments)
 {
     cudaLaunchAttribute pairs = {};
     pairs.id = cudaLaunchAttributeClusterDimension;
@@ -73,12 +73,14 @@ static void launch_in_pairs(Kernel kernel, grid grid, Arguments... arguments)
     cudaLaunchKernelEx(&config, kernel, grid, arguments...);
 }
 
-void launch_remote_loads(grid grid, data data)
+static void launch_remote_loads(gpu *gpu, grid grid, data data)
 {
-    launch_in_pairs(remote_load_kernel, grid, data);
+    launch_in_pairs(remote_load_kernel, timed(gpu, grid), data);
 }
+CUDA_LAUNCHER(remote_loads, launch_remote_loads);
 
-void launch_remote_chase(grid grid)
+static void launch_remote_chase(gpu *gpu, grid grid)
 {
-    launch_in_pairs(remote_chase_kernel, grid);
+    launch_in_pairs(remote_chase_kernel, timed(gpu, grid));
 }
+CUDA_LAUNCHER(remote_chase, launch_remote_chase);

@@ -2,6 +2,11 @@
 #include "kernels/cuda/timed.cuh"
 #include "kernels/ring_walk.h"
 
+struct cuda_ring_walk {
+    const uint4 *base;
+    uint32_t chunks, start, block_spacing, step;
+};
+
 template <unsigned Access> __device__ __forceinline__ uint4 load(const uint4 *address)
 {
     if constexpr (Access == RING_WALK_CA)
@@ -29,13 +34,14 @@ template <unsigned Access> __device__ __forceinline__ uint4 load(const uint4 *ad
  * or merged, and every component enters the checksum. A round moves 16 bytes for each vector and
  * thread, and its loads are all in flight before the first is used. */
 template <unsigned Access, unsigned Vectors>
-__global__ void __launch_bounds__(BLOCK_THREADS, 1) ring_walk_kernel(grid grid, ring_walk ring_walk)
+__global__ void __launch_bounds__(BLOCK_THREADS, 1)
+    ring_walk_kernel(timed_grid grid, cuda_ring_walk ring_walk)
 {
     uint32_t warp = blockIdx.x * ring_walk.block_spacing + threadIdx.x / WARP_LANES;
     uint32_t lane = threadIdx.x % WARP_LANES;
     uint32_t chunk = (ring_walk.start + warp) % ring_walk.chunks;
     uint32_t step = ring_walk.step % ring_walk.chunks;
-    const uint4 *base = static_cast<const uint4 *>(ring_walk.base);
+    const uint4 *base = ring_walk.base;
     uint32_t sum = 0;
     auto round = [&] {
         size_t first = size_t{chunk} * (Vectors * WARP_LANES) + lane;
@@ -52,7 +58,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS, 1) ring_walk_kernel(grid grid, 
     run_timed(grid, round, [&] { return sum; });
 }
 
-using ring_walk_function = void(grid, ring_walk);
+using ring_walk_function = void(timed_grid, cuda_ring_walk);
 
 static ring_walk_function *kernel_for(const ring_walk *ring_walk)
 {
@@ -66,15 +72,20 @@ static ring_walk_function *kernel_for(const ring_walk *ring_walk)
     return kernel;
 }
 
-void launch_ring_walk(grid grid, const ring_walk *ring_walk)
+static void launch_ring_walk(gpu *gpu, grid grid, const ring_walk *ring_walk)
 {
-    kernel_for(ring_walk)<<<grid.blocks, grid.threads>>>(grid, *ring_walk);
+    cuda_ring_walk resolved = {pointer_to<uint4>(ring_walk->base), ring_walk->chunks,
+                               ring_walk->start, ring_walk->block_spacing, ring_walk->step};
+    kernel_for(ring_walk)<<<grid.blocks, grid.threads>>>(timed(gpu, grid), resolved);
 }
+CUDA_LAUNCHER(ring_walk, launch_ring_walk);
 
-uint32_t ring_walk_blocks_per_sm(const ring_walk *ring_walk, uint32_t threads)
+static void query_blocks_per_sm(gpu * /*gpu*/, const ring_walk *ring_walk, uint32_t threads,
+                                uint32_t *blocks)
 {
-    int blocks = 0;
-    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel_for(ring_walk),
+    int resident = 0;
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel_for(ring_walk),
                                                   static_cast<int>(threads), 0);
-    return blocks;
+    *blocks = resident;
 }
+CUDA_LAUNCHER(ring_walk_blocks_per_sm, query_blocks_per_sm);

@@ -5,12 +5,12 @@ constexpr unsigned THREADS = 256;
 
 enum pass { PASS_FILL, PASS_MULTIPLY, PASS_ADD, PASS_FUSED };
 
-__global__ void saxpy_fill_kernel(saxpy saxpy)
+__global__ void saxpy_fill_kernel(float *x, float *y, size_t count, uint32_t seed)
 {
     size_t index = size_t{blockIdx.x} * THREADS + threadIdx.x;
-    if (index < (saxpy.count + 3) / 4 * 4) {
-        saxpy.x[index] = saxpy_input(saxpy.seed, index, 0);
-        saxpy.y[index] = saxpy_input(saxpy.seed, index, 1);
+    if (index < (count + 3) / 4 * 4) {
+        x[index] = saxpy_input(seed, index, 0);
+        y[index] = saxpy_input(seed, index, 1);
     }
 }
 
@@ -36,27 +36,28 @@ __global__ void saxpy_kernel(float4 *to, const float4 *left, const float4 *right
                             apply<Pass>(p.w, q.w));
 }
 
-template <unsigned Pass>
-static void launch_pass(float *to, const float *left, const float *right, size_t count)
+template <unsigned Pass> static void launch_pass(buffer to, buffer left, buffer right, size_t count)
 {
     size_t vectors = (count + 3) / 4;
     saxpy_kernel<Pass><<<blocks_for(vectors, THREADS), THREADS>>>(
-        reinterpret_cast<float4 *>(to), reinterpret_cast<const float4 *>(left),
-        reinterpret_cast<const float4 *>(right), vectors);
+        pointer_to<float4>(to), pointer_to<float4>(left), pointer_to<float4>(right), vectors);
 }
 
-void launch_saxpy_fill(const saxpy *saxpy)
+static void launch_saxpy_fill(gpu * /*gpu*/, const saxpy *saxpy)
 {
-    saxpy_fill_kernel<<<blocks_for(saxpy->count, THREADS), THREADS>>>(*saxpy);
+    saxpy_fill_kernel<<<blocks_for(saxpy->count, THREADS), THREADS>>>(
+        pointer_to<float>(saxpy->x), pointer_to<float>(saxpy->y), saxpy->count, saxpy->seed);
 }
+CUDA_LAUNCHER(saxpy_fill, launch_saxpy_fill);
 
-void launch_saxpy(const saxpy *saxpy, bool fused)
+static void launch_saxpy(gpu * /*gpu*/, const saxpy *saxpy, bool fused)
 {
     if (fused) {
         launch_pass<PASS_FUSED>(saxpy->z, saxpy->x, saxpy->y, saxpy->count);
         return;
     }
-    launch_pass<PASS_FILL>(saxpy->scratch, nullptr, nullptr, saxpy->count);
+    launch_pass<PASS_FILL>(saxpy->scratch, {}, {}, saxpy->count);
     launch_pass<PASS_MULTIPLY>(saxpy->scratch, saxpy->scratch, saxpy->x, saxpy->count);
     launch_pass<PASS_ADD>(saxpy->z, saxpy->scratch, saxpy->y, saxpy->count);
 }
+CUDA_LAUNCHER(saxpy, launch_saxpy);

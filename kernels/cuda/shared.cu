@@ -3,7 +3,7 @@
 
 extern __shared__ __align__(1024) uint32_t words[];
 
-/* Volatile, which ptxas neither merges, hoists nor narrows. Unused components are 0. */
+/* A volatile load, which ptxas neither merges, hoists nor narrows. Unused components are 0. */
 template <unsigned Width> __device__ __forceinline__ uint4 load(uint32_t address)
 {
     uint4 v = {};
@@ -36,7 +36,7 @@ template <unsigned Width> __device__ __forceinline__ void store(uint32_t address
  * `Width` bytes to each of 32 lanes. */
 template <unsigned Width>
 __global__ void __launch_bounds__(BLOCK_THREADS)
-    shared_load_kernel(grid grid, const __grid_constant__ shared_pattern pattern)
+    shared_load_kernel(timed_grid grid, const __grid_constant__ shared_pattern pattern)
 {
     for (uint32_t i = threadIdx.x; i < pattern.span_bytes / 4; i += blockDim.x)
         words[i] = data_word(pattern.data, i);
@@ -50,10 +50,11 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     run_timed(grid, round, [&] { return sum; });
 }
 
-/* The same for stores. Each warp has a copy of the pattern to itself, and reads it back. */
+/* Isolates the banks with stores. Each warp has a copy of the pattern to itself, and reads it back.
+ */
 template <unsigned Width>
 __global__ void __launch_bounds__(BLOCK_THREADS)
-    shared_store_kernel(grid grid, const __grid_constant__ shared_pattern pattern)
+    shared_store_kernel(timed_grid grid, const __grid_constant__ shared_pattern pattern)
 {
     uint32_t address = shared_address(words) + threadIdx.x / WARP_LANES * pattern.span_bytes +
                        pattern.offsets[threadIdx.x % WARP_LANES];
@@ -69,7 +70,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
 
 /* Isolates latency: each element holds the next address itself, so a hop is one load. */
 template <unsigned Width>
-__global__ void shared_chase_kernel(grid grid, const __grid_constant__ shared_pattern pattern)
+__global__ void shared_chase_kernel(timed_grid grid, const __grid_constant__ shared_pattern pattern)
 {
     uint32_t base = shared_address(words);
     uint32_t offset = pattern.offsets[threadIdx.x];
@@ -86,7 +87,7 @@ __global__ void shared_chase_kernel(grid grid, const __grid_constant__ shared_pa
 }
 
 template <class Kernel>
-static void launch(Kernel kernel, grid grid, const shared_pattern *pattern, uint32_t copies)
+static void launch(Kernel kernel, timed_grid grid, const shared_pattern *pattern, uint32_t copies)
 {
     uint32_t bytes = copies * pattern->span_bytes;
     cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
@@ -94,22 +95,26 @@ static void launch(Kernel kernel, grid grid, const shared_pattern *pattern, uint
     kernel<<<grid.blocks, grid.threads, bytes>>>(grid, *pattern);
 }
 
-void launch_shared_loads(grid grid, const shared_pattern *pattern)
+static void launch_shared_loads(gpu *gpu, grid grid, const shared_pattern *pattern)
 {
-    with_constant<1, 4, 8, 16>(
-        pattern->width, [&](auto width) { launch(shared_load_kernel<width>, grid, pattern, 1); });
-}
-
-void launch_shared_stores(grid grid, const shared_pattern *pattern)
-{
-    with_constant<4, 8, 16>(pattern->width, [&](auto width) {
-        launch(shared_store_kernel<width>, grid, pattern, grid.threads / WARP_LANES);
+    with_constant<1, 4, 8, 16>(pattern->width, [&](auto width) {
+        launch(shared_load_kernel<width>, timed(gpu, grid), pattern, 1);
     });
 }
+CUDA_LAUNCHER(shared_loads, launch_shared_loads);
 
-void launch_shared_chase(grid grid, const shared_pattern *pattern)
+static void launch_shared_stores(gpu *gpu, grid grid, const shared_pattern *pattern)
 {
     with_constant<4, 8, 16>(pattern->width, [&](auto width) {
-        launch(shared_chase_kernel<width>, grid, pattern, SHARED_CHASE_COPIES);
+        launch(shared_store_kernel<width>, timed(gpu, grid), pattern, grid.threads / WARP_LANES);
     });
 }
+CUDA_LAUNCHER(shared_stores, launch_shared_stores);
+
+static void launch_shared_chase(gpu *gpu, grid grid, const shared_pattern *pattern)
+{
+    with_constant<4, 8, 16>(pattern->width, [&](auto width) {
+        launch(shared_chase_kernel<width>, timed(gpu, grid), pattern, SHARED_CHASE_COPIES);
+    });
+}
+CUDA_LAUNCHER(shared_chase, launch_shared_chase);

@@ -3,7 +3,7 @@
 
 /* Isolates the shuffle: a pointer chase through the lanes, in which each result names the lane
  * that the next shuffle reads. One shuffle of a warp is one operation. */
-__global__ void __launch_bounds__(BLOCK_THREADS) shuffle_kernel(grid grid)
+__global__ void __launch_bounds__(BLOCK_THREADS) shuffle_kernel(timed_grid grid)
 {
     uint32_t lane = (threadIdx.x + 1) % WARP_LANES;
     const uint32_t next = lane;
@@ -15,7 +15,8 @@ __global__ void __launch_bounds__(BLOCK_THREADS) shuffle_kernel(grid grid)
     run_timed(grid, round, [&] { return threadIdx.x % WARP_LANES == 0 ? lane : 0; });
 }
 
-void launch_shuffles(grid grid)
+static void launch_shuffles(gpu *gpu, grid grid)
 {
-    shuffle_kernel<<<grid.blocks, grid.threads>>>(grid);
+    shuffle_kernel<<<grid.blocks, grid.threads>>>(timed(gpu, grid));
 }
+CUDA_LAUNCHER(shuffles, launch_shuffles);

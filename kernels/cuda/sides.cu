@@ -2,12 +2,17 @@
 #include "kernels/cuda/timed.cuh"
 #include "kernels/sides.h"
 
-__device__ __forceinline__ uint64_t *line_at(const side_lines &lines, uint32_t index)
+struct cuda_side_lines {
+    char *base;
+    chain layout;
+};
+
+__device__ __forceinline__ uint64_t *line_at(const cuda_side_lines &lines, uint32_t index)
 {
     return reinterpret_cast<uint64_t *>(lines.base + chain_offset(&lines.layout, index));
 }
 
-__global__ void side_link_kernel(side_lines lines, const uint32_t *next)
+__global__ void side_link_kernel(cuda_side_lines lines, const uint32_t *next)
 {
     uint32_t index = blockIdx.x * blockDim.x + threadIdx.x;
     if (index < lines.layout.nodes)
@@ -35,7 +40,7 @@ __device__ __forceinline__ uint32_t time_atomics(const uint64_t *line)
 }
 
 /* Blocks start on different common lines, so that they seldom queue behind each other. */
-__global__ void side_map_kernel(side_lines lines, side_times *all_times)
+__global__ void side_map_kernel(cuda_side_lines lines, side_times *all_times)
 {
     side_times &times = all_times[blockIdx.x];
     times.sm = this_sm();
@@ -49,7 +54,7 @@ __global__ void side_map_kernel(side_lines lines, side_times *all_times)
 }
 
 __global__ void __launch_bounds__(BLOCK_THREADS)
-    side_warm_kernel(side_lines lines, const side_of_sm *sms, const uint8_t *homes)
+    side_warm_kernel(cuda_side_lines lines, const side_of_sm *sms, const uint8_t *homes)
 {
     uint32_t side = sms[this_sm()].side;
     uint64_t links = 0;
@@ -61,7 +66,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
 
 /* Isolates one first load of a line: each address is the previous load's value, and no line comes
  * twice. */
-__global__ void side_chase_kernel(grid grid, side_lines lines, const side_of_sm *sms)
+__global__ void side_chase_kernel(timed_grid grid, cuda_side_lines lines, const side_of_sm *sms)
 {
     auto link = reinterpret_cast<uint64_t>(line_at(lines, sms[this_sm()].first_line));
     auto round = [&] {
@@ -73,25 +78,36 @@ __global__ void side_chase_kernel(grid grid, side_lines lines, const side_of_sm 
               [&] { return static_cast<uint32_t>(link - reinterpret_cast<uint64_t>(lines.base)); });
 }
 
-void launch_side_links(const side_lines *lines, const uint32_t *next)
+static cuda_side_lines resolve(const side_lines *lines)
 {
-    side_link_kernel<<<blocks_for(lines->layout.nodes, 256), 256>>>(*lines, next);
+    return {pointer_to<char>(lines->base), lines->layout};
 }
 
-void launch_side_map(const side_lines *lines, uint32_t blocks, side_times *times)
+static void launch_side_links(gpu * /*gpu*/, const side_lines *lines, buffer next)
 {
-    side_map_kernel<<<blocks, 1, shared_bytes_to_own_sm(side_map_kernel)>>>(*lines, times);
+    side_link_kernel<<<blocks_for(lines->layout.nodes, 256), 256>>>(resolve(lines),
+                                                                    pointer_to<uint32_t>(next));
 }
+CUDA_LAUNCHER(side_links, launch_side_links);
 
-void launch_side_warming(const side_lines *lines, uint32_t blocks, const side_of_sm *sms,
-                         const uint8_t *homes)
+static void launch_side_map(gpu * /*gpu*/, const side_lines *lines, uint32_t blocks, buffer times)
+{
+    side_map_kernel<<<blocks, 1, shared_bytes_to_own_sm(side_map_kernel)>>>(
+        resolve(lines), pointer_to<side_times>(times));
+}
+CUDA_LAUNCHER(side_map, launch_side_map);
+
+static void launch_side_warming(gpu * /*gpu*/, const side_lines *lines, uint32_t blocks, buffer sms,
+                                buffer homes)
 {
     side_warm_kernel<<<blocks, BLOCK_THREADS, shared_bytes_to_own_sm(side_warm_kernel)>>>(
-        *lines, sms, homes);
+        resolve(lines), pointer_to<side_of_sm>(sms), pointer_to<uint8_t>(homes));
 }
+CUDA_LAUNCHER(side_warming, launch_side_warming);
 
-void launch_side_chase(grid grid, const side_lines *lines, const side_of_sm *sms)
+static void launch_side_chase(gpu *gpu, grid grid, const side_lines *lines, buffer sms)
 {
     side_chase_kernel<<<grid.blocks, grid.threads, shared_bytes_to_own_sm(side_chase_kernel)>>>(
-        grid, *lines, sms);
+        timed(gpu, grid), resolve(lines), pointer_to<side_of_sm>(sms));
 }
+CUDA_LAUNCHER(side_chase, launch_side_chase);

@@ -1,5 +1,4 @@
-#include "kernels/cuda/data.cuh"
-#include "kernels/stream.h"
+#include "kernels/cuda/stream.cuh"
 
 constexpr unsigned THREADS = 256;
 constexpr unsigned TILE_VECTORS = STAGING_TILE_BYTES / sizeof(uint4);
@@ -47,7 +46,7 @@ __device__ __forceinline__ void stage_bulk(uint4 *tile, const uint4 *source)
                      "r"(shared_address(tile)), "l"(source), "r"(unsigned{STAGING_TILE_BYTES})
                      : "memory");
     __syncthreads();
-    /* Bounded: a copy that never lands shows as a mismatch. */
+    /* The wait is bounded, so a copy that never lands shows as a mismatch, not as a hang. */
     uint32_t landed = 0;
     for (uint32_t tries = 0; !landed && tries < (1U << 20); tries++)
         asm volatile("{ .reg .pred done;\n"
@@ -61,7 +60,8 @@ __device__ __forceinline__ void stage_bulk(uint4 *tile, const uint4 *source)
 
 /* Isolates the way from global into shared memory. Each thread then checks what another warp
  * staged, so the tile must really pass through shared memory. Bytes count once. */
-template <unsigned Staging> __global__ void __launch_bounds__(THREADS) staging_kernel(stream stream)
+template <unsigned Staging>
+__global__ void __launch_bounds__(THREADS) staging_kernel(cuda_stream stream)
 {
     __shared__ alignas(128) uint4 tile[TILE_VECTORS];
     size_t first = size_t{blockIdx.x} * TILE_VECTORS;
@@ -83,9 +83,10 @@ template <unsigned Staging> __global__ void __launch_bounds__(THREADS) staging_k
         atomicAdd(stream.mismatches, 1);
 }
 
-void launch_staged_read(const stream *stream, staging staging)
+static void launch_staged_read(gpu * /*gpu*/, const stream *stream, staging staging)
 {
     dim3 blocks(blocks_for(stream->bytes, STAGING_TILE_BYTES), stream->passes);
     with_constant<STAGING_PLAIN, STAGING_ASYNC, STAGING_BULK>(
-        staging, [&](auto path) { staging_kernel<path><<<blocks, THREADS>>>(*stream); });
+        staging, [&](auto path) { staging_kernel<path><<<blocks, THREADS>>>(resolve(stream)); });
 }
+CUDA_LAUNCHER(staged_read, launch_staged_read);

@@ -1,5 +1,4 @@
-#include "kernels/cuda/data.cuh"
-#include "kernels/stream.h"
+#include "kernels/cuda/stream.cuh"
 
 __device__ __forceinline__ uint4 triad(uint4 b, uint4 c)
 {
@@ -26,7 +25,8 @@ template <bool Keep> __device__ __forceinline__ uint4 load(const uint4 *address)
 /* Isolates L2 and DRAM: loads bypass L1, and no byte is touched twice in a pass. A read compares
  * every component with its closed form, so no load can be dropped or narrowed, and it writes
  * nothing. Each array counts its bytes once in a pass. */
-template <unsigned Op, unsigned Vectors, bool Keep> __global__ void stream_kernel(stream stream)
+template <unsigned Op, unsigned Vectors, bool Keep>
+__global__ void stream_kernel(cuda_stream stream)
 {
     size_t first = size_t{blockIdx.x} * blockDim.x * Vectors + threadIdx.x;
     uint4 *a = static_cast<uint4 *>(stream.a) + first;
@@ -58,7 +58,7 @@ template <unsigned Op, unsigned Vectors, bool Keep> __global__ void stream_kerne
         atomicAdd(stream.mismatches, 1);
 }
 
-void launch_stream(const stream *stream)
+static void launch_stream(gpu * /*gpu*/, const stream *stream)
 {
     dim3 blocks(blocks_for(stream->bytes, stream->threads * stream->vectors * sizeof(uint4)),
                 stream->passes);
@@ -68,7 +68,8 @@ void launch_stream(const stream *stream)
             constexpr bool mixed = kind == STREAM_COPY || kind == STREAM_TRIAD;
             auto kernel = stream->keep_loads ? stream_kernel<kind, vectors, mixed>
                                              : stream_kernel<kind, vectors, false>;
-            kernel<<<blocks, stream->threads>>>(*stream);
+            kernel<<<blocks, stream->threads>>>(resolve(stream));
         });
     });
 }
+CUDA_LAUNCHER(stream, launch_stream);

@@ -143,7 +143,7 @@ __global__ void efficient_scan_kernel(uint32_t *to, const uint32_t *from, uint32
 }
 
 /* The next, shorter problem: the sums of the tiles, at the start of the scratch. */
-static sums sum_tiles(const sums &level)
+static cuda_sums sum_tiles(const cuda_sums &level)
 {
     uint32_t tiles = blocks_for(level.count, tile_words(level.method));
     auto *totals = tiles == 1 ? level.to : static_cast<uint32_t *>(level.scratch);
@@ -157,31 +157,40 @@ static sums sum_tiles(const sums &level)
             0};
 }
 
-size_t sums_scratch_bytes(uint32_t count)
+static cuda_sums resolve(const sums *sums)
 {
-    sums query = {SUMS_CUB, nullptr, nullptr, count, nullptr, 0};
-    size_t own_bytes = 2 * sizeof(uint32_t) * blocks_for(count, THREADS) + 256;
-    return std::max({own_bytes, cub_reduce(query), cub_scan(query, true), cub_scan(query, false)});
+    return {sums->method, pointer_to<uint32_t>(sums->to), pointer_to<uint32_t>(sums->from),
+            sums->count,  cuda_address(sums->scratch),    sums->scratch_bytes};
 }
 
-void launch_reduce(const sums *sums)
+static void query_scratch_bytes(gpu * /*gpu*/, uint32_t count, size_t *bytes)
+{
+    cuda_sums query = {SUMS_CUB, nullptr, nullptr, count, nullptr, 0};
+    size_t own_bytes = 2 * sizeof(uint32_t) * blocks_for(count, THREADS) + 256;
+    *bytes =
+        std::max({own_bytes, cub_reduce(query), cub_scan(query, true), cub_scan(query, false)});
+}
+CUDA_LAUNCHER(sums_scratch_bytes, query_scratch_bytes);
+
+static void launch_reduce(gpu * /*gpu*/, const sums *sums)
 {
     if (sums->method == SUMS_CUB) {
-        cub_reduce(*sums);
+        cub_reduce(resolve(sums));
         return;
     }
-    for (auto level = sum_tiles(*sums); level.count > 1;)
+    for (auto level = sum_tiles(resolve(sums)); level.count > 1;)
         level = sum_tiles(level);
 }
+CUDA_LAUNCHER(reduce, launch_reduce);
 
-void launch_scan(const sums *sums, bool inclusive)
+static void launch_scan(gpu * /*gpu*/, const sums *sums, bool inclusive)
 {
     if (sums->method == SUMS_CUB) {
-        cub_scan(*sums, inclusive);
+        cub_scan(resolve(sums), inclusive);
         return;
     }
     /* Tiles hold 256 words or more, so 2^31 words take at most four levels. */
-    struct sums levels[4] = {*sums};
+    cuda_sums levels[4] = {resolve(sums)};
     unsigned top = 0;
     for (; levels[top].count > tile_words(sums->method); top++) {
         levels[top + 1] = sum_tiles(levels[top]);
@@ -193,3 +202,4 @@ void launch_scan(const sums *sums, bool inclusive)
         kernel<<<blocks_for(levels[i].count, tile_words(sums->method)), THREADS>>>(
             levels[i].to, levels[i].from, levels[i].count, offsets, inclusive && i == 0);
 }
+CUDA_LAUNCHER(scan, launch_scan);

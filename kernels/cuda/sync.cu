@@ -1,9 +1,11 @@
 #include "kernels/cuda/timed.cuh"
 #include "kernels/sync.h"
 
-/* Both isolate contention. The addend differs by lane and the address is known only at run time, so
- * the compiler cannot fold a warp's adds into one. Each thread's add counts as one operation. */
-__global__ void __launch_bounds__(BLOCK_THREADS) shared_atomics_kernel(grid grid, uint32_t sharers)
+/* The two atomics kernels isolate contention. The addend differs by lane and the address is known
+ * only at run time, so the compiler cannot fold a warp's adds into one. Each thread's add counts as
+ * one operation. */
+__global__ void __launch_bounds__(BLOCK_THREADS)
+    shared_atomics_kernel(timed_grid grid, uint32_t sharers)
 {
     __shared__ uint32_t counters[BLOCK_THREADS];
     counters[threadIdx.x] = 0;
@@ -20,7 +22,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS) shared_atomics_kernel(grid grid
 }
 
 __global__ void __launch_bounds__(BLOCK_THREADS)
-    global_atomics_kernel(grid grid, uint32_t sharers, uint32_t *counters, uint32_t sets)
+    global_atomics_kernel(timed_grid grid, uint32_t sharers, uint32_t *counters, uint32_t sets)
 {
     uint32_t *own = counters + (blockIdx.x * blockDim.x + threadIdx.x) / sharers * sharers;
     uint32_t set_words = gridDim.x * blockDim.x;
@@ -28,7 +30,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     auto round = [&] {
 #pragma unroll
         for (unsigned i = 0; i < ATOMIC_ROUND_ADDS; i++) {
-            /* What an unused atomicAdd becomes, were it not for the fence that ends the timing. */
+            /* An add with no result. atomicAdd would fetch one, because of the closing fence. */
             asm volatile("red.global.add.u32 [%0], %1;" ::"l"(own + set * set_words),
                          "r"(threadIdx.x % WARP_LANES + 1)
                          : "memory");
@@ -43,7 +45,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
 
 /* Isolates __syncthreads. The token arrives only if the barriers hold, and its one store and load
  * are spread over all of a round's barriers. */
-__global__ void __launch_bounds__(BLOCK_THREADS) barrier_kernel(grid grid)
+__global__ void __launch_bounds__(BLOCK_THREADS) barrier_kernel(timed_grid grid)
 {
     __shared__ uint32_t tokens[BLOCK_THREADS];
     uint32_t neighbour = (threadIdx.x + WARP_LANES) % blockDim.x;
@@ -63,11 +65,11 @@ __global__ void __launch_bounds__(BLOCK_THREADS) barrier_kernel(grid grid)
 /* Isolates a hand-over through shared memory. With one slot, the producer must wait until its
  * message has been read. With two, it fills one while the other is read. A message of `Vectors`
  * for each lane counts its bytes once. */
-template <unsigned Vectors> __global__ void pipe_kernel(grid grid, uint32_t slots)
+template <unsigned Vectors> __global__ void pipe_kernel(timed_grid grid, uint32_t slots)
 {
     __shared__ uint4 ring[PIPE_MAX_SLOTS][Vectors][WARP_LANES];
     uint32_t lane = threadIdx.x % WARP_LANES;
-    /* By a vote, so that the compiler knows that a warp does not diverge. */
+    /* The role comes from a vote, so that the compiler knows that a warp does not diverge. */
     bool producer = __all_sync(~0U, threadIdx.x < WARP_LANES);
     uint32_t word = 0;
     uint32_t sum = 0;
@@ -90,24 +92,30 @@ template <unsigned Vectors> __global__ void pipe_kernel(grid grid, uint32_t slot
     run_timed(grid, round, [&] { return sum; });
 }
 
-void launch_shared_atomics(grid grid, uint32_t sharers)
+static void launch_shared_atomics(gpu *gpu, grid grid, uint32_t sharers)
 {
-    shared_atomics_kernel<<<grid.blocks, grid.threads>>>(grid, sharers);
+    shared_atomics_kernel<<<grid.blocks, grid.threads>>>(timed(gpu, grid), sharers);
 }
+CUDA_LAUNCHER(shared_atomics, launch_shared_atomics);
 
-void launch_global_atomics(grid grid, uint32_t sharers, uint32_t *counters, uint32_t sets)
+static void launch_global_atomics(gpu *gpu, grid grid, uint32_t sharers, buffer counters,
+                                  uint32_t sets)
 {
-    global_atomics_kernel<<<grid.blocks, grid.threads>>>(grid, sharers, counters, sets);
+    global_atomics_kernel<<<grid.blocks, grid.threads>>>(timed(gpu, grid), sharers,
+                                                         pointer_to<uint32_t>(counters), sets);
 }
+CUDA_LAUNCHER(global_atomics, launch_global_atomics);
 
-void launch_barriers(grid grid)
+static void launch_barriers(gpu *gpu, grid grid)
 {
-    barrier_kernel<<<grid.blocks, grid.threads>>>(grid);
+    barrier_kernel<<<grid.blocks, grid.threads>>>(timed(gpu, grid));
 }
+CUDA_LAUNCHER(barriers, launch_barriers);
 
-void launch_pipe(grid grid, uint32_t bytes, uint32_t slots)
+static void launch_pipe(gpu *gpu, grid grid, uint32_t bytes, uint32_t slots)
 {
     with_constant<1, 2, 4, 8, 16>(bytes / (WARP_LANES * sizeof(uint4)), [&](auto vectors) {
-        pipe_kernel<vectors><<<grid.blocks, grid.threads>>>(grid, slots);
+        pipe_kernel<vectors><<<grid.blocks, grid.threads>>>(timed(gpu, grid), slots);
     });
 }
+CUDA_LAUNCHER(pipe, launch_pipe);

@@ -40,10 +40,12 @@ __global__ void transpose_kernel(uint32_t *__restrict__ to, const uint32_t *__re
     }
 }
 
-void launch_transpose(transpose method, uint32_t *to, const uint32_t *from, uint32_t side)
+static void launch_transpose(gpu * /*gpu*/, transpose method, buffer to, buffer from, uint32_t side)
 {
     dim3 blocks(blocks_for(side, TILE), blocks_for(side, TILE));
     with_constant<TRANSPOSE_NAIVE, TRANSPOSE_TILED, TRANSPOSE_PADDED>(method, [&](auto way) {
-        transpose_kernel<way><<<blocks, dim3(TILE, ROWS)>>>(to, from, side);
+        transpose_kernel<way><<<blocks, dim3(TILE, ROWS)>>>(pointer_to<uint32_t>(to),
+                                                            pointer_to<uint32_t>(from), side);
     });
 }
+CUDA_LAUNCHER(transpose, launch_transpose);

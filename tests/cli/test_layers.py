@@ -28,20 +28,32 @@ def test_includes_point_downwards(root, folder):
             assert ".." not in header, path
 
 
-@pytest.mark.parametrize("folder", ["reports", "plots", "harness", "bench"])
+@pytest.mark.parametrize("folder", MAY_INCLUDE)
 def test_only_cuda_folders_include_cuda(root, folder):
     for path in sources(root, folder):
-        if path.parent.name != "cuda":
-            assert not re.search(r'#\s*include\s*(<(cuda|cub/|nvml)|".*\.cuh")', path.read_text()), path
+        if path.parent not in [root / "kernels/cuda", root / "harness/backend/cuda"]:
+            assert not re.search(r'#\s*include\s*(<(cuda|cub/|nvml)|".*/cuda/)', path.read_text()), path
 
 
-def test_lower_layers_name_no_probe(root, memstrata):
+def test_cuda_registers_every_launcher_that_is_declared(root):
+    text = "".join(path.read_text() for path in sources(root, "kernels"))
+    declared = set(re.findall(r"typedef void (\w+)_launcher\(struct gpu", text))
+    assert declared and declared == set(re.findall(r"^CUDA_LAUNCHER\((\w+),", text, re.MULTILINE))
+
+
+def test_lower_layers_name_no_probe_and_no_finding(root, memstrata):
     probes = json.loads(memstrata("list", "--json").stdout)
-    findings = {finding["id"] for probe in probes for finding in probe["findings"]}
-    names = {probe["name"] for probe in probes} - findings
+    names = {probe["name"] for probe in probes}
+    names |= {finding["id"] for probe in probes for finding in probe["findings"]}
     for folder in ["kernels", "reports", "plots", "harness"]:
-        for path in sources(root, folder):
+        # upgrade.c gives the findings of old files what new ones say of themselves.
+        for path in set(sources(root, folder)) - {root / "reports/result/upgrade.c"}:
             assert not names & set(re.findall(r'"([\w.]+)"', path.read_text())), path
+
+
+def test_probes_leave_the_architecture_and_the_untyped_state_alone(root):
+    for path in sources(root, "bench"):
+        assert not re.search(r"->architecture\b|trial->state\b", path.read_text()), path
 
 
 def test_probes_neither_print_nor_exit(root):

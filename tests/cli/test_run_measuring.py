@@ -77,7 +77,7 @@ def test_a_probe_brings_the_one_that_it_needs(double):
 def test_a_probe_for_newer_gpus_is_skipped_with_its_reason(double):
     result = double.measure("basic.first", "special.newer")
     assert statuses(result) == ["ok", "skipped"]
-    assert result["findings"]["special.newer"]["reason"] == "it needs sm_90, and this GPU is sm_80"
+    assert result["findings"]["special.newer"]["reason"] == "it needs thread block clusters, which this GPU lacks"
 
 
 def test_a_point_is_the_same_alone_as_in_the_whole_run_and_follows_the_seed(double):

@@ -94,7 +94,7 @@ def test_a_run_that_skipped_everything_exits_3_and_replaces_no_result(double):
     earlier = double.output.read_bytes()
     done = double.run("special.newer", "-qo", double.output)
     assert done.returncode == 3
-    assert "nothing was measured: special.newer was skipped: it needs sm_90" in done.stderr
+    assert "nothing was measured: special.newer was skipped: it needs thread block clusters" in done.stderr
     assert "left as it was" in done.stderr
     assert (double.files(), double.output.read_bytes()) == (["out.json"], earlier)
 

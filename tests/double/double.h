@@ -1,10 +1,10 @@
-/* A stand-in for harness/backend/gpu.h and for NVML, which misbehaves on demand. It runs no kernel.
- * Each setting NAME is the environment variable DOUBLE_NAME:
- *   GPUS                how many there are (default: 1)
- *   FREE_BYTES          free device memory (default: 8 GiB)
- *   MAX_PINNED_BYTES    larger pinned allocations are refused
- *   MIG, INTEGRATED     1 for a slice, or for a GPU that shares the host's memory
- *   COHERENT            1 for a GPU whose host memory is not behind PCIe
+/* A back end and an NVML that need no GPU, and misbehave on demand.
+ * kernel. Each setting NAME is the environment variable DOUBLE_NAME: GPUS                how many
+ * there are (default: 1) FREE_BYTES          free device memory (default: 8 GiB) MAX_PINNED_BYTES
+ * larger pinned allocations are refused MIG, INTEGRATED     1 for a slice, or for a GPU that shares
+ * the host's memory COHERENT            1 for a GPU whose host memory is not behind PCIe NO_PCI 1
+ * for a device with no PCI address WARP_LANES          the lanes in a warp (default: 32)
+ *   BLOCK_THREADS       the threads in the largest block (default: 1024)
  *   MPS                 1 if the process is an MPS client
  *   CLOCKS              MHZ:MS,... the SM clock over the watched time, repeating; its peak is 1000
  *   GAPS, GAP_US        how often each watching kernel loses the SM, and for how long each time
@@ -18,16 +18,19 @@
  *   NVML_GPUS           how many GPUs NVML lists (default: GPUS)
  *   SICK                NVML's diagnosis: lost, reset, recovery, remap_pending or remap_failed
  *   SICK_GPU            the only GPU that it holds for
- *   SICK_AFTER          it holds from this reading of the throttle mask on, which follows each
- * probe THROTTLE            NVML's throttle mask THROTTLE_READS      how many readings show it
+ *   SICK_AFTER          the first reading of the throttle mask that it holds for; one per probe
+ *   THROTTLE            NVML's throttle mask
+ *   THROTTLE_READS      how many readings show it
  *   PROCESSES           NVML's count of processes
- *   MPS_CLIENTS         and of MPS clients
+ *   MPS_CLIENTS         NVML's count of MPS clients
  *   DISPLAY             1 if the GPU drives a display
  *   NEAR_CPUS           the CPUs nearest to the GPU, as 0,1,2
- *   NEAR_NODES          and the NUMA nodes
+ *   NEAR_NODES          the NUMA nodes nearest to it
  *   ECC_STEP            corrected errors between two readings
  * Like CUDA, it reads CUDA_LAUNCH_BLOCKING when it starts, which then slows all timed work. */
 #pragma once
+
+#include "kernels/api.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -49,6 +52,10 @@ static inline bool double_is(const char *variable, const char *word)
     const char *text = getenv(variable);
     return text && strcmp(text, word) == 0;
 }
+
+/* A self-timed kernel whose checksum is its number of warps, and one that the double lacks. */
+typedef void count_warps_launcher(struct gpu *gpu, struct grid grid);
+typedef void unwritten_launcher(struct gpu *gpu, struct grid grid);
 
 /* Makes the next call meet the fault, unless FAULT_CALL chooses one. */
 void double_meet_fault(void);

@@ -6,21 +6,26 @@
 #include <math.h>
 
 struct state {
-    uint32_t *device, *pinned;
+    struct buffer last_word, pinned;
     unsigned samples;
     bool disturbed;
 };
 
+PROBE_STATE(struct state)
+
 static bool prepare_buffers(struct trial *trial)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     size_t bytes = trial_value(trial, "size");
     trial_set_limit(trial, device_dram_limit(trial->device));
     trial_note(trial, "seed", trial->seed);
-    state->device = trial_memory(trial, MEMORY_DEVICE, bytes);
-    state->pinned = state->device ? trial_memory(trial, MEMORY_PINNED, sizeof(uint32_t)) : NULL;
-    return state->pinned &&
-           trial_copy(trial, state->device + bytes / 4 - 1, &trial->seed, sizeof trial->seed);
+    struct buffer device = trial_memory(trial, MEMORY_DEVICE, bytes);
+    if (!buffer_exists(device))
+        return false;
+    state->last_word = buffer_at(device, bytes - sizeof(uint32_t));
+    state->pinned = trial_memory(trial, MEMORY_PINNED, sizeof(uint32_t));
+    return buffer_exists(state->pinned) &&
+           trial_copy(trial, state->last_word, buffer_of_host(&trial->seed), sizeof trial->seed);
 }
 
 static bool sample_timed(struct trial *trial, struct sample *sample)
@@ -32,10 +37,10 @@ static bool sample_timed(struct trial *trial, struct sample *sample)
 
 static bool verify_last_word(struct trial *trial)
 {
-    const struct state *state = trial->state;
-    const uint32_t *last = state->device + trial_value(trial, "size") / 4 - 1;
-    return trial_copy(trial, state->pinned, last, sizeof *last) &&
-           trial_expect(trial, "the last word", *state->pinned, trial->seed);
+    const struct state *state = state_of(trial);
+    const uint32_t *word = state->pinned.host;
+    return trial_copy(trial, state->pinned, state->last_word, sizeof *word) &&
+           trial_expect(trial, "the last word", *word, trial->seed);
 }
 
 static bool prepare_faulty(struct trial *trial)
@@ -48,16 +53,15 @@ static bool prepare_faulty(struct trial *trial)
 #define TEXTS .version = 1, .summary = "A test", .method = "A formula.", .reading = "As is."
 
 /* `rate` GB/s, under a limit of 100. */
-#define BASIC_PROBE(id, sizes, prepare_hook)                                                    \
-    {                                                                                           \
-        .name = "basic." id, TEXTS,                                                             \
-        .parameters = {{"size", "B", "bytes", .scale = SCALE_LOG, .values = (sizes),            \
-                        .quick = "1K", .min = 4, .grain = 4},                                   \
-                       {"rate", .help = "GB/s", .values = "50"}},                               \
-        .metrics = {&metric_bandwidth},                                                         \
-        .findings = {{"basic." id "_bandwidth", "A bandwidth", .tolerance = {0.01, 0.02}}},     \
-        .state_bytes = sizeof(struct state), .prepare = (prepare_hook), .sample = sample_timed, \
-        .verify = verify_last_word                                                              \
+#define BASIC_PROBE(id, sizes, prepare_hook)                                                \
+    {                                                                                       \
+        .name = "basic." id, TEXTS,                                                         \
+        .parameters = {{"size", "B", "bytes", .scale = SCALE_LOG, .values = (sizes),        \
+                        .quick = "1K", .min = 4, .grain = 4},                               \
+                       {"rate", .help = "GB/s", .values = "50"}},                           \
+        .metrics = {&metric_bandwidth},                                                     \
+        .findings = {{"basic." id "_bandwidth", "A bandwidth", .tolerance = {0.01, 0.02}}}, \
+        .prepare = (prepare_hook), .sample = sample_timed, .verify = verify_last_word       \
     }
 
 static const struct probe first = BASIC_PROBE("first", "1K", prepare_buffers);
@@ -70,18 +74,17 @@ static bool take_cycles(struct sample *sample, double cycles)
     return true;
 }
 
-#define LATENCY_PROBE(id, ...)                                                 \
-    {                                                                          \
-        .name = "special." id, TEXTS, .metrics = {&metric_latency},            \
-        .findings = {{"special." id, "A latency", .tolerance = {0.01, 0.02}}}, \
-        .state_bytes = sizeof(struct state), __VA_ARGS__                       \
+#define LATENCY_PROBE(id, ...)                                                             \
+    {                                                                                      \
+        .name = "special." id, TEXTS, .metrics = {&metric_latency},                        \
+        .findings = {{"special." id, "A latency", .tolerance = {0.01, 0.02}}}, __VA_ARGS__ \
     }
 
 #define ONE_POINT .parameters = {{"x", .help = "unused", .values = "1"}}
 
 static bool sample_noisy(struct trial *trial, struct sample *sample)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     return take_cycles(sample, state->samples++ % 2 ? 100 : 200);
 }
 
@@ -90,7 +93,7 @@ static const struct probe noisy = LATENCY_PROBE("noisy", ONE_POINT, .sample = sa
 /* Best at shape 3. The first samples after each preparation flatter. */
 static bool sample_tuned(struct trial *trial, struct sample *sample)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     double distance = fabs((double)trial_value(trial, "shape") - 3);
     return take_cycles(sample, state->samples++ ? 10 + distance : 1);
 }
@@ -130,7 +133,7 @@ static const struct probe dependent =
     LATENCY_PROBE("dependent", ONE_POINT, .sample = sample_dependent, .needs = &first);
 
 static const struct probe newer =
-    LATENCY_PROBE("newer", ONE_POINT, .sample = sample_noisy, .architecture = 90);
+    LATENCY_PROBE("newer", ONE_POINT, .sample = sample_noisy, .capabilities = CAPABILITY_CLUSTERS);
 
 static bool sample_pinned(struct trial *trial, struct sample *sample)
 {
@@ -139,7 +142,7 @@ static bool sample_pinned(struct trial *trial, struct sample *sample)
 
 static bool prepare_pinned(struct trial *trial)
 {
-    return trial_memory(trial, MEMORY_PINNED, trial_value(trial, "pinned"));
+    return buffer_exists(trial_memory(trial, MEMORY_PINNED, trial_value(trial, "pinned")));
 }
 
 static const struct probe pinned = LATENCY_PROBE(
@@ -171,14 +174,13 @@ static const struct probe spread =
 static bool prepare_disturbed(struct trial *trial)
 {
     static unsigned tries;
-    ((struct state *)trial->state)->disturbed = tries++ == 0;
+    state_of(trial)->disturbed = tries++ == 0;
     return true;
 }
 
 static bool sample_disturbed(struct trial *trial, struct sample *sample)
 {
-    return ((struct state *)trial->state)->disturbed ? sample_noisy(trial, sample)
-                                                     : take_cycles(sample, 100);
+    return state_of(trial)->disturbed ? sample_noisy(trial, sample) : take_cycles(sample, 100);
 }
 
 static const struct probe disturbed =
@@ -209,6 +211,39 @@ static const struct probe clocked = {
     .adjust = adjust_clock,
     .sample = sample_clocked};
 
-const struct probe *const probes[] = {&first,   &faulty,     &last,      &noisy,  &tuned,
-                                      &step,    &calibrated, &dependent, &newer,  &pinned,
-                                      &checked, &disturbed,  &clocked,   &spread, NULL};
+enum { NEEDS_NOTHING, NEEDS_SHUFFLES, NEEDS_ASYNC_COPIES, NEEDS_IMAGES, NEEDS_KERNEL };
+
+/* One operation is one warp, so the most warps are the fastest. */
+static bool sample_launched(struct trial *trial, struct sample *sample)
+{
+    static const unsigned capabilities[NEEDS_KERNEL + 1] = {[NEEDS_SHUFFLES] = CAPABILITY_SHUFFLES,
+                                                            [NEEDS_ASYNC_COPIES] =
+                                                                CAPABILITY_ASYNC_COPIES,
+                                                            [NEEDS_IMAGES] = CAPABILITY_IMAGES};
+    uint32_t warps = trial_u32(trial, "warps") * trial_u32(trial, "factor");
+    if (!trial_needs(trial, capabilities[trial_value(trial, "need")]))
+        return false;
+    struct grid grid = trial_grid(trial, 1, warps * trial->device->warp_lanes);
+    if (trial_value(trial, "need") == NEEDS_KERNEL)
+        LAUNCH(trial, unwritten, grid);
+    LAUNCH(trial, count_warps, grid);
+    sample->operations = warps;
+    return trial_collect(trial, grid, warps, sample);
+}
+
+static const struct probe launched = LATENCY_PROBE(
+    "launched", .sample = sample_launched,
+    .parameters = {
+        {"warps", .help = "in the block", .values = "1,8,32", .min = 1, .max = 32},
+        {"factor", .help = "of the warps", .role = ROLE_TUNED, .values = "1", .min = 1, .max = 32},
+        {"need", .help = "what the point needs", .values = "nothing",
+         .choices = CHOICES("nothing", "shuffles", "async_copies", "images", "kernel")}});
+
+const struct probe *const *registry_probes(struct pool *pool)
+{
+    static const struct probe *const probes[] = {
+        &first, &faulty, &last,    &noisy,     &tuned,   &step,     &calibrated, &dependent,
+        &newer, &pinned, &checked, &disturbed, &clocked, &launched, &spread,     NULL};
+    (void)pool;
+    return probes;
+}

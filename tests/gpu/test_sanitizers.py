@@ -1,12 +1,14 @@
 """compute-sanitizer finds nothing in any kernel, at small sizes."""
 
+import json
 import re
 import shutil
+import subprocess
 
 import pytest
 from bands import value
 
-# Between them, these launch every kernel. Each is (patterns, settings).
+# These launch the variants of a kernel that the quick preset does not. Each is (patterns, settings).
 RUNS = {
     "on chip": (
         "register shared.latency shared.bandwidth shared.banks shared.conflicts shared.remote_* local "
@@ -26,6 +28,24 @@ RUNS = {
         "global.dram.size=1G threads=1024 vectors=4 kind=inclusive,exclusive"),
 }
 
+
+def listed(executable, *patterns):
+    return json.loads(subprocess.check_output([executable, "list", "--json", *patterns]))
+
+
+def the_rest(executable):
+    """A run of every probe that RUNS leaves out, each at its first point, so a new one needs no row."""
+    named = " ".join(patterns for patterns, _ in RUNS.values()).split()
+    covered = {probe["name"] for probe in listed(executable, *named)}
+    rest = [probe for probe in listed(executable) if probe["name"] not in covered]
+    settings = ["global.dram.size=1G", "global.dram.threads=1024", "global.dram.vectors=4"]
+    for probe in rest:
+        x = probe["parameters"][0]
+        first = re.split(r",|\.\.", x["quick"])[0]
+        settings.append(f"{probe['name']}.{x['name']}={first}")
+    return " ".join(["global.dram", *(probe["name"] for probe in rest)]), " ".join(settings)
+
+
 # racecheck looks only at shared memory, and takes minutes over huge grids that have none.
 WITHOUT_SHARED_MEMORY = ("stream_kernel", "access_kernel", "fill_kernel", "build_kernel")
 OPTIONS = {"memcheck": [],
@@ -33,11 +53,11 @@ OPTIONS = {"memcheck": [],
 
 
 @pytest.mark.parametrize("tool", OPTIONS)
-@pytest.mark.parametrize("name", RUNS)
-def test_clean(tool, name, measure, tmp_path):
+@pytest.mark.parametrize("name", [*RUNS, "the rest"])
+def test_clean(tool, name, executable, measure, tmp_path):
     if not shutil.which("compute-sanitizer"):
         pytest.skip("compute-sanitizer is not installed")
-    patterns, settings = RUNS[name]
+    patterns, settings = RUNS.get(name) or the_rest(executable)
     log = tmp_path / "log"
     # The sanitizer knows only whole allocations. With no arena, each buffer is one of its own.
     result = measure(*patterns.split(), "--preset", "quick", *(f"--set={s}" for s in settings.split()),
@@ -45,5 +65,7 @@ def test_clean(tool, name, measure, tmp_path):
                             "--target-processes", "all", "--log-file", log, *OPTIONS[tool]])
     # Instrumented loads are slow, which shows that the sanitizer did watch the worker process.
     assert name != "on chip" or value(result, "shared.latency") > 100
-    assert all(probe["status"] == "ok" for probe in result["probes"])
+    # One of the rest may need a finding that instrumented kernels do not give.
+    allowed = {"ok"} if name in RUNS else {"ok", "skipped"}
+    assert {probe["status"] for probe in result["probes"]} <= allowed
     assert re.search(r"SUMMARY: 0 (errors|hazards)", log.read_text()), log.read_text()[:4000]

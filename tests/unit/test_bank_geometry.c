@@ -1,5 +1,5 @@
 /* Banks and conflicts, on simulated shared memories and on the recorded runs. */
-#include "bench/probes/shared/banks_pattern.h"
+#include "bench/workloads/bank_sweep.h"
 #include "reports/analysis/bank_geometry.h"
 #include "tests/unit/curves.h"
 
@@ -42,7 +42,7 @@ static uint64_t strided_words(uint64_t lane, uint64_t stride)
 
 static double cost_by_distance(const void *memory, double distance)
 {
-    return cost_of(memory, banks_pattern_byte, distance);
+    return cost_of(memory, bank_sweep_byte, distance);
 }
 
 static double cost_of_two_bytes(const void *memory, double distance)

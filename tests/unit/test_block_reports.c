@@ -1,4 +1,4 @@
-#include "harness/measure/block_reports.h"
+#include "harness/backend/block_reports.h"
 #include "tests/unit/unit.h"
 
 #include <math.h>

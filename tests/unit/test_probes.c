@@ -1,5 +1,6 @@
 /* Every real probe's description is well formed. */
 #include "bench/probes/registry.h"
+#include "harness/backend/backend.h"
 #include "harness/probe/plan.h"
 #include "tests/unit/unit.h"
 
@@ -11,7 +12,9 @@
             fail_msg("%s, %s: not " #condition, (probe)->name, what); \
     } while (0)
 
-/* Users' scripts depend on these. */
+static const struct probe *const *probes;
+
+/* Users' scripts depend on these findings. */
 static const char *const contract[] = {"register.latency",
                                        "shared.latency",
                                        "shared.read_bandwidth",
@@ -77,6 +80,26 @@ TEST(names_are_unique_and_needs_come_earlier)
             need_is_met |= *earlier == (*probe)->needs;
         }
         REQUIRE(need_is_met, *probe, "needs");
+    }
+}
+
+TEST(the_probes_of_a_section_run_together)
+{
+    for (const struct probe *const *probe = probes + 1; *probe; probe++) {
+        const struct probe *before = probe[-1];
+        bool same_section = strcmp(before->section, (*probe)->section) == 0;
+        REQUIRE(before->order >= 1000, before, "order");
+        REQUIRE(same_section == (before->order / 1000 == (*probe)->order / 1000), *probe, "order");
+    }
+}
+
+/* Were their object files left out of the link, every point would be skipped. */
+TEST(every_back_end_has_its_launchers_linked_in)
+{
+    for (const struct backend *const *each = backends; *each; each++) {
+        assert_non_null(backend_find_launcher(*each, "fill"));
+        assert_non_null(backend_find_launcher(*each, "stream"));
+        assert_null(backend_find_launcher(*each, "no such kernel"));
     }
 }
 
@@ -175,8 +198,14 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_promised_findings_exist),
         cmocka_unit_test(names_are_unique_and_needs_come_earlier),
+        cmocka_unit_test(the_probes_of_a_section_run_together),
+        cmocka_unit_test(every_back_end_has_its_launchers_linked_in),
         cmocka_unit_test(descriptions_are_complete),
         cmocka_unit_test(every_preset_parses_and_has_every_findings_point),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    struct pool pool = {0};
+    probes = registry_probes(&pool);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    pool_free(&pool);
+    return failures;
 }

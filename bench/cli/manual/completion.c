@@ -27,7 +27,7 @@ static const char closing[] =
 static const char *probe_words(struct pool *pool)
 {
     struct text_list words = {0};
-    for (const struct probe *const *probe = probes; *probe; probe++)
+    for (const struct probe *const *probe = registry_probes(pool); *probe; probe++)
         text_list_add(&words, pool, "%s", (*probe)->name);
     return text_list_join(&words, pool, " ");
 }

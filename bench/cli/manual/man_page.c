@@ -60,7 +60,7 @@ void manual_write_man_page(FILE *out, struct pool *pool)
     for (const struct command *const *command = commands; *command; command++)
         write_command(out, *command, pool);
     fputs(".SH PROBES\n.B memstrata list\nshows each one's parameters.\n", out);
-    for (const struct probe *const *probe = probes; *probe; probe++)
+    for (const struct probe *const *probe = registry_probes(pool); *probe; probe++)
         fprintf(out, ".TP\n.B %s\n%s\n", (*probe)->name, roff(pool, (*probe)->summary));
     fputs(closing, out);
 }

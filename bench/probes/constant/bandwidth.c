@@ -9,20 +9,21 @@ static bool prepare(struct trial *trial)
     uint64_t bytes = trial_value(trial, "size");
     if (bytes > SYMBOL_BYTES)
         return trial_skip(trial, "constant memory holds %d bytes", SYMBOL_BYTES);
-    uint32_t *words = trial_memory(trial, MEMORY_PINNED, bytes);
+    struct buffer pinned = trial_memory(trial, MEMORY_PINNED, bytes);
+    uint32_t *words = pinned.host;
     if (!words)
         return false;
     for (uint32_t i = 0; i < bytes / 4; i++)
         words[i] = data_word(data_random(trial->seed), i);
-    copy_to_symbol(SYMBOL_CONSTANT, words, bytes);
+    LAUNCH(trial, copy_to_symbol, SYMBOL_CONSTANT, pinned, bytes);
     return true;
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
     uint32_t bytes = (uint32_t)round_down(trial_value(trial, "size"), ROUND_BYTES);
-    struct grid grid = trial_grid(trial, trial->device->sm_count, BLOCK_THREADS);
-    launch_constant_loads(grid, bytes);
+    struct grid grid = full_grid(trial);
+    LAUNCH(trial, constant_loads, grid, bytes);
     uint32_t thread_sum = data_ring_sum(data_random(trial->seed), bytes / 4, 0,
                                         (uint64_t)grid_rounds(grid) * ROUND_BYTES / 4);
     sample->bytes = grid_timed_thread_rounds(grid) * ROUND_BYTES;
@@ -33,6 +34,7 @@ const struct probe constant_bandwidth_probe = {
     .name = "constant.bandwidth",
     .version = 1,
     .section = SECTION_CONSTANT,
+    .order = 5040,
     .summary = "Constant memory bandwidth",
     .method = "All threads read a __constant__ array round and round with indexed 8-byte loads. "
               "The lanes of a warp share each address, and each counts the bytes that it receives.",

@@ -2,17 +2,25 @@
 #include "bench/workloads/geometry_findings.h"
 #include "bench/workloads/pointer_chase.h"
 
+PROBE_STATE(struct constant_chain)
+
 static bool prepare(struct trial *trial)
 {
     struct chain chain =
         chain_over(trial, trial_value(trial, "size"), trial_value(trial, "stride"));
-    return constant_chain_prepare(trial, chain, 1, 1);
+    return constant_chain_prepare(trial, state_of(trial), chain, 1, 1);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return constant_chain_sample(trial, state_of(trial), sample);
 }
 
 const struct probe constant_latency_probe = {
     .name = "constant.latency",
     .version = 2,
     .section = SECTION_CONSTANT,
+    .order = 5010,
     .summary = "Constant memory latency against footprint",
     .method = "One thread chases byte offsets through a shuffled chain in a __constant__ array, "
               "after one lap to warm it.",
@@ -39,8 +47,7 @@ const struct probe constant_latency_probe = {
                           .derive = derive_next_capacity)},
     .refine = true,
     .sampling = {.sample_seconds = 50e-6, .point_seconds = 3e-3},
-    .state_bytes = sizeof(struct constant_chain),
     .prepare = prepare,
-    .sample = constant_chain_sample,
+    .sample = sample,
     .annotate = annotate_edges,
 };

@@ -3,6 +3,8 @@
 #include "bench/workloads/pointer_chase.h"
 #include "reports/analysis/geometry.h"
 
+PROBE_STATE(struct constant_chain)
+
 static bool prepare(struct trial *trial)
 {
     double capacity;
@@ -10,7 +12,12 @@ static bool prepare(struct trial *trial)
         return false;
     struct chain chain = chain_over(trial, (uint64_t)(4 * capacity), trial_value(trial, "stride"));
     chain.in_order = true;
-    return constant_chain_prepare(trial, chain, 1, 1);
+    return constant_chain_prepare(trial, state_of(trial), chain, 1, 1);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return constant_chain_sample(trial, state_of(trial), sample);
 }
 
 static struct finding_value line(const struct analysis *analysis, const char *at)
@@ -22,6 +29,7 @@ const struct probe constant_line_probe = {
     .name = "constant.line",
     .version = 1,
     .section = SECTION_CONSTANT,
+    .order = 5020,
     .summary = "Line size of the constant cache",
     .method = "A chase in address order over four times the measured capacity. The first node in "
               "each line misses, and the others hit.",
@@ -33,7 +41,6 @@ const struct probe constant_line_probe = {
     .findings = {GRANULE_FINDING("constant.line", "Constant cache line", .derive = line)},
     .needs = &constant_latency_probe,
     .sampling = {.sample_seconds = 40e-6, .precision = 0.02},
-    .state_bytes = sizeof(struct constant_chain),
     .prepare = prepare,
-    .sample = constant_chain_sample,
+    .sample = sample,
 };

@@ -9,6 +9,8 @@ struct state {
     struct stream stream;      /* for large ones */
 };
 
+PROBE_STATE(struct state)
+
 /* With less than a tile for each SM, writers collide on lines, and the figure is no level's. */
 static bool writes_collide(double bytes, double sm_count)
 {
@@ -23,7 +25,7 @@ static uint64_t adjust(struct trial *trial, uint64_t bytes)
 
 static bool prepare(struct trial *trial)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     enum stream_op op = trial_u32(trial, "op");
     size_t bytes = trial_value(trial, "size");
     if (!adjust(trial, bytes))
@@ -35,21 +37,21 @@ static bool prepare(struct trial *trial)
 
     state->loop = resident_loop_for(trial, LEVEL_L1);
     struct ring_walk *walk = &state->loop.ring_walk;
-    while (walk->vectors > 1 && bytes % ring_walk_chunk_bytes(walk->vectors))
+    while (walk->vectors > 1 && bytes % resident_loop_chunk_bytes(trial, &state->loop))
         walk->vectors /= 2;
     return resident_loop_prepare(trial, &state->loop, bytes);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     return state->stream.bytes ? stream_sample(trial, &state->stream, sample)
-                               : resident_loop_sample(trial, sample);
+                               : resident_loop_sample(trial, &state->loop, sample);
 }
 
 static bool verify(struct trial *trial)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     return !state->stream.bytes || stream_verify(trial, &state->stream);
 }
 
@@ -74,6 +76,7 @@ const struct probe global_bandwidth_probe = {
     .name = "global.bandwidth",
     .version = 2,
     .section = SECTION_GLOBAL,
+    .order = 4040,
     .summary = "Bandwidth against working set",
     .method = "While the working set fits an SM's storage, every SM reads all of it through L1. "
               "For larger sets, and for writes, each block takes one tile in launch order, past "
@@ -89,7 +92,6 @@ const struct probe global_bandwidth_probe = {
     .metrics = {&metric_bandwidth},
     .sampling = {.sample_seconds = 250e-6, .precision = 0.01},
     .refine = true,
-    .state_bytes = sizeof(struct state),
     .adjust = adjust,
     .prepare = prepare,
     .sample = sample,

@@ -1,18 +1,27 @@
 #include "bench/workloads/geometry_findings.h"
 #include "bench/workloads/pointer_chase.h"
 
+PROBE_STATE(struct pointer_chase)
+
 static bool prepare(struct trial *trial)
 {
-    struct pointer_chase *pointer_chase = trial->state;
-    bool prepared = pointer_chase_prepare_warm(trial, CHASE_CACHED, 0, trial_value(trial, "size"));
+    struct pointer_chase *pointer_chase = state_of(trial);
+    bool prepared = pointer_chase_prepare_warm(trial, pointer_chase, CHASE_CACHED, 0,
+                                               trial_value(trial, "size"));
     pointer_chase->chase.carveout_percent = (int)trial_value(trial, "carveout");
     return prepared;
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return pointer_chase_sample(trial, state_of(trial), sample);
 }
 
 const struct probe global_carveout_probe = {
     .name = "global.carveout",
     .version = 2,
     .section = SECTION_GLOBAL,
+    .order = 4100,
     .summary = "How L1 shrinks with the shared memory carve-out",
     .method = "The pointer chase of global.latency, with the kernel's preferred carve-out set to a "
               "percentage of the most shared memory. The driver rounds that up to a size that the "
@@ -32,8 +41,8 @@ const struct probe global_carveout_probe = {
                                   "A kernel that takes all the shared memory leaves {} of L1.",
                                   .at = "carveout=100", .derive = derive_capacity)},
     .refine = true,
+    .capabilities = CAPABILITY_CARVEOUT,
     .sampling = {.sample_seconds = 40e-6, .precision = 0.03, .point_seconds = 2e-3},
-    .state_bytes = sizeof(struct pointer_chase),
     .prepare = prepare,
-    .sample = pointer_chase_sample,
+    .sample = sample,
 };

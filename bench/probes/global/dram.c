@@ -1,6 +1,8 @@
-#include "bench/cuda/persistence.h"
+#include "bench/workloads/persistence.h"
 #include "bench/workloads/stream.h"
 #include "reports/base/units.h"
+
+PROBE_STATE(struct stream)
 
 enum { EVICT_NORMALLY, EVICT_LOADS_LAST };
 
@@ -20,20 +22,27 @@ static bool prepare(struct trial *trial)
                           units_format((double)least, "B").text);
     persistence_clear_afterwards(trial);
     trial_note(trial, "footprint_bytes", (double)bytes);
-    return stream_prepare(trial, trial->state, trial_u32(trial, "op"), bytes, MEMORY_DEVICE);
+    return stream_prepare(trial, state_of(trial), trial_u32(trial, "op"), bytes, MEMORY_DEVICE);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    ((struct stream *)trial->state)->keep_loads =
-        trial_value(trial, "eviction") == EVICT_LOADS_LAST;
-    return stream_sample_shaped(trial, sample);
+    struct stream *stream = state_of(trial);
+    stream_choose_shape(trial, stream);
+    stream->keep_loads = trial_value(trial, "eviction") == EVICT_LOADS_LAST;
+    return stream_sample(trial, stream, sample);
+}
+
+static bool verify(struct trial *trial)
+{
+    return stream_verify(trial, state_of(trial));
 }
 
 const struct probe global_dram_probe = {
     .name = "global.dram",
     .version = 1,
     .section = SECTION_GLOBAL,
+    .order = 4070,
     .summary = "DRAM bandwidth",
     .method = "Blocks stream once over arrays of pseudo-random data, at least eight times L2, one "
               "tile each, with 16-byte accesses. A short search picks the tile's shape, which is "
@@ -67,8 +76,7 @@ const struct probe global_dram_probe = {
                   .at = "memory_bytes", .derive = derive_reported, .unit = "B",
                   .source = SOURCE_REPORTED, .level = IN_DRAM, .role = FINDING_CAPACITY}},
     .sampling = {.sample_seconds = 0.8e-3, .precision = 0.002, .point_seconds = 0.03},
-    .state_bytes = sizeof(struct stream),
     .prepare = prepare,
     .sample = sample,
-    .verify = stream_verify_state,
+    .verify = verify,
 };

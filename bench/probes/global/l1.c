@@ -1,19 +1,27 @@
 #include "bench/workloads/resident_loop.h"
 
+PROBE_STATE(struct resident_loop)
+
 static bool prepare(struct trial *trial)
 {
-    struct resident_loop *loop = trial->state;
+    struct resident_loop *loop = state_of(trial);
     *loop = resident_loop_for(trial, LEVEL_L1);
-    loop->threads = trial_u32(trial, "warps") * WARP_LANES;
+    loop->threads = threads_of_warps(trial);
     loop->ring_walk.vectors = 8;
-    trial_set_limit_per_cycle(trial, l1_bytes_per_cycle(trial));
+    trial_set_limit_per_cycle(trial, trial->device->l1_bytes_per_cycle);
     return resident_loop_prepare(trial, loop, level_footprint(trial, LEVEL_L1));
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return resident_loop_sample(trial, state_of(trial), sample);
 }
 
 const struct probe global_l1_probe = {
     .name = "global.l1",
     .version = 1,
     .section = SECTION_GLOBAL,
+    .order = 4050,
     .summary = "L1 read bandwidth",
     .method = "Every SM reads the same 16 KiB round and round with 16-byte loads, eight in flight "
               "in each thread.",
@@ -28,7 +36,6 @@ const struct probe global_l1_probe = {
                  {"l1.read_per_clock", "L1 read, per cycle and SM", .tolerance = TOLERANCE_ON_CHIP,
                   .at = "warps=32"}},
     .sampling = {.sample_seconds = 1e-3},
-    .state_bytes = sizeof(struct resident_loop),
     .prepare = prepare,
-    .sample = resident_loop_sample,
+    .sample = sample,
 };

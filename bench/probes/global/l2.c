@@ -1,10 +1,24 @@
 #include "bench/workloads/resident_loop.h"
 #include "bench/workloads/stream.h"
 
+PROBE_STATE(struct stream)
+
 static bool prepare(struct trial *trial)
 {
-    return stream_prepare(trial, trial->state, trial_u32(trial, "op"),
+    return stream_prepare(trial, state_of(trial), trial_u32(trial, "op"),
                           level_footprint(trial, LEVEL_L2), MEMORY_DEVICE);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    struct stream *stream = state_of(trial);
+    stream_choose_shape(trial, stream);
+    return stream_sample(trial, stream, sample);
+}
+
+static bool verify(struct trial *trial)
+{
+    return stream_verify(trial, state_of(trial));
 }
 
 /* 0.1.0 stored a limit that the hardware does not have. */
@@ -18,6 +32,7 @@ const struct probe global_l2_probe = {
     .name = "global.l2",
     .version = 1,
     .section = SECTION_GLOBAL,
+    .order = 4060,
     .summary = "L2 bandwidth",
     .method =
         "Blocks stream again and again over a third of L2, one tile each, with 16-byte accesses "
@@ -34,9 +49,8 @@ const struct probe global_l2_probe = {
                  {"l2.write_bandwidth", "L2 write bandwidth", .tolerance = TOLERANCE_BANDWIDTH,
                   .at = "op=write", .level = IN_L2, .role = FINDING_WRITE_BANDWIDTH}},
     .sampling = {.sample_seconds = 0.8e-3, .precision = 0.002, .point_seconds = 0.03},
-    .state_bytes = sizeof(struct stream),
     .prepare = prepare,
-    .sample = stream_sample_shaped,
-    .verify = stream_verify_state,
+    .sample = sample,
+    .verify = verify,
     .correct = correct,
 };

@@ -1,9 +1,11 @@
-#include "bench/probes/global/latency_sweep.h"
 #include "bench/workloads/geometry_findings.h"
+#include "bench/workloads/latency_sweep.h"
 #include "bench/workloads/pointer_chase.h"
 #include "reports/analysis/hierarchy.h"
 #include "reports/base/units.h"
 #include "reports/result/known_levels.h"
+
+PROBE_STATE(struct pointer_chase)
 
 enum { L1, L2, L3, L4 };
 
@@ -13,7 +15,12 @@ static bool prepare(struct trial *trial)
     if (!trial_is_set(trial, "size") && bytes >= latency_sweep_end_bytes(trial->device))
         return trial_clip(trial);
     /* Always the same SM, and so the same side of a split L2. */
-    return pointer_chase_prepare_warm(trial, CHASE_CACHED, 0, bytes);
+    return pointer_chase_prepare_warm(trial, state_of(trial), CHASE_CACHED, 0, bytes);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return pointer_chase_sample(trial, state_of(trial), sample);
 }
 
 static struct hierarchy hierarchy_of(const struct analysis *analysis, const char *at)
@@ -80,6 +87,7 @@ const struct probe global_latency_probe = {
     .name = "global.latency",
     .version = 2,
     .section = SECTION_GLOBAL,
+    .order = 4030,
     .summary = "Load latency against working set",
     .method = "One thread chases pointers through a shuffled chain with one node in every 128 "
               "bytes, after its block has warmed the caches in chain order. L1 has its largest "
@@ -114,8 +122,7 @@ const struct probe global_latency_probe = {
     .needs = &global_levels_probe,
     .refine = true,
     .sampling = {.sample_seconds = 100e-6, .precision = 0.015, .point_seconds = 4e-3},
-    .state_bytes = sizeof(struct pointer_chase),
     .prepare = prepare,
-    .sample = pointer_chase_sample,
+    .sample = sample,
     .annotate = annotate,
 };

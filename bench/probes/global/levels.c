@@ -1,13 +1,21 @@
 #include "bench/workloads/pointer_chase.h"
 #include "bench/workloads/resident_loop.h"
 
+PROBE_STATE(struct pointer_chase)
+
 static bool prepare(struct trial *trial)
 {
     enum level level = trial_u32(trial, "level");
     if (level == LEVEL_DRAM)
-        return pointer_chase_prepare_cold(trial, CHASE_EVERY_SM);
-    return pointer_chase_prepare_warm(trial, level == LEVEL_L1 ? CHASE_CACHED : CHASE_PAST_L1,
+        return pointer_chase_prepare_cold(trial, state_of(trial), CHASE_EVERY_SM);
+    return pointer_chase_prepare_warm(trial, state_of(trial),
+                                      level == LEVEL_L1 ? CHASE_CACHED : CHASE_PAST_L1,
                                       CHASE_EVERY_SM, level_footprint(trial, level) / 2);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return pointer_chase_sample(trial, state_of(trial), sample);
 }
 
 /* On a split L2, a line that is read again and again is served by the SM's own side. */
@@ -23,6 +31,7 @@ const struct probe global_levels_probe = {
     .name = "global.levels",
     .version = 1,
     .section = SECTION_GLOBAL,
+    .order = 4020,
     .summary = "Latency of L1, L2 and DRAM",
     .method = "One thread on every SM chases pointers through a shuffled chain with one node in "
               "every 128 bytes. The chain fits L1, fits L2 and bypasses L1, or is four times L2 "
@@ -43,7 +52,6 @@ const struct probe global_levels_probe = {
                   .at = "level=dram", .level = IN_DRAM, .role = FINDING_LATENCY}},
     .needs = &global_sides_probe,
     .sampling = {.sample_seconds = 300e-6, .precision = 0.002},
-    .state_bytes = sizeof(struct pointer_chase),
     .prepare = prepare,
-    .sample = pointer_chase_sample,
+    .sample = sample,
 };

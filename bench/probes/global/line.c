@@ -1,6 +1,8 @@
 #include "bench/workloads/geometry_findings.h"
 #include "bench/workloads/pointer_chase.h"
 
+PROBE_STATE(struct pointer_chase)
+
 enum { CACHE_L1, CACHE_L2 };
 
 static bool prepare(struct trial *trial)
@@ -14,16 +16,25 @@ static bool prepare(struct trial *trial)
     struct chain chain = chain_over(trial, (uint64_t)(LINE_FOOTPRINT_FACTOR * capacity),
                                     trial_value(trial, "stride"));
     chain.in_order = true;
-    /* Or a power-of-two stride would leave whole sets of the cache unused. */
+    /* Without jitter, a power-of-two stride would leave whole sets of the cache unused. */
     chain.jitter_bytes = sizeof(uint64_t);
-    return pointer_chase_build(trial, l1 ? CHASE_CACHED : CHASE_PAST_L1, 0, chain, MEMORY_DEVICE) &&
-           pointer_chase_keep_warm(trial);
+    if (!pointer_chase_build(trial, state_of(trial), l1 ? CHASE_CACHED : CHASE_PAST_L1, 0, chain,
+                             MEMORY_DEVICE))
+        return false;
+    pointer_chase_keep_warm(trial, state_of(trial));
+    return true;
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return pointer_chase_sample(trial, state_of(trial), sample);
 }
 
 const struct probe global_line_probe = {
     .name = "global.line",
     .version = 1,
     .section = SECTION_GLOBAL,
+    .order = 4080,
     .summary = "Line size of L1 and L2",
     .method = "A chase in address order over one and a half times the measured capacity, with one "
               "node at a random place in each stride. Up to the line size, every line is touched "
@@ -38,7 +49,6 @@ const struct probe global_line_probe = {
                  GRANULE_FINDING("l2.line", "L2 line", .at = "cache=l2", .derive = derive_line)},
     .needs = &global_latency_probe,
     .sampling = {.sample_seconds = 60e-6, .precision = 0.04, .point_seconds = 3e-3},
-    .state_bytes = sizeof(struct pointer_chase),
     .prepare = prepare,
-    .sample = pointer_chase_sample,
+    .sample = sample,
 };

@@ -11,51 +11,56 @@ struct state {
     size_t part_bytes;
 };
 
-/* Few enough that the sweep resolves the knee on a card with slow memory too. */
-static uint32_t vectors_for(double dram_bandwidth, unsigned loading_sms)
+PROBE_STATE(struct state)
+
+/* The loads in flight in a thread: few enough that the sweep resolves the knee on a card with slow
+ * memory too. */
+static uint32_t vectors_for(const struct trial *trial, double dram_bandwidth, unsigned loading_sms)
 {
-    double wanted = dram_bandwidth * queued_seconds / loading_sms / (BLOCK_THREADS * 16);
+    double wanted =
+        dram_bandwidth * queued_seconds / loading_sms / (trial->device->block_threads * 16);
     return (uint32_t)smaller(power_of_two_from((uint64_t)ceil(wanted)), 8);
 }
 
 static bool prepare(struct trial *trial)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     struct chase_load *load = &state->load;
     unsigned loading_sms = trial->device->sm_count - 1;
     double dram_bandwidth;
     if (loading_sms == 0)
         return trial_skip(trial, "it needs two SMs");
-    if (!trial_finding(trial, "dram.read_bandwidth", &dram_bandwidth))
+    if (!trial_needs_threads(trial, threads_of_warps(trial)) ||
+        !trial_finding(trial, "dram.read_bandwidth", &dram_bandwidth))
         return false;
     size_t bytes = device_dram_footprint(trial->device);
-    *load =
-        (struct chase_load){.buffer = trial_memory(trial, MEMORY_DEVICE, bytes),
-                            .data = data_random(trial->seed),
-                            .mismatches = mismatches_new(trial),
-                            .warps = trial_u32(trial, "warps"),
-                            .vectors = vectors_for(dram_bandwidth, loading_sms),
-                            .traffic = trial_memory(trial, MEMORY_DEVICE, sizeof *load->traffic)};
-    if (!load->buffer || !load->mismatches || !load->traffic)
+    *load = (struct chase_load){.data = data_random(trial->seed),
+                                .warps = trial_u32(trial, "warps"),
+                                .vectors = vectors_for(trial, dram_bandwidth, loading_sms)};
+    load->buffer = trial_memory(trial, MEMORY_DEVICE, bytes);
+    load->mismatches = mismatches_new(trial);
+    load->traffic = trial_memory(trial, MEMORY_DEVICE, sizeof(struct chase_traffic));
+    if (!buffer_exists(load->buffer) || !buffer_exists(load->mismatches) ||
+        !buffer_exists(load->traffic))
         return false;
-    state->part_bytes = (size_t)loading_sms * load->warps * load->vectors * WARP_LANES * 16;
+    state->part_bytes = (size_t)loading_sms * threads_of_warps(trial) * load->vectors * 16;
     load->parts = load->warps ? (uint32_t)(bytes / state->part_bytes) : 1;
-    launch_fill(load->buffer, bytes, load->data);
+    LAUNCH(trial, fill, load->buffer, bytes, load->data);
     trial_note(trial, "loads", load->vectors);
     trial_set_limit(trial, device_dram_limit(trial->device));
-    return pointer_chase_prepare_cold(trial, 0);
+    return pointer_chase_prepare_cold(trial, &state->pointer_chase, 0);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     struct chase_load *load = &state->load;
-    struct grid grid = trial_grid(trial, trial->device->sm_count, BLOCK_THREADS);
+    struct grid grid = full_grid(trial);
     struct chase_traffic traffic;
-    launch_fill(load->traffic, sizeof traffic, (struct data){0});
-    launch_loaded_chase(grid, &state->pointer_chase.chase, load);
-    if (!pointer_chase_collect(trial, grid, sample) ||
-        !trial_copy(trial, &traffic, load->traffic, sizeof traffic))
+    LAUNCH(trial, fill, load->traffic, sizeof traffic, (struct data){0});
+    LAUNCH(trial, loaded_chase, grid, &state->pointer_chase.chase, load);
+    if (!pointer_chase_collect(trial, &state->pointer_chase, grid, sample) ||
+        !trial_copy(trial, buffer_of_host(&traffic), load->traffic, sizeof traffic))
         return false;
     /* The next sample goes on from here, so that it finds nothing of this one in L2. */
     load->first_part = (load->first_part + traffic.most_rounds) % load->parts;
@@ -67,8 +72,9 @@ static bool sample(struct trial *trial, struct sample *sample)
 
 static bool verify(struct trial *trial)
 {
-    struct state *state = trial->state;
-    char *next_read = (char *)state->load.buffer + state->load.first_part * state->part_bytes;
+    struct state *state = state_of(trial);
+    struct buffer next_read =
+        buffer_at(state->load.buffer, state->load.first_part * state->part_bytes);
     return state->load.warps == 0 ||
            (mismatches_plant(trial, next_read) && sample(trial, &(struct sample){0}) &&
             mismatches_expect_one(trial, state->load.mismatches));
@@ -99,6 +105,7 @@ const struct probe global_loaded_latency_probe = {
     .name = "global.loaded_latency",
     .version = 2,
     .section = SECTION_GLOBAL,
+    .order = 4150,
     .summary = "DRAM latency against bandwidth",
     .method = "One SM chases pointers through DRAM while more and more warps on all the others "
               "stream from it, and check what they read.",
@@ -117,8 +124,8 @@ const struct probe global_loaded_latency_probe = {
                   .better = BETTER_LOWER, .source = SOURCE_INFERRED, .bracket = true,
                   .role = FINDING_LATENCY}},
     .needs = &global_dram_probe,
+    .capabilities = CAPABILITY_CYCLE_COUNTER,
     .sampling = {.sample_seconds = 200e-6, .precision = 0.03, .point_seconds = 5e-3},
-    .state_bytes = sizeof(struct state),
     .prepare = prepare,
     .sample = sample,
     .verify = verify,

@@ -1,19 +1,29 @@
 #include "bench/workloads/resident_loop.h"
 
+PROBE_STATE(struct resident_loop)
+
 static bool prepare(struct trial *trial)
 {
-    struct resident_loop *loop = trial->state;
-    uint32_t threads = trial_u32(trial, "warps") * WARP_LANES;
-    uint32_t blocks_per_sm = (threads + BLOCK_THREADS - 1) / BLOCK_THREADS;
+    struct resident_loop *loop = state_of(trial);
+    uint32_t threads = threads_of_warps(trial);
+    uint32_t most_threads = trial->device->block_threads;
+    uint32_t blocks_per_sm = (threads + most_threads - 1) / most_threads;
     *loop = resident_loop_for(trial, LEVEL_DRAM);
     loop->blocks *= blocks_per_sm;
     loop->threads = threads / blocks_per_sm;
     loop->ring_walk.vectors = trial_u32(trial, "loads");
-    if (loop->threads % WARP_LANES)
-        return trial_skip(trial, "more than 32 warps must split evenly into two blocks");
-    if (ring_walk_blocks_per_sm(&loop->ring_walk, loop->threads) < blocks_per_sm)
+    if (trial_u32(trial, "warps") % blocks_per_sm)
+        return trial_skip(trial, "these warps do not split evenly into %u blocks", blocks_per_sm);
+    uint32_t resident_blocks = 0;
+    LAUNCH(trial, ring_walk_blocks_per_sm, &loop->ring_walk, loop->threads, &resident_blocks);
+    if (resident_blocks < blocks_per_sm || loop->blocks > MAX_TIMED_BLOCKS)
         return trial_clip(trial);
     return resident_loop_prepare(trial, loop, level_footprint(trial, LEVEL_DRAM));
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return resident_loop_sample(trial, state_of(trial), sample);
 }
 
 static struct finding_value bytes_in_flight(const struct analysis *analysis, const char *at)
@@ -21,16 +31,18 @@ static struct finding_value bytes_in_flight(const struct analysis *analysis, con
     struct finding_value peak = analysis_earlier(analysis, "dram.read_bandwidth");
     if (peak.reason)
         return peak;
-    struct finding_value reading = finding_value_inferred(
+    struct finding_value found = finding_value_inferred(
         curve_reaches(analysis_curve(analysis, at), 0.9 * peak.estimate.value));
-    reading.estimate = estimate_scaled(reading.estimate, (double)ring_walk_chunk_bytes(2));
-    return reading;
+    size_t warp_bytes = ring_walk_chunk_bytes(2, analysis_warp_lanes(analysis));
+    found.estimate = estimate_scaled(found.estimate, (double)warp_bytes);
+    return found;
 }
 
 const struct probe global_occupancy_probe = {
     .name = "global.occupancy",
     .version = 1,
     .section = SECTION_GLOBAL,
+    .order = 4140,
     .summary = "Latency hiding: bandwidth against warps and loads in flight",
     .method = "Resident warps on every SM read DRAM. Each thread issues its 16-byte loads, and "
               "waits for all of them before it issues more.",
@@ -48,7 +60,6 @@ const struct probe global_occupancy_probe = {
                   .better = BETTER_LOWER, .source = SOURCE_INFERRED, .bracket = true}},
     .needs = &global_dram_probe,
     .sampling = {.sample_seconds = 150e-6, .precision = 0.01, .point_seconds = 4e-3},
-    .state_bytes = sizeof(struct resident_loop),
     .prepare = prepare,
-    .sample = resident_loop_sample,
+    .sample = sample,
 };

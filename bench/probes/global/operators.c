@@ -1,8 +1,10 @@
 #include "bench/workloads/resident_loop.h"
 
+PROBE_STATE(struct resident_loop)
+
 static bool prepare(struct trial *trial)
 {
-    struct resident_loop *loop = trial->state;
+    struct resident_loop *loop = state_of(trial);
     enum level level = trial_u32(trial, "level");
     *loop = resident_loop_for(trial, level);
     loop->ring_walk.access = trial_u32(trial, "operator");
@@ -10,10 +12,16 @@ static bool prepare(struct trial *trial)
     return resident_loop_prepare(trial, loop, level_footprint(trial, level));
 }
 
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return resident_loop_sample(trial, state_of(trial), sample);
+}
+
 const struct probe global_operators_probe = {
     .name = "global.operators",
     .version = 1,
     .section = SECTION_GLOBAL,
+    .order = 4200,
     .summary = "Cache operators",
     .method = "Every SM reads a buffer that fits one level, with 16-byte loads that carry one of "
               "PTX's cache operators.",
@@ -31,8 +39,8 @@ const struct probe global_operators_probe = {
                   "Loads that bypass L1 (.cg) read a small table {} as slowly.",
                   TOLERANCE_NOT_JUDGED, "operator=ca level=l1", "operator=cg level=l1",
                   .better = BETTER_LOWER}},
+    .capabilities = CAPABILITY_CACHE_OPERATORS,
     .sampling = {.sample_seconds = 200e-6, .precision = 0.01, .point_seconds = 5e-3},
-    .state_bytes = sizeof(struct resident_loop),
     .prepare = prepare,
-    .sample = resident_loop_sample,
+    .sample = sample,
 };

@@ -1,4 +1,4 @@
-#include "bench/cuda/persistence.h"
+#include "bench/workloads/persistence.h"
 #include "bench/workloads/pointer_chase.h"
 #include "bench/workloads/stream.h"
 
@@ -9,13 +9,15 @@ struct state {
     struct stream traffic;
 };
 
+PROBE_STATE(struct state)
+
 static bool prepare(struct trial *trial)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     size_t hot_bytes = trial->device->persisting_l2_bytes / 8;
     if (hot_bytes == 0)
         return trial_skip(trial, "this GPU sets no part of L2 aside, as under MIG");
-    if (!pointer_chase_prepare_warm(trial, CHASE_PAST_L1, 0, hot_bytes) ||
+    if (!pointer_chase_prepare_warm(trial, &state->pointer_chase, CHASE_PAST_L1, 0, hot_bytes) ||
         !stream_prepare(trial, &state->traffic, STREAM_READ, trial_value(trial, "traffic"),
                         MEMORY_DEVICE))
         return false;
@@ -26,18 +28,20 @@ static bool prepare(struct trial *trial)
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     struct sample warming = {0};
-    if (!pointer_chase_keep_warm(trial) || !pointer_chase_sample(trial, &warming))
+    pointer_chase_keep_warm(trial, &state->pointer_chase);
+    if (!pointer_chase_sample(trial, &state->pointer_chase, &warming))
         return false;
-    launch_stream(&state->traffic);
-    return pointer_chase_sample(trial, sample);
+    stream_launch(trial, &state->traffic);
+    return pointer_chase_sample(trial, &state->pointer_chase, sample);
 }
 
 const struct probe global_persistence_probe = {
     .name = "global.persistence",
     .version = 1,
     .section = SECTION_GLOBAL,
+    .order = 4210,
     .summary = "L2 persistence",
     .method = "A small hot buffer is read, other data is streamed through L2, and the hot buffer "
               "is chased. An access policy window marks it as persisting, or does not. The "
@@ -54,9 +58,8 @@ const struct probe global_persistence_probe = {
     .findings = {{"l2.persistence_gain", "L2 persistence, speed-up",
                   "After heavy streaming, a persisting buffer answers {} as fast as a normal one.",
                   TOLERANCE_LOOSE, "policy=normal traffic=512M", "policy=persisting traffic=512M"}},
-    .architecture = 80,
+    .capabilities = CAPABILITY_L2_PERSISTENCE | CAPABILITY_CACHE_OPERATORS,
     .sampling = {.precision = 0.03, .point_seconds = 4e-3},
-    .state_bytes = sizeof(struct state),
     .prepare = prepare,
     .sample = sample,
 };

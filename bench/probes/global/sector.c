@@ -1,6 +1,8 @@
 #include "bench/workloads/geometry_findings.h"
 #include "bench/workloads/pointer_chase.h"
 
+PROBE_STATE(struct pointer_chase)
+
 enum { L1_LOAD, L2_LOAD, L2_STORE };
 
 /* So few nodes in a sample that any L1 holds them, and enough for all samples to get new ones. */
@@ -8,27 +10,35 @@ enum { ITERATIONS = 4, NODES = 1 << 14, CELL_BYTES = 512 };
 
 static bool prepare(struct trial *trial)
 {
-    struct pointer_chase *pointer_chase = trial->state;
+    struct pointer_chase *pointer_chase = state_of(trial);
     uint64_t touch = trial_value(trial, "touch");
+    if (touch != L1_LOAD && !trial_needs(trial, CAPABILITY_CACHE_OPERATORS))
+        return false;
     uint32_t span = trial_u32(trial, "span");
     struct chain chain = chain_over(trial, (uint64_t)NODES * CELL_BYTES, CELL_BYTES);
     chain.offset_bytes = touch == L2_STORE ? 0 : span;
-    if (!pointer_chase_build(trial, touch == L1_LOAD ? CHASE_CACHED : CHASE_PAST_L1, 0, chain,
-                             MEMORY_DEVICE))
+    if (!pointer_chase_build(trial, pointer_chase, touch == L1_LOAD ? CHASE_CACHED : CHASE_PAST_L1,
+                             0, chain, MEMORY_DEVICE))
         return false;
     pointer_chase->iterations = ITERATIONS;
     pointer_chase->chase.warming =
         (struct chase_warming){.count = (ITERATIONS + 1) * CHASE_ROUND_HOPS,
-                               .lanes = BLOCK_THREADS,
+                               .lanes = trial->device->block_threads,
                                .back_bytes = chain.offset_bytes,
                                .store_bytes = touch == L2_STORE ? span : 0};
     return pointer_chase_evict(trial);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return pointer_chase_sample(trial, state_of(trial), sample);
 }
 
 const struct probe global_sector_probe = {
     .name = "global.sector",
     .version = 1,
     .section = SECTION_GLOBAL,
+    .order = 4090,
     .summary = "Sector size of L1 and L2",
     .method = "Nodes that no cache holds are touched once and then chased. After a load that lies "
               "a span before it, a node hits only if the same fetch brought it in. After a store "
@@ -53,7 +63,6 @@ const struct probe global_sector_probe = {
                                  "A miss in L2 fetches {} from DRAM.", .at = "touch=l2_load",
                                  .derive = derive_sector)},
     .sampling = {.precision = 0.05, .point_seconds = 2e-3},
-    .state_bytes = sizeof(struct pointer_chase),
     .prepare = prepare,
-    .sample = pointer_chase_sample,
+    .sample = sample,
 };

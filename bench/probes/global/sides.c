@@ -12,11 +12,11 @@ enum { HIT, MISS };
  * of an SM's lines that has either home. */
 enum { LINE_SPACING_BYTES = 512, ITERATIONS = 3, HOPS = (ITERATIONS + 1) * SIDE_ROUND_HOPS };
 
-/* The tables that the kernels read. `next` and `homes` have an entry for each line. */
+/* The tables that the kernels read, in one allocation. */
 struct routes {
-    struct side_of_sm *sms;
-    uint32_t *next;
-    uint8_t *homes;
+    struct buffer sms;   /* a struct side_of_sm for each SM id */
+    struct buffer next;  /* a uint32_t for each line */
+    struct buffer homes; /* a uint8_t for each line */
 };
 
 struct state {
@@ -26,19 +26,20 @@ struct state {
     uint32_t ends; /* the sum of the offsets at which the chases end */
 };
 
+PROBE_STATE(struct state)
+
 static size_t routes_bytes(size_t lines)
 {
     return MAX_SMS * sizeof(struct side_of_sm) + lines * (sizeof(uint32_t) + sizeof(uint8_t));
 }
 
-static struct routes routes_in(void *memory, size_t lines)
+static struct routes routes_in(struct buffer memory, size_t lines)
 {
-    struct side_of_sm *sms = memory;
-    uint32_t *next = (uint32_t *)(sms + MAX_SMS);
-    return (struct routes){sms, next, (uint8_t *)(next + lines)};
+    struct buffer next = buffer_at(memory, MAX_SMS * sizeof(struct side_of_sm));
+    return (struct routes){memory, next, buffer_at(next, lines * sizeof(uint32_t))};
 }
 
-/* NULL if the point has ended. */
+/* Times atomics on the lines from every SM. Returns NULL if the point has ended. */
 static const struct side_times *time_lines(struct trial *trial, struct side_lines *lines)
 {
     unsigned sms = trial->device->sm_count;
@@ -47,13 +48,14 @@ static const struct side_times *time_lines(struct trial *trial, struct side_line
                                    .key = hash32(trial->seed)};
     lines->base =
         trial_memory(trial, MEMORY_DEVICE, lines->layout.nodes * lines->layout.stride_bytes);
-    struct side_times *on_device = trial_memory(trial, MEMORY_DEVICE, sms * sizeof *on_device);
-    struct side_times *times = trial_memory(trial, MEMORY_PINNED, sms * sizeof *times);
-    if (!lines->base || !on_device || !times)
+    size_t bytes = sms * sizeof(struct side_times);
+    struct buffer on_device = trial_memory(trial, MEMORY_DEVICE, bytes);
+    struct buffer on_host = trial_memory(trial, MEMORY_PINNED, bytes);
+    if (!buffer_exists(lines->base) || !buffer_exists(on_device) || !buffer_exists(on_host))
         return NULL;
-    launch_side_links(lines, NULL);
-    launch_side_map(lines, sms, on_device);
-    return trial_copy(trial, times, on_device, sms * sizeof *times) ? times : NULL;
+    LAUNCH(trial, side_links, lines, (struct buffer){0});
+    LAUNCH(trial, side_map, lines, sms, on_device);
+    return trial_copy(trial, on_host, on_device, bytes) ? on_host.host : NULL;
 }
 
 static struct sides sides_of(const struct side_times *times, size_t sms, struct pool *pool)
@@ -69,18 +71,20 @@ static struct sides sides_of(const struct side_times *times, size_t sms, struct 
 static bool link_lines(struct state *state, struct routes routes, const struct side_times *times,
                        const struct sides *sides, uint32_t block, bool want_far)
 {
-    struct side_of_sm *sm = &routes.sms[times->sm % MAX_SMS];
+    struct side_of_sm *sm = (struct side_of_sm *)routes.sms.host + times->sm % MAX_SMS;
+    uint32_t *next = routes.next.host;
+    uint8_t *homes = routes.homes.host;
     uint32_t *link = &sm->first_line;
     uint32_t linked = 0;
     sm->side = sides->of_sm[block];
     for (uint32_t i = 0; i < SIDE_OWN_LINES; i++) {
         uint32_t line = SIDE_COMMON_LINES + block * SIDE_OWN_LINES + i;
         bool far = times->own[i] > sides->thresholds[block];
-        routes.homes[line] = sm->side != far;
+        homes[line] = sm->side != far;
         if (far != want_far)
             continue;
         *link = line;
-        link = &routes.next[line];
+        link = &next[line];
         if (linked++ == HOPS)
             state->ends += (uint32_t)chain_offset(&state->lines.layout, line);
     }
@@ -91,11 +95,11 @@ static bool lay_routes(struct trial *trial, struct state *state, const struct si
                        const struct sides *sides)
 {
     size_t lines = state->lines.layout.nodes;
-    void *on_host = trial_memory(trial, MEMORY_PINNED, routes_bytes(lines));
-    void *on_device = trial_memory(trial, MEMORY_DEVICE, routes_bytes(lines));
-    if (!on_host || !on_device)
+    struct buffer on_host = trial_memory(trial, MEMORY_PINNED, routes_bytes(lines));
+    struct buffer on_device = trial_memory(trial, MEMORY_DEVICE, routes_bytes(lines));
+    if (!buffer_exists(on_host) || !buffer_exists(on_device))
         return false;
-    memset(on_host, 0, routes_bytes(lines));
+    memset(on_host.host, 0, routes_bytes(lines));
     unsigned across = 0;
     for (uint32_t block = 0; block < trial->device->sm_count; block++) {
         across += sides->of_sm[block];
@@ -109,13 +113,13 @@ static bool lay_routes(struct trial *trial, struct state *state, const struct si
     state->routes = routes_in(on_device, lines);
     if (!trial_copy(trial, on_device, on_host, routes_bytes(lines)))
         return false;
-    launch_side_links(&state->lines, state->routes.next);
+    LAUNCH(trial, side_links, &state->lines, state->routes.next);
     return true;
 }
 
 static bool prepare(struct trial *trial)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     const struct side_times *times = time_lines(trial, &state->lines);
     if (!times)
         return false;
@@ -137,13 +141,14 @@ static bool prepare(struct trial *trial)
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     struct grid grid = trial_grid(trial, trial->device->sm_count, 1);
     grid.iterations = ITERATIONS;
-    launch_stream(&state->flush);
+    stream_launch(trial, &state->flush);
     if (trial_value(trial, "access") == HIT)
-        launch_side_warming(&state->lines, grid.blocks, state->routes.sms, state->routes.homes);
-    launch_side_chase(grid, &state->lines, state->routes.sms);
+        LAUNCH(trial, side_warming, &state->lines, grid.blocks, state->routes.sms,
+               state->routes.homes);
+    LAUNCH(trial, side_chase, grid, &state->lines, state->routes.sms);
     if (!trial_collect(trial, grid, state->ends, sample))
         return false;
     sample->operations = ITERATIONS * SIDE_ROUND_HOPS;
@@ -172,6 +177,7 @@ const struct probe global_sides_probe = {
     .name = "global.sides",
     .version = 1,
     .section = SECTION_GLOBAL,
+    .order = 4010,
     .summary = "The two sides of L2: near and far hits and misses",
     .method =
         "Every SM times atomics on the same 128 lines. An atomic goes to the line's home, so SMs "
@@ -201,8 +207,8 @@ const struct probe global_sides_probe = {
                  {"dram.far_latency", "DRAM latency, line's home on the far side",
                   .tolerance = TOLERANCE_SIDE_LATENCY, .at = "access=miss home=far",
                   .role = FINDING_LATENCY}},
+    .capabilities = CAPABILITY_CYCLE_COUNTER | CAPABILITY_SM_IDS | CAPABILITY_CACHE_OPERATORS,
     .sampling = {.precision = 0.005, .point_seconds = 4e-3},
-    .state_bytes = sizeof(struct state),
     .prepare = prepare,
     .sample = sample,
 };

@@ -1,10 +1,12 @@
 #include "bench/workloads/pointer_chase.h"
 
+PROBE_STATE(struct pointer_chase)
+
 enum { MANY_LINES, ONE_HOME };
 
 static bool prepare(struct trial *trial)
 {
-    struct pointer_chase *pointer_chase = trial->state;
+    struct pointer_chase *pointer_chase = state_of(trial);
     int sm = (int)trial_value(trial, "sm");
     if ((unsigned)sm >= trial->device->sm_count)
         return trial_clip(trial);
@@ -14,9 +16,17 @@ static bool prepare(struct trial *trial)
                           .stride_bytes = many ? 33 * CHASE_STRIDE_BYTES : sizeof(uint64_t),
                           .in_order = true};
     pointer_chase->iterations = many ? 8 : 1;
-    return pointer_chase_build(trial, many ? CHASE_PAST_L1 : CHASE_ATOMIC, sm, chain,
-                               MEMORY_DEVICE) &&
-           (!many || pointer_chase_keep_warm(trial));
+    if (!pointer_chase_build(trial, pointer_chase, many ? CHASE_PAST_L1 : CHASE_ATOMIC, sm, chain,
+                             MEMORY_DEVICE))
+        return false;
+    if (many)
+        pointer_chase_keep_warm(trial, pointer_chase);
+    return true;
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return pointer_chase_sample(trial, state_of(trial), sample);
 }
 
 static struct finding_value slowest(const struct analysis *analysis, const char *at)
@@ -32,6 +42,7 @@ const struct probe global_sm_latency_probe = {
     .name = "global.sm_latency",
     .version = 1,
     .section = SECTION_GLOBAL,
+    .order = 4120,
     .summary = "L2 latency of every SM",
     .method = "Each SM in turn chases loads through the same 257 lines in L2, and then atomics on "
               "one line. Loads are served by the SM's own partition, but an atomic must go to the "
@@ -48,8 +59,8 @@ const struct probe global_sm_latency_probe = {
     .findings = {{"sm.slowest", "Slowest SM's L2 latency, over the median",
                   .tolerance = TOLERANCE_LOOSE, .at = "target=many_lines", .derive = slowest,
                   .unit = "ratio", .better = BETTER_LOWER, .bound = BOUND_SLOWEST_SM}},
+    .capabilities = CAPABILITY_SM_IDS | CAPABILITY_CACHE_OPERATORS,
     .sampling = {.precision = 0.01, .point_seconds = 1e-3},
-    .state_bytes = sizeof(struct pointer_chase),
     .prepare = prepare,
-    .sample = pointer_chase_sample,
+    .sample = sample,
 };

@@ -1,5 +1,7 @@
 #include "bench/workloads/resident_loop.h"
 
+PROBE_STATE(struct resident_loop)
+
 static uint64_t adjust(struct trial *trial, uint64_t sms)
 {
     return smaller(sms, trial->device->sm_count);
@@ -7,8 +9,11 @@ static uint64_t adjust(struct trial *trial, uint64_t sms)
 
 static bool prepare(struct trial *trial)
 {
-    struct resident_loop *loop = trial->state;
+    struct resident_loop *loop = state_of(trial);
     enum level level = trial_u32(trial, "level");
+    /* With ordinary loads, an SM's share of a buffer in L2 could stay in its L1. */
+    if (level == LEVEL_L2 && !trial_needs(trial, CAPABILITY_CACHE_OPERATORS))
+        return false;
     size_t bytes = level_footprint(trial, level);
     *loop = resident_loop_for(trial, level);
     loop->blocks = trial_u32(trial, "sms");
@@ -16,9 +21,9 @@ static bool prepare(struct trial *trial)
     if (loop->blocks > trial->device->sm_count)
         return trial_clip(trial);
     /* As many loads in flight as leave every warp a chunk of its own. */
-    size_t warps = (size_t)loop->blocks * loop->threads / WARP_LANES;
+    size_t warps = (size_t)loop->blocks * loop->threads / trial->device->warp_lanes;
     uint32_t *vectors = &loop->ring_walk.vectors;
-    for (*vectors = 8; *vectors > 1 && warps * ring_walk_chunk_bytes(*vectors) > bytes;)
+    for (*vectors = 8; *vectors > 1 && warps * resident_loop_chunk_bytes(trial, loop) > bytes;)
         *vectors /= 2;
     trial_note(trial, "loads", *vectors);
     return resident_loop_prepare(trial, loop, bytes);
@@ -26,7 +31,7 @@ static bool prepare(struct trial *trial)
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    bool sampled = resident_loop_sample(trial, sample);
+    bool sampled = resident_loop_sample(trial, state_of(trial), sample);
     trial_note(trial, "sms_used", sample->sms);
     return sampled;
 }
@@ -46,6 +51,7 @@ const struct probe global_sm_scaling_probe = {
     .version = 3,
     .oldest_usable_version = 3,
     .section = SECTION_GLOBAL,
+    .order = 4130,
     .summary = "Bandwidth against the number of SMs",
     .method = "One full block on each of some SMs reads past L1, with up to eight 16-byte loads in "
               "flight in each thread. The blocks share the buffer out between them.",
@@ -65,7 +71,6 @@ const struct probe global_sm_scaling_probe = {
                   .better = BETTER_LOWER, .source = SOURCE_INFERRED, .bracket = true}},
     .needs = &global_dram_probe,
     .sampling = {.sample_seconds = 150e-6, .precision = 0.01, .point_seconds = 4e-3},
-    .state_bytes = sizeof(struct resident_loop),
     .adjust = adjust,
     .prepare = prepare,
     .sample = sample,

@@ -1,16 +1,30 @@
 #include "bench/workloads/coalescing.h"
 
+PROBE_STATE(struct access)
+
 static bool prepare(struct trial *trial)
 {
-    return coalescing_prepare(trial, (struct access){.width = trial_u32(trial, "width"),
-                                                     .loads = 4,
-                                                     .pitch = trial_u32(trial, "stride")});
+    return coalescing_prepare(trial, state_of(trial),
+                              (struct access_pattern){.width = trial_u32(trial, "width"),
+                                                      .loads = 4,
+                                                      .pitch = trial_u32(trial, "stride")});
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return coalescing_sample(trial, state_of(trial), sample);
+}
+
+static bool verify(struct trial *trial)
+{
+    return coalescing_verify(trial, state_of(trial));
 }
 
 const struct probe global_stride_probe = {
     .name = "global.stride",
     .version = 2,
     .section = SECTION_GLOBAL,
+    .order = 4160,
     .summary = "Coalescing by stride",
     .method = "Thread i reads element i times the stride of a buffer in DRAM. Only the bytes that "
               "threads ask for are counted. A stride of several lines goes over the buffer again, "
@@ -21,6 +35,7 @@ const struct probe global_stride_probe = {
                     .scale = SCALE_LOG, .values = "1..64:2", .quick = "1,2,32", .min = 1,
                     .max = 1024},
                    WIDTH_PARAMETER(.values = "4,16", .quick = "4", .min = 1)},
+    .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,
     .findings = {{"global.stride_slowdown", "Stride 32 against stride 1, slowdown",
                   "Reading one float in 32, as from an array of large structures, is {} as slow "
@@ -29,5 +44,6 @@ const struct probe global_stride_probe = {
                   .better = BETTER_LOWER}},
     .sampling = {.precision = 0.01},
     .prepare = prepare,
-    COALESCING_HOOKS,
+    .sample = sample,
+    .verify = verify,
 };

@@ -1,7 +1,9 @@
-#include "bench/probes/global/tlb_sweep.h"
 #include "bench/workloads/geometry_findings.h"
 #include "bench/workloads/pointer_chase.h"
+#include "bench/workloads/tlb_sweep.h"
 #include "reports/analysis/tlb_steps.h"
+
+PROBE_STATE(struct pointer_chase)
 
 /* L2's latency differs from line to line, so a point is as steady as the lines it times are many.
  * The most lines fit the presets' first span, and the fewest fit any L2. */
@@ -9,7 +11,7 @@ enum { MIN_LINES = 4096, MAX_LINES = 16384 };
 
 static uint64_t adjust(struct trial *trial, uint64_t span)
 {
-    /* A round figure, so that runs on one card share their last point. */
+    /* The widest span is rounded, so that runs on one card share their last point. */
     uint64_t free_bytes = trial_device_free(trial);
     uint64_t widest = round_down(free_bytes, power_of_two_from(free_bytes / 128));
     /* With next to no memory, the points stay, and are skipped with that reason. */
@@ -27,8 +29,15 @@ static bool prepare(struct trial *trial)
     uint64_t stride_bytes = round_down(span / lines, CHASE_STRIDE_BYTES);
     struct chain chain = chain_over(trial, lines * stride_bytes, stride_bytes);
     chain.jitter_bytes = CHASE_STRIDE_BYTES;
-    return pointer_chase_build(trial, CHASE_PAST_L1, 0, chain, MEMORY_DEVICE) &&
-           pointer_chase_keep_warm(trial);
+    if (!pointer_chase_build(trial, state_of(trial), CHASE_PAST_L1, 0, chain, MEMORY_DEVICE))
+        return false;
+    pointer_chase_keep_warm(trial, state_of(trial));
+    return true;
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return pointer_chase_sample(trial, state_of(trial), sample);
 }
 
 static struct tlb_step step_of(const struct analysis *analysis, const char *at, size_t level)
@@ -73,6 +82,7 @@ const struct probe global_tlb_probe = {
     .name = "global.tlb",
     .version = 2,
     .section = SECTION_GLOBAL,
+    .order = 4110,
     .summary = "TLB reach, and the cost of a miss",
     .method =
         "One thread chases, past L1, through up to 16384 lines that L2 holds. They are spread "
@@ -98,10 +108,10 @@ const struct probe global_tlb_probe = {
                  MISS_FINDING("tlb.next_miss_latency", "TLB miss, added latency, next level",
                               .derive = next_miss_latency, .optional = true)},
     /* Each sample goes on along the chain, so long samples time most of the lines. */
+    .capabilities = CAPABILITY_CACHE_OPERATORS,
     .sampling = {.sample_seconds = 200e-6, .precision = 0.005, .point_seconds = 4e-3},
-    .state_bytes = sizeof(struct pointer_chase),
     .adjust = adjust,
     .prepare = prepare,
-    .sample = pointer_chase_sample,
+    .sample = sample,
     .annotate = annotate,
 };

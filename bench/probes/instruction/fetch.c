@@ -4,11 +4,11 @@
 static bool sample(struct trial *trial, struct sample *sample)
 {
     uint64_t segments = trial_value(trial, "code") / CODE_SEGMENT_BYTES;
-    struct grid grid = trial_grid(trial, 1, WARP_LANES);
-    launch_code_loop(grid, (uint32_t)segments, 1);
+    struct grid grid = trial_grid(trial, 1, trial->device->warp_lanes);
+    LAUNCH(trial, code_loop, grid, (uint32_t)segments, 1);
     sample->operations = (double)grid.iterations * (double)segments * (CODE_SEGMENT_ADDS + 2);
     return trial_collect(trial, grid,
-                         WARP_LANES * grid_rounds(grid) * (uint32_t)segments * CODE_SEGMENT_ADDS,
+                         grid.threads * grid_rounds(grid) * (uint32_t)segments * CODE_SEGMENT_ADDS,
                          sample);
 }
 
@@ -16,6 +16,7 @@ const struct probe instruction_fetch_probe = {
     .name = "instruction.fetch",
     .version = 2,
     .section = SECTION_INSTRUCTIONS,
+    .order = 7010,
     .summary = "Instruction caches: loop time against code size",
     .method = "One warp loops over straight code of independent multiply-adds, 16 bytes each. The "
               "cost is its cycles for one instruction.",
@@ -35,6 +36,7 @@ const struct probe instruction_fetch_probe = {
                                   "Instruction cache capacity, next level",
                                   .derive = derive_next_capacity)},
     .refine = true,
+    .capabilities = CAPABILITY_KNOWN_MACHINE_CODE,
     .sampling = {.sample_seconds = 50e-6, .precision = 0.01, .point_seconds = 3e-3},
     .sample = sample,
     .annotate = annotate_edges,

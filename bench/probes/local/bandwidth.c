@@ -2,8 +2,10 @@
 
 static bool prepare(struct trial *trial)
 {
-    note_resources(trial, local_loads_resources());
-    trial_set_limit_per_cycle(trial, l1_bytes_per_cycle(trial));
+    struct kernel_resources resources = {0};
+    LAUNCH(trial, local_loads_resources, &resources);
+    note_resources(trial, resources);
+    trial_set_limit_per_cycle(trial, trial->device->l1_bytes_per_cycle);
     return local_words(trial) != 0;
 }
 
@@ -11,9 +13,8 @@ static bool sample(struct trial *trial, struct sample *sample)
 {
     uint32_t words = local_words(trial);
     struct data data = data_random(trial->seed);
-    struct grid grid =
-        trial_grid(trial, trial->device->sm_count, trial_u32(trial, "warps") * WARP_LANES);
-    launch_local_loads(grid, words, data);
+    struct grid grid = trial_grid(trial, trial->device->sm_count, threads_of_warps(trial));
+    LAUNCH(trial, local_loads, grid, words, data);
     uint32_t thread_sum =
         data_ring_sum(data, words, 0, (uint64_t)grid_rounds(grid) * LOCAL_ROUND_LOADS);
     sample->bytes = grid_timed_thread_rounds(grid) * LOCAL_ROUND_LOADS * 4;
@@ -24,6 +25,7 @@ const struct probe local_bandwidth_probe = {
     .name = "local.bandwidth",
     .version = 1,
     .section = SECTION_LOCAL,
+    .order = 3020,
     .summary = "Bandwidth of a dynamically indexed array",
     .method =
         "Every thread on every SM reads its own local array round and round, 4 bytes at a time.",

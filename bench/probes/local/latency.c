@@ -2,15 +2,17 @@
 
 static bool prepare(struct trial *trial)
 {
-    note_resources(trial, local_chase_resources(trial_u32(trial, "link")));
+    struct kernel_resources resources = {0};
+    LAUNCH(trial, local_chase_resources, trial_u32(trial, "link"), &resources);
+    note_resources(trial, resources);
     return local_words(trial) != 0;
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
     uint32_t words = local_words(trial);
-    struct grid grid = trial_grid(trial, 1, trial_u32(trial, "warps") * WARP_LANES);
-    launch_local_chase(grid, trial_u32(trial, "link"), words);
+    struct grid grid = trial_grid(trial, 1, threads_of_warps(trial));
+    LAUNCH(trial, local_chase, grid, trial_u32(trial, "link"), words);
     sample->operations = (double)grid.iterations * LOCAL_ROUND_HOPS;
     return trial_collect(trial, grid, grid.threads * (grid_rounds(grid) * LOCAL_ROUND_HOPS % words),
                          sample);
@@ -20,6 +22,7 @@ const struct probe local_latency_probe = {
     .name = "local.latency",
     .version = 1,
     .section = SECTION_LOCAL,
+    .order = 3010,
     .summary = "Latency of a dynamically indexed array",
     .method = "Each thread chases through an array of its own, which lives in local memory because "
               "its index is known only at run time. With indices, a hop is i = array[i], address "

@@ -1,24 +1,27 @@
 #include "bench/workloads/fma_operands.h"
 #include "bench/workloads/local_array.h"
 
+PROBE_STATE(struct fma_operands)
+
 #define TEXT_OF(...) #__VA_ARGS__
 #define EXPANDED_TEXT_OF(...) TEXT_OF(__VA_ARGS__)
 #define LIVE_VALUES EXPANDED_TEXT_OF(SPILL_LIVE_VALUES)
 
 static bool prepare(struct trial *trial)
 {
-    struct kernel_resources resources = spill_resources(trial_u32(trial, "live"));
+    struct kernel_resources resources = {0};
+    LAUNCH(trial, spill_resources, trial_u32(trial, "live"), &resources);
     if (resources.registers == 0)
         return trial_skip(trial, "there are kernels for %s live values", LIVE_VALUES);
     note_resources(trial, resources);
-    return fma_operands_prepare(trial);
+    return fma_operands_prepare(trial, state_of(trial));
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    const struct fma_operands *ones = trial->state;
-    struct grid grid = trial_grid(trial, trial->device->sm_count, BLOCK_THREADS);
-    launch_spill(grid, trial_u32(trial, "live"), ones->values);
+    const struct fma_operands *operands = state_of(trial);
+    struct grid grid = full_grid(trial);
+    LAUNCH(trial, spill, grid, trial_u32(trial, "live"), operands->values);
     return fma_operands_collect(trial, grid, trial_u32(trial, "live"), sample);
 }
 
@@ -26,6 +29,7 @@ const struct probe local_spill_probe = {
     .name = "local.spill",
     .version = 1,
     .section = SECTION_LOCAL,
+    .order = 3030,
     .summary = "The spill cliff",
     .method = "A loop updates a number of live values with one multiply-add each, in blocks of "
               "1024 threads, which caps a thread at 64 registers. The cost is an SM's cycles for "
@@ -41,7 +45,6 @@ const struct probe local_spill_probe = {
           "With 96 live values and 64 registers, each update takes {} as long as with no spills.",
           TOLERANCE_LOOSE, "live=96", "live=48", .better = BETTER_LOWER}},
     .sampling = {.sample_seconds = 150e-6, .precision = 0.01},
-    .state_bytes = sizeof(struct fma_operands),
     .prepare = prepare,
     .sample = sample,
 };

@@ -1,13 +1,15 @@
 #include "bench/workloads/sums.h"
 
+PROBE_STATE(struct sums)
+
 static bool prepare(struct trial *trial)
 {
-    return sums_prepare(trial, 1);
+    return sums_prepare(trial, state_of(trial), 1);
 }
 
 static void queue(struct trial *trial)
 {
-    launch_reduce(trial->state);
+    LAUNCH(trial, reduce, state_of(trial));
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
@@ -23,13 +25,14 @@ static uint32_t expected(const struct trial *trial, size_t index)
 
 static bool verify(struct trial *trial)
 {
-    return check_words(trial, ((const struct sums *)trial->state)->to, 1, expected);
+    return verify_words(trial, state_of(trial)->to, 1, expected);
 }
 
 const struct probe pattern_reduce_probe = {
     .name = "pattern.reduce",
     .version = 1,
     .section = SECTION_PATTERNS,
+    .order = 10020,
     .summary = "Reduction: simple, work-efficient and CUB",
     .method = "The sum of 32-bit words: by a tree in shared memory with one word for each thread, "
               "by 16 words in registers and warp shuffles, or by CUB. Each word counts one read.",
@@ -50,8 +53,7 @@ const struct probe pattern_reduce_probe = {
                                .at = "method=cub length=128M served_by=dram",
                                .derive = share_of_read)},
     .needs = &global_dram_probe,
-    .sampling = PATTERN_PACE,
-    .state_bytes = sizeof(struct sums),
+    .sampling = PATTERN_SAMPLING,
     .adjust = adjust_length,
     .prepare = prepare,
     .sample = sample,

@@ -3,27 +3,29 @@
 
 #include <string.h>
 
+PROBE_STATE(struct saxpy)
+
 enum { FUSED, THREE_PASSES };
 
 static bool prepare(struct trial *trial)
 {
-    struct saxpy *saxpy = trial->state;
+    struct saxpy *saxpy = state_of(trial);
     *saxpy = (struct saxpy){.count = trial_value(trial, "length"), .seed = trial->seed};
-    float **arrays[] = {&saxpy->x, &saxpy->y, &saxpy->z, &saxpy->scratch};
+    struct buffer *arrays[] = {&saxpy->x, &saxpy->y, &saxpy->z, &saxpy->scratch};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         *arrays[i] =
             trial_memory(trial, MEMORY_DEVICE, round_down(saxpy->count + 3, 4) * sizeof(float));
-        if (!*arrays[i])
+        if (!buffer_exists(*arrays[i]))
             return false;
     }
-    launch_saxpy_fill(saxpy);
+    LAUNCH(trial, saxpy_fill, saxpy);
     note_serving_level(trial, 3 * saxpy->count * sizeof(float));
     return true;
 }
 
 static void queue(struct trial *trial)
 {
-    launch_saxpy(trial->state, trial_value(trial, "method") == FUSED);
+    LAUNCH(trial, saxpy, state_of(trial), trial_value(trial, "method") == FUSED);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
@@ -41,14 +43,15 @@ static uint32_t expected(const struct trial *trial, size_t index)
 
 static bool verify(struct trial *trial)
 {
-    const struct saxpy *saxpy = trial->state;
-    return check_words(trial, saxpy->z, saxpy->count, expected);
+    const struct saxpy *saxpy = state_of(trial);
+    return verify_words(trial, saxpy->z, saxpy->count, expected);
 }
 
 const struct probe pattern_saxpy_probe = {
     .name = "pattern.saxpy",
     .version = 1,
     .section = SECTION_PATTERNS,
+    .order = 10040,
     .summary = "SAXPY: fused against three passes",
     .method = "z = a x + y in one kernel, or in three: fill a scratch array with a, multiply it by "
               "x, and add y. Either way, each element counts two reads and one write.",
@@ -68,8 +71,7 @@ const struct probe pattern_saxpy_probe = {
                                .at = "method=three_passes length=128M served_by=dram",
                                .derive = share_of_triad)},
     .needs = &global_dram_probe,
-    .sampling = PATTERN_PACE,
-    .state_bytes = sizeof(struct saxpy),
+    .sampling = PATTERN_SAMPLING,
     .adjust = adjust_length,
     .prepare = prepare,
     .sample = sample,

@@ -1,15 +1,17 @@
 #include "bench/workloads/sums.h"
 
+PROBE_STATE(struct sums)
+
 enum { INCLUSIVE, EXCLUSIVE };
 
 static bool prepare(struct trial *trial)
 {
-    return sums_prepare(trial, trial_value(trial, "length"));
+    return sums_prepare(trial, state_of(trial), trial_value(trial, "length"));
 }
 
 static void queue(struct trial *trial)
 {
-    launch_scan(trial->state, trial_value(trial, "kind") == INCLUSIVE);
+    LAUNCH(trial, scan, state_of(trial), trial_value(trial, "kind") == INCLUSIVE);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
@@ -24,15 +26,16 @@ static uint32_t inclusive(const struct trial *trial, size_t index)
 
 static bool verify(struct trial *trial)
 {
-    const struct sums *sums = trial->state;
-    return check_words(trial, sums->to, sums->count,
-                       trial_value(trial, "kind") == INCLUSIVE ? inclusive : sums_prefix);
+    const struct sums *sums = state_of(trial);
+    return verify_words(trial, sums->to, sums->count,
+                        trial_value(trial, "kind") == INCLUSIVE ? inclusive : sums_prefix);
 }
 
 const struct probe pattern_scan_probe = {
     .name = "pattern.scan",
     .version = 1,
     .section = SECTION_PATTERNS,
+    .order = 10030,
     .summary = "Scan: simple, work-efficient and CUB",
     .method =
         "Prefix sums of 32-bit words. The simple and the work-efficient scan sum each tile, scan "
@@ -58,8 +61,7 @@ const struct probe pattern_scan_probe = {
                                .at = "method=cub kind=inclusive length=128M served_by=dram",
                                .derive = share_of_copy)},
     .needs = &global_dram_probe,
-    .sampling = PATTERN_PACE,
-    .state_bytes = sizeof(struct sums),
+    .sampling = PATTERN_SAMPLING,
     .adjust = adjust_length,
     .prepare = prepare,
     .sample = sample,

@@ -2,9 +2,11 @@
 #include "bench/workloads/verify_words.h"
 
 struct state {
-    uint32_t *to, *from;
+    struct buffer to, from;
     size_t side;
 };
+
+PROBE_STATE(struct state)
 
 /* The findings' matrix grows with L2. */
 static uint64_t adjust(struct trial *trial, uint64_t side)
@@ -15,46 +17,48 @@ static uint64_t adjust(struct trial *trial, uint64_t side)
 
 static bool prepare(struct trial *trial)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     state->side = trial_value(trial, "side");
     size_t bytes = state->side * state->side * sizeof(uint32_t);
     state->from = trial_memory(trial, MEMORY_DEVICE, bytes);
     state->to = trial_memory(trial, MEMORY_DEVICE, bytes);
-    if (!state->from || !state->to)
+    if (!buffer_exists(state->from) || !buffer_exists(state->to))
         return false;
-    launch_fill(state->from, bytes, data_random(trial->seed));
+    LAUNCH(trial, fill, state->from, bytes, data_random(trial->seed));
     note_serving_level(trial, 2 * bytes);
     return true;
 }
 
 static void queue(struct trial *trial)
 {
-    const struct state *state = trial->state;
-    launch_transpose(trial_u32(trial, "method"), state->to, state->from, (uint32_t)state->side);
+    const struct state *state = state_of(trial);
+    LAUNCH(trial, transpose, trial_u32(trial, "method"), state->to, state->from,
+           (uint32_t)state->side);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    const struct state *state = trial->state;
+    const struct state *state = state_of(trial);
     return time_on_gpu(trial, queue, 2 * state->side * state->side * sizeof(uint32_t), sample);
 }
 
 static uint32_t expected(const struct trial *trial, size_t index)
 {
-    size_t side = ((const struct state *)trial->state)->side;
+    size_t side = trial_value(trial, "side");
     return data_word(data_random(trial->seed), index % side * side + index / side);
 }
 
 static bool verify(struct trial *trial)
 {
-    const struct state *state = trial->state;
-    return check_words(trial, state->to, state->side * state->side, expected);
+    const struct state *state = state_of(trial);
+    return verify_words(trial, state->to, state->side * state->side, expected);
 }
 
 const struct probe pattern_transpose_probe = {
     .name = "pattern.transpose",
     .version = 1,
     .section = SECTION_PATTERNS,
+    .order = 10010,
     .summary = "Transpose: naive, tiled and padded",
     .method = "A square matrix of 4-byte words is transposed directly, through a 32 by 32 tile in "
               "shared memory, or through a padded one. Each word counts one read and one write.",
@@ -77,8 +81,7 @@ const struct probe pattern_transpose_probe = {
                        "Through a padded tile, a transpose gets {}.",
                        .at = "method=padded side=8192 served_by=dram", .derive = share_of_copy)},
     .needs = &global_dram_probe,
-    .sampling = PATTERN_PACE,
-    .state_bytes = sizeof(struct state),
+    .sampling = PATTERN_SAMPLING,
     .adjust = adjust,
     .prepare = prepare,
     .sample = sample,

@@ -1,11 +1,18 @@
 #include "bench/workloads/fma_operands.h"
 
+PROBE_STATE(struct fma_operands)
+
+static bool prepare(struct trial *trial)
+{
+    return fma_operands_prepare(trial, state_of(trial));
+}
+
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    const struct fma_operands *ones = trial->state;
-    struct grid grid =
-        trial_grid(trial, trial->device->sm_count, trial_u32(trial, "warps") * WARP_LANES);
-    launch_register_chains(grid, REGISTER_FLOAT, trial_u32(trial, "chains"), ones->values);
+    const struct fma_operands *operands = state_of(trial);
+    struct grid grid = trial_grid(trial, trial->device->sm_count, threads_of_warps(trial));
+    LAUNCH(trial, register_chains, grid, REGISTER_FLOAT, trial_u32(trial, "chains"),
+           operands->values);
     return fma_operands_collect(trial, grid, REGISTER_ROUND_OPERATIONS, sample);
 }
 
@@ -13,6 +20,7 @@ const struct probe register_bandwidth_probe = {
     .name = "register.bandwidth",
     .version = 1,
     .section = SECTION_REGISTERS,
+    .order = 1020,
     .summary = "Register operand bandwidth against independent chains",
     .method = "Every thread runs independent chains of multiply-adds, each with three source "
               "registers of its own. An instruction counts 12 bytes in each lane.",
@@ -24,7 +32,6 @@ const struct probe register_bandwidth_probe = {
                    WARPS_PARAMETER(.values = "4,8,32", .quick = "4,32", .max = 32)},
     .metrics = {&metric_bandwidth},
     .sampling = {.sample_seconds = 200e-6},
-    .state_bytes = sizeof(struct fma_operands),
-    .prepare = fma_operands_prepare,
+    .prepare = prepare,
     .sample = sample,
 };

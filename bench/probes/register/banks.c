@@ -1,10 +1,17 @@
 #include "bench/workloads/fma_operands.h"
 
+PROBE_STATE(struct fma_operands)
+
+static bool prepare(struct trial *trial)
+{
+    return fma_operands_prepare(trial, state_of(trial));
+}
+
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    const struct fma_operands *ones = trial->state;
+    const struct fma_operands *operands = state_of(trial);
     struct grid grid = trial_grid(trial, trial->device->sm_count, BANKS_THREADS);
-    launch_register_banks(grid, trial_u32(trial, "sources"), ones->values);
+    LAUNCH(trial, register_banks, grid, trial_u32(trial, "sources"), operands->values);
     return fma_operands_collect(trial, grid, BANKS_ROUND_OPERATIONS, sample);
 }
 
@@ -19,6 +26,7 @@ const struct probe register_banks_probe = {
     .name = "register.banks",
     .version = 1,
     .section = SECTION_REGISTERS,
+    .order = 1030,
     .summary = "Register bank conflicts",
     .method =
         "Multiply-adds on the components of 16-byte vectors, whose loads fix each component to an "
@@ -41,8 +49,8 @@ const struct probe register_banks_probe = {
                  {"register.capacity", "Registers of an SM", .tolerance = TOLERANCE_EXACT,
                   .at = "registers_per_sm", .derive = capacity, .unit = "B",
                   .source = SOURCE_REPORTED, .level = IN_REGISTERS, .role = FINDING_CAPACITY}},
+    .capabilities = CAPABILITY_KNOWN_MACHINE_CODE,
     .sampling = {.sample_seconds = 400e-6},
-    .state_bytes = sizeof(struct fma_operands),
-    .prepare = fma_operands_prepare,
+    .prepare = prepare,
     .sample = sample,
 };

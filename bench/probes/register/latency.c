@@ -1,10 +1,19 @@
 #include "bench/workloads/fma_operands.h"
 
+PROBE_STATE(struct fma_operands)
+
+static bool prepare(struct trial *trial)
+{
+    return fma_operands_prepare(trial, state_of(trial));
+}
+
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    const struct fma_operands *ones = trial->state;
-    struct grid grid = trial_grid(trial, 1, WARP_LANES);
-    launch_register_chains(grid, trial_u32(trial, "type"), 1, ones->values);
+    if (trial_value(trial, "type") == REGISTER_DOUBLE && !trial_needs(trial, CAPABILITY_DOUBLES))
+        return false;
+    const struct fma_operands *operands = state_of(trial);
+    struct grid grid = trial_grid(trial, 1, trial->device->warp_lanes);
+    LAUNCH(trial, register_chains, grid, trial_u32(trial, "type"), 1, operands->values);
     return fma_operands_collect(trial, grid, REGISTER_ROUND_OPERATIONS, sample);
 }
 
@@ -12,6 +21,7 @@ const struct probe register_latency_probe = {
     .name = "register.latency",
     .version = 1,
     .section = SECTION_REGISTERS,
+    .order = 1010,
     .summary = "Latency of dependent arithmetic",
     .method = "One warp runs a chain of multiply-adds, each of which needs the one before. Nothing "
               "but registers is read or written.",
@@ -28,7 +38,6 @@ const struct probe register_latency_probe = {
                   TOLERANCE_ON_CHIP, .at = "type=float", .level = IN_REGISTERS,
                   .role = FINDING_LATENCY}},
     .sampling = {.sample_seconds = 50e-6},
-    .state_bytes = sizeof(struct fma_operands),
-    .prepare = fma_operands_prepare,
+    .prepare = prepare,
     .sample = sample,
 };

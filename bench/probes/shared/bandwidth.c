@@ -1,24 +1,29 @@
 #include "bench/workloads/bank_pattern.h"
 
+PROBE_STATE(struct shared_pattern)
+
 enum { OP_READ, OP_WRITE };
 
 static bool prepare(struct trial *trial)
 {
-    trial_set_limit_per_cycle(trial, l1_bytes_per_cycle(trial));
-    return bank_pattern_prepare_strided(trial, trial_u32(trial, "width"), 1);
+    trial_set_limit_per_cycle(trial, trial->device->l1_bytes_per_cycle);
+    return bank_pattern_prepare_strided(trial, state_of(trial), trial_u32(trial, "width"), 1);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
     uint32_t blocks = trial->device->sm_count;
-    return trial_value(trial, "op") == OP_READ ? bank_pattern_sample_loads(trial, blocks, sample)
-                                               : bank_pattern_sample_stores(trial, blocks, sample);
+    const struct shared_pattern *pattern = state_of(trial);
+    return trial_value(trial, "op") == OP_READ
+               ? bank_pattern_sample_loads(trial, pattern, blocks, sample)
+               : bank_pattern_sample_stores(trial, pattern, blocks, sample);
 }
 
 const struct probe shared_bandwidth_probe = {
     .name = "shared.bandwidth",
     .version = 1,
     .section = SECTION_SHARED,
+    .order = 2020,
     .summary = "Shared memory bandwidth",
     .method = "A full block on every SM repeats volatile loads or stores with no conflicts. Each "
               "access counts its width in each lane.",
@@ -42,7 +47,6 @@ const struct probe shared_bandwidth_probe = {
                   .at = "shared_bytes_per_sm", .derive = derive_reported, .unit = "B",
                   .source = SOURCE_REPORTED, .level = IN_SHARED, .role = FINDING_CAPACITY}},
     .sampling = {.sample_seconds = 1e-3},
-    .state_bytes = sizeof(struct shared_pattern),
     .prepare = prepare,
     .sample = sample,
 };

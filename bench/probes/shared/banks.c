@@ -1,14 +1,21 @@
-#include "bench/probes/shared/banks_pattern.h"
 #include "bench/workloads/bank_pattern.h"
+#include "bench/workloads/bank_sweep.h"
 #include "reports/analysis/bank_geometry.h"
 #include "reports/result/known_levels.h"
 
+PROBE_STATE(struct shared_pattern)
+
 static bool prepare(struct trial *trial)
 {
-    uint64_t bytes[WARP_LANES];
-    for (size_t lane = 0; lane < WARP_LANES; lane++)
-        bytes[lane] = banks_pattern_byte(lane, trial_value(trial, "distance"));
-    return bank_pattern_prepare(trial, 1, bytes);
+    uint64_t bytes[MAX_WARP_LANES];
+    for (size_t lane = 0; lane < MAX_WARP_LANES; lane++)
+        bytes[lane] = bank_sweep_byte(lane, trial_value(trial, "distance"));
+    return bank_pattern_prepare(trial, state_of(trial), 1, bytes);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return bank_pattern_sample_loads(trial, state_of(trial), 1, sample);
 }
 
 static struct finding_value bank_count(const struct analysis *analysis, const char *at)
@@ -25,6 +32,7 @@ const struct probe shared_banks_probe = {
     .name = "shared.banks",
     .version = 2,
     .section = SECTION_SHARED,
+    .order = 2070,
     .summary = "Number and width of the shared memory banks",
     .method = "Even lanes read four bytes 1 KiB apart, which is a four-way conflict in one bank. "
               "Odd lanes read four more, shifted by a distance. The conflict is eight-way when "
@@ -44,7 +52,6 @@ const struct probe shared_banks_probe = {
                   .derive = bank_width, .unit = "B", .better = BETTER_EQUAL,
                   .source = SOURCE_INFERRED, .level = IN_SHARED}},
     .sampling = {.sample_seconds = 8e-6, .precision = 0.02},
-    .state_bytes = sizeof(struct shared_pattern),
     .prepare = prepare,
-    .sample = bank_pattern_sample_cost,
+    .sample = sample,
 };

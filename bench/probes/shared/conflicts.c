@@ -2,6 +2,19 @@
 #include "reports/analysis/bank_geometry.h"
 #include "reports/result/known_levels.h"
 
+PROBE_STATE(struct shared_pattern)
+
+static bool prepare(struct trial *trial)
+{
+    return bank_pattern_prepare_strided(trial, state_of(trial), trial_u32(trial, "width"),
+                                        trial_value(trial, "stride"));
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return bank_pattern_sample_loads(trial, state_of(trial), 1, sample);
+}
+
 static struct finding_value cost_at(const struct analysis *analysis, const char *at, double stride)
 {
     return analysis_point(analysis, pool_printf(analysis->pool, "%s stride=%.0f", at, stride));
@@ -11,7 +24,7 @@ static struct finding_value cost_at(const struct analysis *analysis, const char 
 static struct finding_value worst_conflict(const struct analysis *analysis, const char *at)
 {
     struct conflict_strides strides =
-        bank_geometry_conflict_strides(analysis_curve(analysis, at), WARP_LANES);
+        bank_geometry_conflict_strides(analysis_curve(analysis, at), analysis_warp_lanes(analysis));
     if (strides.reason)
         return finding_value_unknown(strides.reason);
     struct finding_value ways = finding_value_ratio(cost_at(analysis, at, strides.worst),
@@ -24,6 +37,7 @@ const struct probe shared_conflicts_probe = {
     .name = "shared.conflicts",
     .version = 2,
     .section = SECTION_SHARED,
+    .order = 2030,
     .summary = "Bank conflicts by stride and width",
     .method = "A full block repeats one load, with lane i on element i times the stride. The cost "
               "is the SM's cycles for one request of a warp, at saturation.",
@@ -42,7 +56,6 @@ const struct probe shared_conflicts_probe = {
                   TOLERANCE_ON_CHIP, "width=4", .derive = worst_conflict, .unit = "ratio",
                   .better = BETTER_LOWER, .level = IN_SHARED}},
     .sampling = {.sample_seconds = 30e-6},
-    .state_bytes = sizeof(struct shared_pattern),
-    .prepare = bank_pattern_prepare_by_stride,
-    .sample = bank_pattern_sample_cost,
+    .prepare = prepare,
+    .sample = sample,
 };

@@ -1,9 +1,23 @@
 #include "bench/workloads/bank_pattern.h"
 
+PROBE_STATE(struct shared_pattern)
+
+static bool prepare(struct trial *trial)
+{
+    return bank_pattern_prepare_strided(trial, state_of(trial), trial_u32(trial, "width"),
+                                        trial_value(trial, "stride"));
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return bank_pattern_sample_latency(trial, state_of(trial), sample);
+}
+
 const struct probe shared_latency_probe = {
     .name = "shared.latency",
     .version = 1,
     .section = SECTION_SHARED,
+    .order = 2010,
     .summary = "Shared memory latency against stride",
     .method = "One warp chases addresses through shared memory, with lane i on element i times the "
               "stride. Each element holds the next address, so a hop is one load.",
@@ -18,7 +32,6 @@ const struct probe shared_latency_probe = {
     .findings = {{"shared.latency", "Shared memory latency", .tolerance = TOLERANCE_ON_CHIP,
                   .at = "stride=1 width=4", .level = IN_SHARED, .role = FINDING_LATENCY}},
     .sampling = {.sample_seconds = 25e-6},
-    .state_bytes = sizeof(struct shared_pattern),
-    .prepare = bank_pattern_prepare_by_stride,
-    .sample = bank_pattern_sample_latency,
+    .prepare = prepare,
+    .sample = sample,
 };

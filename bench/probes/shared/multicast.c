@@ -1,22 +1,34 @@
 #include "bench/workloads/bank_pattern.h"
 
+PROBE_STATE(struct shared_pattern)
+
 enum { NEIGHBOURING, ONE_BANK };
 
 static bool prepare(struct trial *trial)
 {
     uint32_t width = trial_u32(trial, "width");
+    uint64_t addresses = trial_value(trial, "addresses");
+    uint64_t lanes = trial->device->warp_lanes;
+    if (addresses > lanes)
+        return trial_clip(trial);
     /* A kibibyte is a whole number of bank rows on any card. */
     uint64_t spacing = trial_value(trial, "placement") == ONE_BANK ? KIB / width : 1;
-    uint64_t elements[WARP_LANES];
-    for (uint64_t lane = 0; lane < WARP_LANES; lane++)
-        elements[lane] = lane * trial_value(trial, "addresses") / WARP_LANES * spacing;
-    return bank_pattern_prepare(trial, width, elements);
+    uint64_t elements[MAX_WARP_LANES];
+    for (uint64_t lane = 0; lane < lanes; lane++)
+        elements[lane] = lane * addresses / lanes * spacing;
+    return bank_pattern_prepare(trial, state_of(trial), width, elements);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return bank_pattern_sample_loads(trial, state_of(trial), 1, sample);
 }
 
 const struct probe shared_multicast_probe = {
     .name = "shared.multicast",
     .version = 1,
     .section = SECTION_SHARED,
+    .order = 2040,
     .summary = "Broadcast and multicast in shared memory",
     .method = "Neighbouring lanes share each of a few addresses, which are neighbours too or lie "
               "in one bank. The cost is the SM's cycles for one request of a warp, at saturation.",
@@ -24,7 +36,7 @@ const struct probe shared_multicast_probe = {
                "cost cycles. One address is a broadcast.",
     .parameters = {{"addresses", "count", "distinct addresses in a warp", .scale = SCALE_LOG,
                     .title = "Distinct addresses", .values = "1..32", .quick = "1,4,32", .min = 1,
-                    .max = WARP_LANES},
+                    .max = MAX_WARP_LANES},
                    {"placement", .help = "where the addresses lie",
                     .choices = CHOICES("neighbouring", "one_bank")},
                    WIDTH_PARAMETER(.values = "4,16", .quick = "4", .thorough = "4,8,16", .min = 4)},
@@ -34,7 +46,6 @@ const struct probe shared_multicast_probe = {
                   "When all lanes read one word, the request costs {}: a broadcast is no conflict.",
                   TOLERANCE_ON_CHIP, .at = "addresses=1 width=4"}},
     .sampling = {.sample_seconds = 30e-6},
-    .state_bytes = sizeof(struct shared_pattern),
     .prepare = prepare,
-    .sample = bank_pattern_sample_cost,
+    .sample = sample,
 };

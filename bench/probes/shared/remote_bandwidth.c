@@ -5,8 +5,8 @@ static bool sample(struct trial *trial, struct sample *sample)
 {
     struct data data = data_random(trial->seed);
     struct grid grid = trial_grid(trial, (uint32_t)round_down(trial->device->sm_count, 2),
-                                  trial_u32(trial, "warps") * WARP_LANES);
-    launch_remote_loads(grid, data);
+                                  threads_of_warps(trial));
+    LAUNCH(trial, remote_loads, grid, data);
     uint32_t sum =
         data_sum(data, 0, 4 * grid.threads) * grid.blocks * grid_rounds(grid) * REMOTE_ROUND_LOADS;
     sample->bytes = grid_timed_thread_rounds(grid) * REMOTE_ROUND_LOADS * 16;
@@ -17,6 +17,7 @@ const struct probe shared_remote_bandwidth_probe = {
     .name = "shared.remote_bandwidth",
     .version = 1,
     .section = SECTION_SHARED,
+    .order = 2100,
     .summary = "Bandwidth of another block's shared memory",
     .method = "All SMs form clusters of two blocks, and each block reads the other's shared memory "
               "with 16-byte loads.",
@@ -28,7 +29,7 @@ const struct probe shared_remote_bandwidth_probe = {
     .findings = {{"dsmem.read_bandwidth", "Another block's shared memory, read bandwidth",
                   .tolerance = TOLERANCE_LOOSE, .at = "warps=32", .level = IN_REMOTE_SHARED,
                   .role = FINDING_READ_BANDWIDTH}},
-    .architecture = 90,
+    .capabilities = CAPABILITY_CLUSTERS,
     .sampling = {.sample_seconds = 200e-6},
     .sample = sample,
 };

@@ -7,7 +7,7 @@ static bool sample(struct trial *trial, struct sample *sample)
     if (blocks > trial->device->sm_count)
         return trial_clip(trial);
     struct grid grid = trial_grid(trial, blocks, 1);
-    launch_remote_chase(grid);
+    LAUNCH(trial, remote_chase, grid);
     uint32_t end = grid_rounds(grid) * SHARED_ROUND_ACCESSES % REMOTE_CHASE_NODES;
     sample->operations = grid_timed_thread_rounds(grid) * SHARED_ROUND_ACCESSES;
     return trial_collect(trial, grid, blocks * end, sample);
@@ -17,6 +17,7 @@ const struct probe shared_remote_latency_probe = {
     .name = "shared.remote_latency",
     .version = 2,
     .section = SECTION_SHARED,
+    .order = 2090,
     .summary = "Latency of another block's shared memory",
     .method = "In clusters of two blocks on two SMs, one thread of each block chases addresses "
               "through the other's shared memory. The finding is the mean over the most clusters, "
@@ -31,7 +32,7 @@ const struct probe shared_remote_latency_probe = {
     .findings = {{"dsmem.latency", "Another block's shared memory, latency",
                   "A load from a neighbour in the cluster takes {}.", TOLERANCE_LATENCY,
                   .level = IN_REMOTE_SHARED, .role = FINDING_LATENCY}},
-    .architecture = 90,
+    .capabilities = CAPABILITY_CLUSTERS,
     .sampling = {.sample_seconds = 100e-6},
     .sample = sample,
 };

@@ -1,31 +1,34 @@
 #include "bench/workloads/resident_loop.h"
 #include "bench/workloads/stream.h"
 
+PROBE_STATE(struct stream)
+
 static bool prepare(struct trial *trial)
 {
-    static const unsigned architectures[] = {[STAGING_ASYNC] = 80, [STAGING_BULK] = 90};
-    return trial_needs_architecture(trial, architectures[trial_value(trial, "path")]) &&
-           stream_prepare(trial, trial->state, STREAM_READ,
+    static const unsigned capabilities[] = {
+        [STAGING_ASYNC] = CAPABILITY_ASYNC_COPIES, [STAGING_BULK] = CAPABILITY_BULK_COPIES};
+    return trial_needs(trial, capabilities[trial_value(trial, "path")]) &&
+           stream_prepare(trial, state_of(trial), STREAM_READ,
                           level_footprint(trial, trial_u32(trial, "level")), MEMORY_DEVICE);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    struct stream *stream = trial->state;
+    struct stream *stream = state_of(trial);
     stream->passes = (uint32_t)smaller(trial->iterations, STREAM_MAX_PASSES);
     trial_timer_start(trial, 1);
-    launch_staged_read(stream, trial_u32(trial, "path"));
+    LAUNCH(trial, staged_read, stream, trial_u32(trial, "path"));
     sample->bytes = (double)stream->bytes * stream->passes;
     return trial_timer_stop(trial, sample);
 }
 
 static bool verify(struct trial *trial)
 {
-    struct stream *stream = trial->state;
+    struct stream *stream = state_of(trial);
     stream->passes = 1;
-    if (!mismatches_plant(trial, (char *)stream->a + stream->bytes - sizeof(uint32_t)))
+    if (!mismatches_plant(trial, buffer_at(stream->a, stream->bytes - sizeof(uint32_t))))
         return false;
-    launch_staged_read(stream, trial_u32(trial, "path"));
+    LAUNCH(trial, staged_read, stream, trial_u32(trial, "path"));
     return mismatches_expect_one(trial, stream->mismatches);
 }
 
@@ -33,6 +36,7 @@ const struct probe shared_staging_probe = {
     .name = "shared.staging",
     .version = 1,
     .section = SECTION_SHARED,
+    .order = 2080,
     .summary = "From global to shared memory: plain loads, cp.async and bulk copies",
     .method = "Each block brings one 16 KiB tile into shared memory, through registers, with "
               "cp.async or with one bulk (TMA) copy, and then checks it there. Bytes count once.",
@@ -51,7 +55,6 @@ const struct probe shared_staging_probe = {
           "Bulk copies fill shared memory from DRAM at {}, issued by one thread of each block.",
           TOLERANCE_LOOSE, .at = "path=bulk level=dram"}},
     .sampling = {.sample_seconds = 500e-6},
-    .state_bytes = sizeof(struct stream),
     .prepare = prepare,
     .sample = sample,
     .verify = verify,

@@ -1,22 +1,31 @@
 #include "bench/workloads/bank_pattern.h"
 
+PROBE_STATE(struct shared_pattern)
+
 enum { PLAIN, PADDED, SWIZZLED };
 
 static bool prepare(struct trial *trial)
 {
     uint64_t layout = trial_value(trial, "layout");
-    uint64_t column = trial->seed % WARP_LANES;
-    uint64_t elements[WARP_LANES];
-    for (uint64_t row = 0; row < WARP_LANES; row++)
-        elements[row] = row * (layout == PADDED ? WARP_LANES + 1 : WARP_LANES) +
+    uint64_t side = trial->device->warp_lanes;
+    uint64_t column = trial->seed % side;
+    uint64_t elements[MAX_WARP_LANES];
+    for (uint64_t row = 0; row < side; row++)
+        elements[row] = row * (layout == PADDED ? side + 1 : side) +
                         (layout == SWIZZLED ? column ^ row : column);
-    return bank_pattern_prepare(trial, trial_u32(trial, "width"), elements);
+    return bank_pattern_prepare(trial, state_of(trial), trial_u32(trial, "width"), elements);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return bank_pattern_sample_loads(trial, state_of(trial), 1, sample);
 }
 
 const struct probe shared_tile_probe = {
     .name = "shared.tile",
     .version = 1,
     .section = SECTION_SHARED,
+    .order = 2050,
     .summary = "Reading a tile's column: plain, padded and swizzled",
     .method = "A warp reads one column of a 32 by 32 tile. Rows are 32 elements apart, or 33, or "
               "each element lies at its column XOR its row. The cost is the SM's cycles for one "
@@ -37,7 +46,6 @@ const struct probe shared_tile_probe = {
           "An XOR swizzle makes them {} as fast, with no padding.", TOLERANCE_ON_CHIP,
           "layout=plain width=4", "layout=swizzled width=4"}},
     .sampling = {.sample_seconds = 50e-6},
-    .state_bytes = sizeof(struct shared_pattern),
     .prepare = prepare,
-    .sample = bank_pattern_sample_cost,
+    .sample = sample,
 };

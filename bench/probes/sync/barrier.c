@@ -3,8 +3,8 @@
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    struct grid grid = trial_grid(trial, 1, trial_u32(trial, "warps") * WARP_LANES);
-    launch_barriers(grid);
+    struct grid grid = trial_grid(trial, 1, threads_of_warps(trial));
+    LAUNCH(trial, barriers, grid);
     sample->operations = (double)grid.iterations * BARRIER_ROUND_WAITS;
     return trial_collect(trial, grid, grid.threads * grid_rounds(grid), sample);
 }
@@ -13,6 +13,7 @@ const struct probe sync_barrier_probe = {
     .name = "sync.barrier",
     .version = 1,
     .section = SECTION_SYNC,
+    .order = 8020,
     .summary = "The cost of __syncthreads",
     .method = "One block runs barriers back to back. Once in 32, its warps pass a token on, which "
               "shows that the barriers hold.",

@@ -4,8 +4,9 @@
 static bool prepare(struct trial *trial)
 {
     /* Each byte is written to shared memory and read from it. */
-    trial_set_limit_per_cycle(trial, l1_bytes_per_cycle(trial) / 2);
-    return true;
+    trial_set_limit_per_cycle(trial, trial->device->l1_bytes_per_cycle / 2.0);
+    /* A message has at least one 16-byte vector for each lane. */
+    return trial_value(trial, "message") >= 16 * trial->device->warp_lanes || trial_clip(trial);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
@@ -16,8 +17,8 @@ static bool sample(struct trial *trial, struct sample *sample)
     uint32_t blocks = pipes == 1 ? 1 : pipes * trial->device->sm_count;
     if (blocks > MAX_TIMED_BLOCKS)
         return trial_skip(trial, "at most %d pipes can be timed at once", MAX_TIMED_BLOCKS);
-    struct grid grid = trial_grid(trial, blocks, 2 * WARP_LANES);
-    launch_pipe(grid, bytes, trial_u32(trial, "slots"));
+    struct grid grid = trial_grid(trial, blocks, 2 * trial->device->warp_lanes);
+    LAUNCH(trial, pipe, grid, bytes, trial_u32(trial, "slots"));
     uint64_t rounds = grid_rounds(grid);
     sample->operations = (double)grid.iterations * blocks;
     sample->bytes = sample->operations * bytes;
@@ -37,6 +38,7 @@ const struct probe sync_pipe_probe = {
     .name = "sync.pipe",
     .version = 3,
     .section = SECTION_SYNC,
+    .order = 8030,
     .summary = "Pipes from one warp to another",
     .method = "A producer warp writes messages into one or two slots in shared memory, and a "
               "consumer warp reads them, with a barrier at each hand-over. With one slot, a "

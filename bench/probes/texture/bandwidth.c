@@ -1,7 +1,8 @@
 #include "bench/workloads/texture_read.h"
 
-/* An SM has four texture units, and each filters one texel in a cycle. */
-enum { TEXELS_PER_CYCLE = 4, WIDEST_TEXEL_BYTES = 16 };
+PROBE_STATE(struct image)
+
+enum { WIDEST_TEXEL_BYTES = 16 };
 
 /* Narrow texels of linear memory need no filtering, and come faster. */
 static bool is_bound_by_texture_units(enum image_path path, uint32_t width)
@@ -12,16 +13,22 @@ static bool is_bound_by_texture_units(enum image_path path, uint32_t width)
 static bool prepare(struct trial *trial)
 {
     uint32_t width = trial_u32(trial, "width");
-    double limit = l1_bytes_per_cycle(trial);
+    double limit = trial->device->l1_bytes_per_cycle;
     if (is_bound_by_texture_units(trial_u32(trial, "path"), width))
-        limit = fmin(limit, TEXELS_PER_CYCLE * width);
+        limit = fmin(limit, trial->device->texels_per_cycle * width);
     trial_set_limit_per_cycle(trial, limit);
-    return texture_read_prepare(trial, 16 * KIB, true);
+    return texture_read_prepare(trial, state_of(trial), 16 * KIB, true);
 }
 
-/* 0.1.0 gave every path the limit of plain loads, a word for each lane. */
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return texture_read_sample(trial, state_of(trial), sample);
+}
+
+/* 0.1.0 gave every path the limit of plain loads. It ran only on CUDA devices. */
 static void correct(const struct analysis *analysis)
 {
+    enum { STORED_BYTES_PER_CYCLE = 128, TEXELS_PER_CYCLE = 4 };
     for (size_t i = 0; i < analysis->curves->series_count; i++) {
         struct series *series = &analysis->curves->series[i];
         double width = fact_number(series->params, "width");
@@ -30,8 +37,8 @@ static void correct(const struct analysis *analysis)
             struct point *point = &series->points[j];
             if (point->limit == 0 && point->x >= 0 && point->x <= IMAGE_BILINEAR &&
                 is_bound_by_texture_units((enum image_path)point->x, (uint32_t)width))
-                point->limit =
-                    fmax(0, series->limit.value * TEXELS_PER_CYCLE * width / (WARP_LANES * 4));
+                point->limit = fmax(0, series->limit.value * TEXELS_PER_CYCLE * width /
+                                           STORED_BYTES_PER_CYCLE);
         }
     }
 }
@@ -40,6 +47,7 @@ const struct probe texture_bandwidth_probe = {
     .name = "texture.bandwidth",
     .version = 1,
     .section = SECTION_TEXTURE,
+    .order = 6030,
     .summary = "Texture bandwidth from the cache",
     .method =
         "Every SM reads a 16 KiB image of floats again and again: by plain or read-only loads, "
@@ -55,9 +63,9 @@ const struct probe texture_bandwidth_probe = {
     .findings = {{"texture.read_bandwidth", "Texture read bandwidth, cache hits",
                   .tolerance = TOLERANCE_CLOCKED, .at = "path=linear walk=row width=16",
                   .level = IN_TEXTURE, .role = FINDING_READ_BANDWIDTH}},
+    .capabilities = CAPABILITY_IMAGES,
     .sampling = {.sample_seconds = 200e-6},
-    .state_bytes = sizeof(struct image),
     .prepare = prepare,
-    .sample = texture_read_sample,
+    .sample = sample,
     .correct = correct,
 };

@@ -1,15 +1,24 @@
 #include "bench/workloads/geometry_findings.h"
 #include "bench/workloads/pointer_chase.h"
 
+PROBE_STATE(struct pointer_chase)
+
 static bool prepare(struct trial *trial)
 {
-    return pointer_chase_prepare_warm(trial, CHASE_TEXTURE, 0, trial_value(trial, "size"));
+    return pointer_chase_prepare_warm(trial, state_of(trial), CHASE_TEXTURE, 0,
+                                      trial_value(trial, "size"));
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return pointer_chase_sample(trial, state_of(trial), sample);
 }
 
 const struct probe texture_latency_probe = {
     .name = "texture.latency",
     .version = 2,
     .section = SECTION_TEXTURE,
+    .order = 6010,
     .summary = "Texture latency against footprint",
     .method = "One thread chases indices with tex1Dfetch through a shuffled chain in linear "
               "memory, with one node in every 128 bytes.",
@@ -27,9 +36,9 @@ const struct probe texture_latency_probe = {
                                   .derive = derive_capacity, .level = IN_TEXTURE,
                                   .role = FINDING_CAPACITY)},
     .refine = true,
+    .capabilities = CAPABILITY_IMAGES,
     .sampling = {.sample_seconds = 100e-6, .precision = 0.015, .point_seconds = 3e-3},
-    .state_bytes = sizeof(struct pointer_chase),
     .prepare = prepare,
-    .sample = pointer_chase_sample,
+    .sample = sample,
     .annotate = annotate_edges,
 };

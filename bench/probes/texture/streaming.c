@@ -1,14 +1,23 @@
 #include "bench/workloads/texture_read.h"
 
+PROBE_STATE(struct image)
+
 static bool prepare(struct trial *trial)
 {
-    return texture_read_prepare(trial, device_dram_footprint(trial->device), false);
+    return texture_read_prepare(trial, state_of(trial), device_dram_footprint(trial->device),
+                                false);
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return texture_read_sample(trial, state_of(trial), sample);
 }
 
 const struct probe texture_streaming_probe = {
     .name = "texture.streaming",
     .version = 1,
     .section = SECTION_TEXTURE,
+    .order = 6040,
     .summary = "Texture bandwidth from DRAM",
     .method = "The reads of texture.bandwidth, on an image of at least eight times L2 that the SMs "
               "share out between them.",
@@ -19,8 +28,8 @@ const struct probe texture_streaming_probe = {
     .clock = PACED_BY_CHIP,
     .findings = {{"texture.dram_bandwidth", "Texture read bandwidth, 2D array in DRAM",
                   .tolerance = TOLERANCE_LOOSE, .at = "path=point walk=row width=16"}},
+    .capabilities = CAPABILITY_IMAGES,
     .sampling = {.sample_seconds = 200e-6, .precision = 0.01},
-    .state_bytes = sizeof(struct image),
     .prepare = prepare,
-    .sample = texture_read_sample,
+    .sample = sample,
 };

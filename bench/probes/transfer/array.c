@@ -1,36 +1,50 @@
-#include "bench/cuda/textures.h"
 #include "bench/workloads/round_trip.h"
+#include "bench/workloads/textures.h"
 
 struct state {
     struct round_trip trip;
     struct array array;
 };
 
+PROBE_STATE(struct state)
+
 static void copy_in(struct trial *trial)
 {
-    const struct state *state = trial->state;
-    array_copy_in(&state->array, state->trip.copying.from);
+    const struct state *state = state_of(trial);
+    array_copy_in(trial, &state->array, state->trip.copy.from);
 }
 
 static void copy_out(struct trial *trial)
 {
-    const struct state *state = trial->state;
-    array_copy_out(&state->array, state->trip.copying.to);
+    const struct state *state = state_of(trial);
+    array_copy_out(trial, &state->array, state->trip.copy.to);
 }
 
 static bool prepare(struct trial *trial)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     size_t side = trial_value(trial, "side");
     state->trip = (struct round_trip){.copy_in = copy_in, .copy_out = copy_out};
-    return array_create(trial, side, side, sizeof(float), &state->array) &&
-           round_trip_prepare(trial, side * side * sizeof(float));
+    state->array = (struct array){.columns = side, .rows = side, .texel_bytes = sizeof(float)};
+    return array_create(trial, &state->array) &&
+           round_trip_prepare(trial, &state->trip, side * side * sizeof(float));
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return round_trip_sample(trial, &state_of(trial)->trip, sample);
+}
+
+static bool verify(struct trial *trial)
+{
+    return round_trip_verify(trial, &state_of(trial)->trip);
 }
 
 const struct probe transfer_array_probe = {
     .name = "transfer.array",
     .version = 1,
     .section = SECTION_TRANSFERS,
+    .order = 9110,
     .summary = "Copies to and from CUDA arrays",
     .method = "One copy of a square image of floats between pinned memory and a 2D CUDA array, and "
               "the wait for it, on the host's clock.",
@@ -43,9 +57,9 @@ const struct probe transfer_array_probe = {
     .clock = PACED_BY_HOST,
     .findings = {{"transfer.array_bandwidth", "Pinned to a CUDA array",
                   .tolerance = TOLERANCE_NOT_JUDGED, .at = "side=2048 direction=h2d"}},
-    .sampling = HOST_PACE,
-    .state_bytes = sizeof(struct state),
+    .capabilities = CAPABILITY_IMAGES | CAPABILITY_ROW_COPIES,
+    .sampling = HOST_SAMPLING,
     .prepare = prepare,
-    .sample = round_trip_sample,
-    .verify = round_trip_verify,
+    .sample = sample,
+    .verify = verify,
 };

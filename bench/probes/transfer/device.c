@@ -1,6 +1,8 @@
 #include "bench/workloads/marked_copy.h"
 #include "bench/workloads/stream.h"
 
+PROBE_STATE(struct marked_copy)
+
 /* The finding's copy grows with L2. */
 static uint64_t adjust(struct trial *trial, uint64_t bytes)
 {
@@ -10,18 +12,30 @@ static uint64_t adjust(struct trial *trial, uint64_t bytes)
 static bool prepare(struct trial *trial)
 {
     note_serving_level(trial, 2 * trial_value(trial, "size"));
-    return marked_copy_prepare(trial, trial->state, D2D, MEMORY_DEVICE, trial_value(trial, "size"));
+    return marked_copy_prepare(trial, state_of(trial), D2D, MEMORY_DEVICE,
+                               trial_value(trial, "size"));
+}
+
+static void queue(struct trial *trial)
+{
+    marked_copy_queue(trial, NULL, state_of(trial));
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    return time_on_gpu(trial, marked_copy_queue, 2 * trial_value(trial, "size"), sample);
+    return time_on_gpu(trial, queue, 2 * trial_value(trial, "size"), sample);
+}
+
+static bool verify(struct trial *trial)
+{
+    return marked_copy_verify(trial, state_of(trial));
 }
 
 const struct probe transfer_device_probe = {
     .name = "transfer.device",
     .version = 1,
     .section = SECTION_TRANSFERS,
+    .order = 9090,
     .summary = "Device to device copies",
     .method = "cudaMemcpyAsync within the device, back to back on the GPU's clock. Bytes read and "
               "bytes written both count.",
@@ -32,10 +46,10 @@ const struct probe transfer_device_probe = {
     .clock = PACED_BY_MEMORY,
     .findings = {{"transfer.d2d_bandwidth", "cudaMemcpy within DRAM, bytes read plus written",
                   .tolerance = TOLERANCE_LOOSE, .at = "size=256M served_by=dram"}},
+    .capabilities = CAPABILITY_ROW_COPIES,
     .sampling = {.sample_seconds = 40e-6, .precision = 0.02, .point_seconds = 3e-3},
-    .state_bytes = sizeof(struct marked_copy),
     .adjust = adjust,
     .prepare = prepare,
     .sample = sample,
-    .verify = marked_copy_verify_state,
+    .verify = verify,
 };

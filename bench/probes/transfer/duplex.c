@@ -7,18 +7,20 @@ enum { BACKGROUND_COPIES = 3 };
 
 struct state {
     struct marked_copy copies[2]; /* by direction; one that is not made has no bytes */
-    void *streams[2];
+    void *queues[2];
 };
+
+PROBE_STATE(struct state)
 
 static bool prepare(struct trial *trial)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     uint64_t chosen = trial_value(trial, "directions");
     for (enum direction direction = H2D; direction <= D2H; direction++)
         if ((chosen == direction || chosen >= BOTH) &&
             !(marked_copy_prepare(trial, &state->copies[direction], direction, MEMORY_PINNED,
                                   trial_value(trial, "size")) &&
-              queue_create(trial, &state->streams[direction])))
+              queue_create(trial, &state->queues[direction])))
             return false;
     struct limit limit = device_link_limit(trial->device);
     limit.value *= chosen == BOTH ? 2 : 1;
@@ -26,35 +28,30 @@ static bool prepare(struct trial *trial)
     return true;
 }
 
-static void queue_in(void *stream, const struct marked_copy *copy)
-{
-    if (copy->bytes)
-        queue_copy(stream, copy->to, copy->from, copy->bytes);
-}
-
 static void queue_all(struct trial *trial)
 {
-    const struct state *state = trial->state;
+    const struct state *state = state_of(trial);
     for (size_t i = 0; i < COUNT_OF(state->copies); i++)
-        queue_in(state->streams[i], &state->copies[i]);
+        if (state->copies[i].bytes)
+            marked_copy_queue(trial, state->queues[i], &state->copies[i]);
 }
 
 static bool sample_one_beside_other(struct trial *trial, enum direction timed,
                                     struct sample *sample)
 {
-    const struct state *state = trial->state;
+    const struct state *state = state_of(trial);
     enum direction other = timed == H2D ? D2H : H2D;
     for (unsigned i = 0; i < BACKGROUND_COPIES; i++)
-        queue_in(state->streams[other], &state->copies[other]);
+        marked_copy_queue(trial, state->queues[other], &state->copies[other]);
     trial_timer_start(trial, 1);
-    queue_in(NULL, &state->copies[timed]);
+    marked_copy_queue(trial, NULL, &state->copies[timed]);
     sample->bytes = (double)state->copies[timed].bytes;
     return trial_timer_stop(trial, sample);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    const struct state *state = trial->state;
+    const struct state *state = state_of(trial);
     uint64_t chosen = trial_value(trial, "directions");
     if (chosen > BOTH)
         return sample_one_beside_other(trial, chosen == H2D_BESIDE_D2H ? H2D : D2H, sample);
@@ -64,7 +61,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 
 static bool verify(struct trial *trial)
 {
-    const struct state *state = trial->state;
+    const struct state *state = state_of(trial);
     for (size_t i = 0; i < COUNT_OF(state->copies); i++)
         if (state->copies[i].bytes && !marked_copy_verify(trial, &state->copies[i]))
             return false;
@@ -75,6 +72,7 @@ const struct probe transfer_duplex_probe = {
     .name = "transfer.duplex",
     .version = 1,
     .section = SECTION_TRANSFERS,
+    .order = 9070,
     .summary = "Both directions at once",
     .method = "Pinned copies to and from the device, each in a stream of its own, on the host's "
               "clock. For both, the bytes of the two add up. One direction beside the other is "
@@ -96,8 +94,8 @@ const struct probe transfer_duplex_probe = {
                   .tolerance = TOLERANCE_NOT_JUDGED, .at = "directions=h2d_beside_d2h size=32M"},
                  {"pinned.duplex_d2h_bandwidth", "Pinned from device, beside copies to it",
                   .tolerance = TOLERANCE_NOT_JUDGED, .at = "directions=d2h_beside_h2d size=32M"}},
+    .capabilities = CAPABILITY_QUEUES | CAPABILITY_ROW_COPIES,
     .sampling = {.precision = 0.02, .point_seconds = 4e-3},
-    .state_bytes = sizeof(struct state),
     .prepare = prepare,
     .sample = sample,
     .verify = verify,

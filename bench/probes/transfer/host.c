@@ -1,17 +1,29 @@
 #include "bench/workloads/marked_copy.h"
 
+PROBE_STATE(struct marked_copy)
+
 enum { PAGEABLE, PINNED };
 
 static bool prepare(struct trial *trial)
 {
     enum memory host = trial_value(trial, "memory") == PINNED ? MEMORY_PINNED : MEMORY_PAGEABLE;
-    return marked_copy_prepare(trial, trial->state, trial_u32(trial, "direction"), host,
+    return marked_copy_prepare(trial, state_of(trial), trial_u32(trial, "direction"), host,
                                trial_value(trial, "size"));
+}
+
+static void queue(struct trial *trial)
+{
+    marked_copy_queue(trial, NULL, state_of(trial));
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    return time_on_host(trial, marked_copy_queue, trial_value(trial, "size"), sample);
+    return time_on_host(trial, queue, trial_value(trial, "size"), sample);
+}
+
+static bool verify(struct trial *trial)
+{
+    return marked_copy_verify(trial, state_of(trial));
 }
 
 static struct finding_value half_peak_size(const struct analysis *analysis, const char *at)
@@ -42,6 +54,7 @@ const struct probe transfer_host_probe = {
     .name = "transfer.host",
     .version = 1,
     .section = SECTION_TRANSFERS,
+    .order = 9010,
     .summary = "Pageable against pinned transfers",
     .method =
         "One copy and the wait for it, on the host's clock, with the host's pages already touched.",
@@ -75,10 +88,10 @@ const struct probe transfer_host_probe = {
                  HALF_PEAK_FINDING("pageable.half_peak_size",
                                    "Pageable copy that reaches half the peak",
                                    .at = "memory=pageable direction=h2d")},
-    .sampling = HOST_PACE,
-    .state_bytes = sizeof(struct marked_copy),
+    .capabilities = CAPABILITY_ROW_COPIES,
+    .sampling = HOST_SAMPLING,
     .prepare = prepare,
     .sample = sample,
-    .verify = marked_copy_verify_state,
+    .verify = verify,
     .annotate = annotate,
 };

@@ -4,10 +4,12 @@
 enum { COPY, KERNEL, SERIAL, OVERLAPPED };
 
 struct state {
-    struct marked_copy copying;
+    struct marked_copy copy;
     struct stream kernel;
-    void *copy_stream; /* NULL: the kernel's own */
+    void *copy_queue; /* NULL for the default queue, which the kernel uses */
 };
+
+PROBE_STATE(struct state)
 
 /* Gives the kernel as much to read as takes it `seconds`. */
 static bool fit_kernel(struct trial *trial, struct stream *kernel, double seconds)
@@ -27,27 +29,26 @@ static bool fit_kernel(struct trial *trial, struct stream *kernel, double second
 
 static bool prepare(struct trial *trial)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     size_t bytes = trial_value(trial, "size");
     double copy_bandwidth;
     if (!trial_finding(trial, "pinned.h2d_bandwidth", &copy_bandwidth) ||
-        !marked_copy_prepare(trial, &state->copying, H2D, MEMORY_PINNED, bytes) ||
+        !marked_copy_prepare(trial, &state->copy, H2D, MEMORY_PINNED, bytes) ||
         !stream_prepare(trial, &state->kernel, STREAM_READ, device_dram_footprint(trial->device),
                         MEMORY_DEVICE) ||
         !fit_kernel(trial, &state->kernel, (double)bytes / copy_bandwidth))
         return false;
-    return (trial_value(trial, "work") != OVERLAPPED || queue_create(trial, &state->copy_stream)) &&
+    return (trial_value(trial, "work") != OVERLAPPED || queue_create(trial, &state->copy_queue)) &&
            trial_wait(trial);
 }
 
 static void queue(struct trial *trial)
 {
-    const struct state *state = trial->state;
+    const struct state *state = state_of(trial);
     if (trial_value(trial, "work") != KERNEL)
-        queue_copy(state->copy_stream, state->copying.to, state->copying.from,
-                   state->copying.bytes);
+        marked_copy_queue(trial, state->copy_queue, &state->copy);
     if (trial_value(trial, "work") != COPY)
-        launch_stream(&state->kernel);
+        stream_launch(trial, &state->kernel);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
@@ -57,8 +58,8 @@ static bool sample(struct trial *trial, struct sample *sample)
 
 static bool verify(struct trial *trial)
 {
-    const struct state *state = trial->state;
-    return (trial_value(trial, "work") == KERNEL || marked_copy_verify(trial, &state->copying)) &&
+    const struct state *state = state_of(trial);
+    return (trial_value(trial, "work") == KERNEL || marked_copy_verify(trial, &state->copy)) &&
            stream_verify(trial, &state->kernel);
 }
 
@@ -67,6 +68,7 @@ const struct probe transfer_overlap_probe = {
     .version = 2,
     .oldest_usable_version = 2,
     .section = SECTION_TRANSFERS,
+    .order = 9080,
     .summary = "A copy overlapped with a kernel",
     .method = "A pinned copy to the device and a kernel that streams from DRAM for as long: each "
               "alone, both "
@@ -83,8 +85,8 @@ const struct probe transfer_overlap_probe = {
                   "A second stream lets a copy and a kernel of like length finish {} as fast.",
                   TOLERANCE_NOT_JUDGED, "work=serial", "work=overlapped"}},
     .needs = &transfer_pinned_probe,
+    .capabilities = CAPABILITY_QUEUES | CAPABILITY_ROW_COPIES,
     .sampling = {.precision = 0.01},
-    .state_bytes = sizeof(struct state),
     .prepare = prepare,
     .sample = sample,
     .verify = verify,

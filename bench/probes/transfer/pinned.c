@@ -1,41 +1,54 @@
-#include "bench/cuda/pinning.h"
 #include "bench/workloads/marked_copy.h"
+#include "bench/workloads/pinning.h"
 
 struct state {
-    struct marked_copy copying;
+    struct marked_copy copy;
     struct pinned pinned;
 };
 
+PROBE_STATE(struct state)
+
 static bool prepare(struct trial *trial)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     enum direction direction = trial_u32(trial, "direction");
     enum pinning pinning = trial_u32(trial, "pinning");
     size_t bytes = trial_value(trial, "size");
     bool prepared =
-        marked_copy_prepare(trial, &state->copying, direction,
+        marked_copy_prepare(trial, &state->copy, direction,
                             pinning == PINNING_ALLOCATED ? MEMORY_PINNED : MEMORY_PAGEABLE, bytes);
     if (!prepared || pinning == PINNING_ALLOCATED)
         return prepared;
 
-    char **host = direction == H2D ? &state->copying.from : &state->copying.to;
+    struct buffer *host = direction == H2D ? &state->copy.from : &state->copy.to;
     state->pinned = (struct pinned){pinning, *host, bytes};
     if (!pinned_acquire(trial, &state->pinned))
         return false;
     trial_defer(trial, pinned_release, &state->pinned);
     *host = state->pinned.memory;
-    return marked_copy_mark(trial, &state->copying);
+    return marked_copy_mark(trial, &state->copy);
+}
+
+static void queue(struct trial *trial)
+{
+    marked_copy_queue(trial, NULL, &state_of(trial)->copy);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    return time_on_gpu(trial, marked_copy_queue, trial_value(trial, "size"), sample);
+    return time_on_gpu(trial, queue, trial_value(trial, "size"), sample);
+}
+
+static bool verify(struct trial *trial)
+{
+    return marked_copy_verify(trial, &state_of(trial)->copy);
 }
 
 const struct probe transfer_pinned_probe = {
     .name = "transfer.pinned",
     .version = 1,
     .section = SECTION_TRANSFERS,
+    .order = 9020,
     .summary = "Pinned bandwidth: allocated, registered and write-combined",
     .method =
         "Copies run back to back on the GPU's clock, from or to memory that cudaHostAlloc "
@@ -56,9 +69,9 @@ const struct probe transfer_pinned_probe = {
                  {"pinned.d2h_bandwidth", "Pinned from device", .tolerance = TOLERANCE_LINK,
                   .at = "pinning=allocated direction=d2h", .level = IN_HOST_PINNED,
                   .role = FINDING_WRITE_BANDWIDTH, .bound = BOUND_LINK}},
+    .capabilities = CAPABILITY_ROW_COPIES,
     .sampling = {.sample_seconds = 2e-3, .point_seconds = 0.03, .spread = true},
-    .state_bytes = sizeof(struct state),
     .prepare = prepare,
     .sample = sample,
-    .verify = marked_copy_verify_state,
+    .verify = verify,
 };

@@ -1,24 +1,26 @@
-#include "bench/cuda/pinning.h"
+#include "bench/workloads/pinning.h"
 #include "bench/workloads/marked_copy.h"
 #include "harness/measure/clock.h"
 
+PROBE_STATE(struct pinned)
+
 static bool prepare(struct trial *trial)
 {
-    struct pinned *pinned = trial->state;
+    struct pinned *pinned = state_of(trial);
     *pinned = (struct pinned){.pinning = trial_u32(trial, "pinning"),
                               .bytes = trial_value(trial, "size")};
     pinned->memory = trial_memory(trial, MEMORY_PAGEABLE, pinned->bytes);
-    return pinned->memory != NULL;
+    return buffer_exists(pinned->memory);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    struct pinned *pinned = trial->state;
+    struct pinned *pinned = state_of(trial);
     double start = clock_seconds();
     if (!pinned_acquire(trial, pinned))
         return false;
-    bool is_pinned = pinned_is_pinned(pinned);
-    pinned_release(pinned);
+    bool is_pinned = pinned_is_pinned(trial->gpu, pinned);
+    pinned_release(trial->gpu, pinned);
     sample->seconds = clock_seconds() - start;
     sample->operations = 1;
     return trial_expect(trial, "whether the memory is pinned", is_pinned, true);
@@ -54,6 +56,7 @@ const struct probe transfer_pinning_probe = {
     .name = "transfer.pinning",
     .version = 2,
     .section = SECTION_TRANSFERS,
+    .order = 9030,
     .summary = "The cost of pinning",
     .method = "Host memory is pinned and released again, on the host's clock. Pinning pays after "
               "as many copies as it takes for their savings, as transfer.host times them at the "
@@ -72,8 +75,8 @@ const struct probe transfer_pinning_probe = {
                   TOLERANCE_NOT_JUDGED, "pinning=registered size=4M", .derive = payback,
                   .unit = "count", .better = BETTER_LOWER, .source = SOURCE_INFERRED}},
     .needs = &transfer_host_probe,
-    .sampling = HOST_PACE,
-    .state_bytes = sizeof(struct pinned),
+    .capabilities = CAPABILITY_PINNING,
+    .sampling = HOST_SAMPLING,
     .prepare = prepare,
     .sample = sample,
 };

@@ -10,34 +10,36 @@
 enum { MAX_THREADS = 32, SLOTS = 2, FIRST_CHUNK_BYTES = 1 << 18 };
 
 struct state {
-    struct marked_copy copying;
+    struct marked_copy copy;
     size_t chunk_bytes;
     atomic_size_t next_offset;
     atomic_uint ready_threads;
     atomic_bool go, failed;
-    int gpu;
+    struct gpu *gpu;
     struct stager {
         struct state *state;
         pthread_t thread;
-        char *slots;
-        void *streams[SLOTS];
+        struct buffer slots;
+        void *queues[SLOTS];
     } stagers[MAX_THREADS];
 };
 
+PROBE_STATE(struct state)
+
 static bool prepare(struct trial *trial)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     state->chunk_bytes = trial_value(trial, "chunk");
-    state->gpu = thread_gpu();
+    state->gpu = trial->gpu;
     for (uint32_t i = 0; i < trial_u32(trial, "threads"); i++) {
         struct stager *stager = &state->stagers[i];
         stager->state = state;
         stager->slots = trial_memory(trial, MEMORY_PINNED, SLOTS * state->chunk_bytes);
-        if (!stager->slots || !queue_create(trial, &stager->streams[0]) ||
-            !queue_create(trial, &stager->streams[1]))
+        if (!buffer_exists(stager->slots) || !queue_create(trial, &stager->queues[0]) ||
+            !queue_create(trial, &stager->queues[1]))
             return false;
     }
-    return marked_copy_prepare(trial, &state->copying, H2D, MEMORY_PAGEABLE,
+    return marked_copy_prepare(trial, &state->copy, H2D, MEMORY_PAGEABLE,
                                trial_value(trial, "size"));
 }
 
@@ -45,8 +47,10 @@ static void *stage(void *argument)
 {
     struct stager *stager = argument;
     struct state *state = stager->state;
-    const struct marked_copy *copying = &state->copying;
-    thread_use_gpu(state->gpu);
+    const struct marked_copy *copy = &state->copy;
+    /* A thread's first call sets it up in the driver, which must not be timed. */
+    if (!queue_wait(state->gpu, stager->queues[0]))
+        state->failed = true;
     state->ready_threads++;
     while (!state->go)
         sched_yield();
@@ -55,20 +59,21 @@ static void *stage(void *argument)
     for (size_t turn = 0;; turn++, wanted *= 2) {
         wanted = smaller(wanted, state->chunk_bytes);
         size_t offset = atomic_fetch_add(&state->next_offset, wanted);
-        if (offset >= copying->bytes)
+        if (offset >= copy->bytes)
             return NULL;
-        size_t bytes = smaller(wanted, copying->bytes - offset);
-        char *slot = stager->slots + turn % SLOTS * state->chunk_bytes;
-        if (!queue_wait(stager->streams[turn % SLOTS]))
+        size_t bytes = smaller(wanted, copy->bytes - offset);
+        struct buffer slot = buffer_at(stager->slots, turn % SLOTS * state->chunk_bytes);
+        void *queue = stager->queues[turn % SLOTS];
+        if (!queue_wait(state->gpu, queue))
             state->failed = true;
-        uncached_copy(slot, copying->from + offset, bytes);
-        queue_copy(stager->streams[turn % SLOTS], copying->to + offset, slot, bytes);
+        uncached_copy(slot.host, buffer_at(copy->from, offset).host, bytes);
+        queue_copy(state->gpu, queue, buffer_at(copy->to, offset), slot, bytes);
     }
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    struct state *state = trial->state;
+    struct state *state = state_of(trial);
     uint32_t wanted = trial_u32(trial, "threads");
     uint32_t started = 0;
     state->next_offset = 0;
@@ -87,16 +92,22 @@ static bool sample(struct trial *trial, struct sample *sample)
     if (!trial_wait(trial))
         return false;
     sample->seconds = clock_seconds() - start;
-    sample->bytes = (double)state->copying.bytes;
+    sample->bytes = (double)state->copy.bytes;
     if (started < wanted)
         return trial_skip(trial, "only %u threads could be started", started);
     return !state->failed || trial_fail(trial, "a copy from a staging buffer failed");
+}
+
+static bool verify(struct trial *trial)
+{
+    return marked_copy_verify(trial, &state_of(trial)->copy);
 }
 
 const struct probe transfer_staged_probe = {
     .name = "transfer.staged",
     .version = 1,
     .section = SECTION_TRANSFERS,
+    .order = 9040,
     .summary = "Pageable data, staged through pinned buffers by several threads",
     .method = "Each thread copies chunks of a pageable buffer into its two pinned slots, past the "
               "CPU's caches, and sends each on in a stream of its own. The host's clock runs from "
@@ -117,9 +128,9 @@ const struct probe transfer_staged_probe = {
                   "Twelve threads that stage pageable data through small pinned buffers reach {}.",
                   TOLERANCE_NOT_JUDGED, .at = "threads=12", .level = IN_HOST_STAGED,
                   .role = FINDING_READ_BANDWIDTH}},
-    .sampling = HOST_PACE,
-    .state_bytes = sizeof(struct state),
+    .capabilities = CAPABILITY_QUEUES | CAPABILITY_ROW_COPIES,
+    .sampling = HOST_SAMPLING,
     .prepare = prepare,
     .sample = sample,
-    .verify = marked_copy_verify_state,
+    .verify = verify,
 };

@@ -1,31 +1,43 @@
 #include "bench/workloads/round_trip.h"
 #include "kernels/constant.h"
 
+PROBE_STATE(struct round_trip)
+
 static void copy_in(struct trial *trial)
 {
-    const struct marked_copy *copying = trial->state;
-    copy_to_symbol(trial_u32(trial, "symbol"), copying->from, copying->bytes);
+    const struct marked_copy *copy = &state_of(trial)->copy;
+    LAUNCH(trial, copy_to_symbol, trial_u32(trial, "symbol"), copy->from, copy->bytes);
 }
 
 static void copy_out(struct trial *trial)
 {
-    const struct marked_copy *copying = trial->state;
-    copy_from_symbol(trial_u32(trial, "symbol"), copying->to, copying->bytes);
+    const struct marked_copy *copy = &state_of(trial)->copy;
+    LAUNCH(trial, copy_from_symbol, trial_u32(trial, "symbol"), copy->to, copy->bytes);
 }
 
 static bool prepare(struct trial *trial)
 {
     if (trial_value(trial, "size") > SYMBOL_BYTES)
         return trial_skip(trial, "the symbols hold %d bytes", SYMBOL_BYTES);
-    *(struct round_trip *)trial->state =
-        (struct round_trip){.copy_in = copy_in, .copy_out = copy_out};
-    return round_trip_prepare(trial, trial_value(trial, "size"));
+    *state_of(trial) = (struct round_trip){.copy_in = copy_in, .copy_out = copy_out};
+    return round_trip_prepare(trial, state_of(trial), trial_value(trial, "size"));
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    return round_trip_sample(trial, state_of(trial), sample);
+}
+
+static bool verify(struct trial *trial)
+{
+    return round_trip_verify(trial, state_of(trial));
 }
 
 const struct probe transfer_symbol_probe = {
     .name = "transfer.symbol",
     .version = 1,
     .section = SECTION_TRANSFERS,
+    .order = 9120,
     .summary = "Copies to and from symbols",
     .method = "One copy between pinned memory and a __constant__ or __device__ array, and the wait "
               "for it, on the host's clock.",
@@ -41,9 +53,9 @@ const struct probe transfer_symbol_probe = {
     .findings = {{"constant.update_time", "Copying 4 KiB to constant memory",
                   "Updating 4 KiB of constants takes {}.", TOLERANCE_NOT_JUDGED,
                   .at = "size=4K symbol=constant direction=h2d"}},
-    .sampling = HOST_PACE,
-    .state_bytes = sizeof(struct round_trip),
+    .capabilities = CAPABILITY_SYMBOLS | CAPABILITY_ROW_COPIES,
+    .sampling = HOST_SAMPLING,
     .prepare = prepare,
-    .sample = round_trip_sample,
-    .verify = round_trip_verify,
+    .sample = sample,
+    .verify = verify,
 };

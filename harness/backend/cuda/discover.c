@@ -1,12 +1,11 @@
-/* Finding GPUs, and saying why there is none. */
-#include "harness/backend/gpu.h"
+/* Finding and describing CUDA's GPUs, and saying why there is none. */
+#include "harness/backend/cuda/runtime.h"
 
-#include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-bool gpu_count(unsigned *count, struct failure *failure)
+bool cuda_count(unsigned *count, struct failure *failure)
 {
     int found = 0;
     cudaError_t error = cudaGetDeviceCount(&found);
@@ -53,7 +52,28 @@ static void format_uuid(const cudaUUID_t *uuid, bool mig, char *text)
     }
 }
 
-bool gpu_describe(unsigned index, struct device *device, struct failure *failure)
+unsigned cuda_lacking_instructions(unsigned architecture)
+{
+    return (architecture < 80 ? CAPABILITY_ASYNC_COPIES : 0U) |
+           (architecture < 90 ? CAPABILITY_BULK_COPIES | CAPABILITY_CLUSTERS : 0U);
+}
+
+static void describe_architecture(struct device *device)
+{
+    unsigned architecture = device->architecture;
+    device->lacking_capabilities = cuda_lacking_instructions(architecture) |
+                                   (architecture < 80 ? CAPABILITY_L2_PERSISTENCE : 0U);
+    /* L1 moves a word for each lane, but half of that in Turing. Later designs are unpublished. */
+    device->l1_bytes_per_cycle = architecture >= 130  ? 0
+                                 : architecture == 75 ? WARP_LANES * 2
+                                                      : WARP_LANES * 4;
+    /* An SM has four schedulers, each with two register banks that give one operand of a warp. */
+    device->register_bytes_per_cycle = 4 * 2 * WARP_LANES * 4;
+    /* It has four texture units, and each filters one texel. */
+    device->texels_per_cycle = 4;
+}
+
+bool cuda_describe(unsigned index, struct device *device, struct failure *failure)
 {
     struct cudaDeviceProp properties;
     cudaError_t error = cudaGetDeviceProperties(&properties, (int)index);
@@ -61,6 +81,8 @@ bool gpu_describe(unsigned index, struct device *device, struct failure *failure
         return FAIL(failure, "GPU %u does not answer: %s", index, cudaGetErrorString(error));
     *device = (struct device){
         .architecture = (unsigned)(10 * properties.major + properties.minor),
+        .warp_lanes = WARP_LANES,
+        .block_threads = BLOCK_THREADS,
         .sm_count = (unsigned)properties.multiProcessorCount,
         .threads_per_sm = (unsigned)properties.maxThreadsPerMultiProcessor,
         .registers_per_sm = (unsigned)properties.regsPerMultiprocessor,
@@ -81,6 +103,7 @@ bool gpu_describe(unsigned index, struct device *device, struct failure *failure
                          properties.pageableMemoryAccessUsesHostPageTables,
         .cuda_runtime = CUDART_VERSION,
     };
+    describe_architecture(device);
     snprintf(device->name, sizeof device->name, "%s", properties.name);
     format_uuid(&properties.uuid, device->mig, device->uuid);
     device_set_pci_address(device, (unsigned)properties.pciDomainID, (unsigned)properties.pciBusID,

@@ -1,4 +1,4 @@
-#include "harness/measure/block_reports.h"
+#include "harness/backend/block_reports.h"
 
 struct span {
     uint64_t start, end;

@@ -11,7 +11,7 @@
 /* Some GPUs serve a two-way conflict as fast as a clean request, so the even lanes and the odd
  * lanes each make a deeper one by themselves. Bytes that lie ROW_SPACING_BYTES apart share a bank
  * wherever a row of banks is a power of two up to that size. */
-static inline uint64_t banks_pattern_byte(uint64_t lane, uint64_t distance)
+static inline uint64_t bank_sweep_byte(uint64_t lane, uint64_t distance)
 {
     enum { WAYS = 4, ROW_SPACING_BYTES = 1024 };
     return lane / 2 % WAYS * ROW_SPACING_BYTES + lane % 2 * (WAYS * ROW_SPACING_BYTES + distance);

@@ -1,0 +1,46 @@
+#include "harness/device/capability.h"
+
+const char *capability_name(unsigned capabilities)
+{
+    switch ((enum capability)(capabilities & -capabilities)) {
+    case CAPABILITY_CYCLE_COUNTER:
+        return "a clock that kernels can read";
+    case CAPABILITY_SM_IDS:
+        return "kernels that know their SM";
+    case CAPABILITY_SHUFFLES:
+        return "warp shuffles";
+    case CAPABILITY_DOUBLES:
+        return "double precision";
+    case CAPABILITY_CACHE_OPERATORS:
+        return "cache operators";
+    case CAPABILITY_CARVEOUT:
+        return "a choice of the shared memory carve-out";
+    case CAPABILITY_ASYNC_COPIES:
+        return "asynchronous copies to shared memory (cp.async)";
+    case CAPABILITY_BULK_COPIES:
+        return "bulk (TMA) copies";
+    case CAPABILITY_CLUSTERS:
+        return "thread block clusters";
+    case CAPABILITY_MAPPED_MEMORY:
+        return "kernels that address host memory";
+    case CAPABILITY_SYMBOLS:
+        return "copies to and from symbols";
+    case CAPABILITY_KNOWN_MACHINE_CODE:
+        return "control over the machine code";
+    case CAPABILITY_CUB:
+        return "the CUB library";
+    case CAPABILITY_QUEUES:
+        return "several queues";
+    case CAPABILITY_ROW_COPIES:
+        return "2D copies";
+    case CAPABILITY_MEMSET:
+        return "memset calls";
+    case CAPABILITY_PINNING:
+        return "a choice of ways to pin memory";
+    case CAPABILITY_IMAGES:
+        return "textures and images";
+    case CAPABILITY_L2_PERSISTENCE:
+        return "L2 persistence";
+    }
+    return "nothing";
+}
