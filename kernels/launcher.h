@@ -35,7 +35,7 @@ struct launcher {
             #name, (any_launcher *)LAUNCHER_CHECKED(name##_launcher, function)}
 
 /* Declares the bounds of that array: BACKEND_launchers and BACKEND_launchers_end. */
-#define DECLARE_LAUNCHERS(backend)                                                                \
-    extern const struct launcher backend##_launchers[] __asm__("__start_" #backend "_launchers"); \
-    extern const struct launcher backend##_launchers_end[] __asm__("__stop_" #backend "_launcher" \
-                                                                   "s")
+#define DECLARE_LAUNCHERS(backend)                                                      \
+    extern const struct launcher backend##_launchers[] LAUNCHERS_BOUND(start, backend); \
+    extern const struct launcher backend##_launchers_end[] LAUNCHERS_BOUND(stop, backend)
+#define LAUNCHERS_BOUND(end, backend) __asm__("__" #end "_" #backend "_launchers")

@@ -6,7 +6,7 @@ from double import points, statuses
 
 def test_the_back_end_and_the_warps_width_are_recorded(double):
     device = double.measure("basic.first", WARP_LANES=64, BLOCK_THREADS=256)["device"]
-    assert (device["backend"], device["warp_lanes"], device["block_threads"]) == ("double", 64, 256)
+    assert (device["backend"], device["warp_lanes"], device["block_threads"]) == ("cuda", 64, 256)
 
 
 def test_a_registered_launcher_runs(double):
@@ -15,8 +15,8 @@ def test_a_registered_launcher_runs(double):
 
 
 @pytest.mark.parametrize("need, reason", [
-    ("images", "it needs textures and images, which the double back end lacks"),
-    ("kernel", "it needs the kernel 'unwritten', which the double back end lacks"),
+    ("images", "it needs textures and images, which the cuda back end lacks"),
+    ("kernel", "it needs the kernel 'unwritten', which the cuda back end lacks"),
     ("async_copies", "it needs asynchronous copies to shared memory (cp.async), which this build "
                      "lacks: its kernels were compiled for an older GPU"),
 ])

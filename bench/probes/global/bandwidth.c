@@ -6,7 +6,7 @@
 
 struct state {
     struct resident_loop loop; /* for small working sets */
-    struct stream stream;      /* for large ones */
+    struct stream stream;      /* for large working sets, and for writes */
 };
 
 PROBE_STATE(struct state)

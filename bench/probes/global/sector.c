@@ -5,7 +5,8 @@ PROBE_STATE(struct pointer_chase)
 
 enum { L1_LOAD, L2_LOAD, L2_STORE };
 
-/* So few nodes in a sample that any L1 holds them, and enough for all samples to get new ones. */
+/* A sample has so few nodes that any L1 holds them. The chain has enough to give every sample new
+ * nodes. */
 enum { ITERATIONS = 4, NODES = 1 << 14, CELL_BYTES = 512 };
 
 static bool prepare(struct trial *trial)
