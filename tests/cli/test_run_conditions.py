@@ -32,7 +32,8 @@ def test_a_shared_gpu_is_recorded_and_passes_no_gate(double, memstrata, settings
     done = double.run("basic", "-qo", double.output, **settings)
     assert "warning: another process used the GPU" in done.stderr
     assert double.result()["run"]["shared_gpu"] and not double.result()["run"]["warnings"]
-    assert memstrata("compare", double.output, double.output).returncode == 4
+    # The double's link is narrower than its slot, which would fail the gate by itself.
+    assert memstrata("compare", double.output, double.output, "--ignore", "link.width").returncode == 4
 
 
 @pytest.mark.parametrize("settings, others", [
