@@ -1,6 +1,6 @@
 #include "kernels/cuda/data.cuh"
 #include "kernels/cuda/timed.cuh"
-#include "kernels/shared.h"
+#include "kernels/remote.h"
 
 #if __CUDA_ARCH__ >= 900
 /* The address of the same shared variable in the cluster's block `rank`. */
@@ -52,7 +52,7 @@ __global__ void remote_chase_kernel(timed_grid grid)
     uint64_t address = first;
     auto round = [&] {
 #pragma unroll
-        for (unsigned i = 0; i < SHARED_ROUND_ACCESSES; i++)
+        for (unsigned i = 0; i < REMOTE_ROUND_HOPS; i++)
             asm volatile("ld.volatile.u64 %0, [%0];" : "+l"(address));
     };
     cluster_barrier();

@@ -30,7 +30,7 @@ INTENDED = {
     "shared_store_kernel": lambda width: {"STS" + WIDE[width]: N.SHARED_ROUND_ACCESSES},
     "shared_chase_kernel": lambda width: {"LDS" + WIDE[width]: N.SHARED_ROUND_ACCESSES},
     "remote_load_kernel": lambda: {"LD.128.STRONG.SYS": N.REMOTE_ROUND_LOADS},
-    "remote_chase_kernel": lambda: {"LD.64.STRONG.SYS": N.SHARED_ROUND_ACCESSES},
+    "remote_chase_kernel": lambda: {"LD.64.STRONG.SYS": N.REMOTE_ROUND_HOPS},
     "local_chase_kernel": lambda link: {"LDL": N.LOCAL_ROUND_HOPS},
     "local_load_kernel": lambda: {"LDL": N.LOCAL_ROUND_LOADS},
     "constant_chase_kernel": lambda: {"LDC": N.CONSTANT_ROUND_HOPS},

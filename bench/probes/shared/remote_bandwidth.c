@@ -1,5 +1,5 @@
 #include "bench/probes/probes.h"
-#include "kernels/shared.h"
+#include "kernels/remote.h"
 
 static bool sample(struct trial *trial, struct sample *sample)
 {

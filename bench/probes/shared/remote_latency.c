@@ -1,5 +1,5 @@
 #include "bench/probes/probes.h"
-#include "kernels/shared.h"
+#include "kernels/remote.h"
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
@@ -8,8 +8,8 @@ static bool sample(struct trial *trial, struct sample *sample)
         return trial_clip(trial);
     struct grid grid = trial_grid(trial, blocks, 1);
     LAUNCH(trial, remote_chase, grid);
-    uint32_t end = grid_rounds(grid) * SHARED_ROUND_ACCESSES % REMOTE_CHASE_NODES;
-    sample->operations = grid_timed_thread_rounds(grid) * SHARED_ROUND_ACCESSES;
+    uint32_t end = grid_rounds(grid) * REMOTE_ROUND_HOPS % REMOTE_CHASE_NODES;
+    sample->operations = grid_timed_thread_rounds(grid) * REMOTE_ROUND_HOPS;
     return trial_collect(trial, grid, blocks * end, sample);
 }
 
