@@ -1,10 +1,10 @@
 #include "bench/cli/drawn_inputs.h"
-#include "plots/figures/figures.h"
+#include "plots/figures/plot_files.h"
 #include "reports/base/escape.h"
 
 static int plot(const struct arguments *arguments, struct pool *pool, struct failure *failure)
 {
-    struct figures_request request = {
+    struct plot_request request = {
         .folder = arguments_value(arguments, "output"),
         .look = {arguments_choice(arguments, "format"), arguments_choice(arguments, "size")}};
     for (const char *pattern;
@@ -12,9 +12,9 @@ static int plot(const struct arguments *arguments, struct pool *pool, struct fai
         text_list_add(&request.patterns, pool, "%s", pattern);
 
     const struct result *results = drawn_inputs_load(arguments, pool, failure);
-    struct figures_outcome outcome = {0};
+    struct plot_outcome outcome = {0};
     if (!results ||
-        !figures_write(results, arguments->operand_count, &request, pool, &outcome, failure))
+        !plot_files_write(results, arguments->operand_count, &request, pool, &outcome, failure))
         return EXIT_BAD_INPUT;
     const char *folder = escape_terminal(pool, request.folder);
     for (size_t i = 0; i < outcome.removed.count; i++)

@@ -16,7 +16,7 @@ bool overlay_make(const struct result *results, size_t count, struct pool *pool,
     return true;
 }
 
-/* Keeps the arithmetic on ranges finite. */
+/* Numbers below 1e100 keep the arithmetic on an axis's range finite. */
 static bool is_drawable(const struct series *series)
 {
     double largest = fabs(series->limit.value);
@@ -58,6 +58,8 @@ static bool add_probe(struct charts *charts, size_t run, const struct probe_resu
     if (probe->series_count > CHART_MAX_SERIES)
         return FAIL(failure, "%s has more than %d series, too many to draw", probe->name,
                     CHART_MAX_SERIES);
+    if (probe->figure == FIGURE_TRADEOFF)
+        probe = tradeoff_pair_metrics(probe, pool);
     for (size_t i = 0; i < probe->series_count; i++) {
         const struct series *series = &probe->series[i];
         if (!series_has_value(series))
@@ -77,7 +79,7 @@ static bool add_probe(struct charts *charts, size_t run, const struct probe_resu
            FAIL(failure, "the results make more than %d figures", CHART_MAX_COUNT);
 }
 
-/* Without regard to case, which some file systems ignore. */
+/* Names that differ only in case clash too, because some file systems ignore case. */
 static bool name_is_taken(const struct charts *charts, size_t before, const char *name)
 {
     for (size_t i = 0; i < before; i++)
@@ -114,4 +116,36 @@ bool charts_find(const struct overlay *overlay, struct pool *pool, struct charts
             return false;
     }
     return true;
+}
+
+struct span chart_x_values(const struct chart *chart)
+{
+    struct span values = span_empty();
+    for (size_t i = 0; i < chart->curve_count; i++)
+        for (size_t k = 0; k < chart->curves[i].series->point_count; k++)
+            span_add(&values, chart->curves[i].series->points[k].x);
+    return values;
+}
+
+struct span chart_y_values(const struct chart *chart, bool with_intervals)
+{
+    struct span values = span_empty();
+    for (size_t i = 0; i < chart->curve_count; i++)
+        for (size_t k = 0; k < chart->curves[i].series->point_count; k++) {
+            struct estimate y = chart->curves[i].series->points[k].y;
+            span_add(&values, y.value);
+            span_add(&values, with_intervals ? y.low : NAN);
+            span_add(&values, with_intervals ? y.high : NAN);
+        }
+    return values;
+}
+
+struct curve_range chart_panel_curves(const struct chart *chart, size_t panel)
+{
+    struct curve_range range = {0};
+    for (size_t i = 0; i < chart->curve_count; i++) {
+        range.first += chart->curves[i].panel < panel;
+        range.end += chart->curves[i].panel <= panel;
+    }
+    return range;
 }

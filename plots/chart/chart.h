@@ -1,6 +1,7 @@
 /* What a figure shows: one metric of one probe, from every run that has it. */
 #pragma once
 
+#include "plots/chart/span.h"
 #include "reports/base/failure.h"
 #include "reports/base/text.h"
 #include "reports/result/result.h"
@@ -19,14 +20,16 @@ struct overlay {
     size_t count;
 };
 
+/* One series of one run. */
 struct chart_curve {
     size_t run;
     const struct probe_result *probe;
     const struct series *series;
     size_t variant; /* the same in each run for series of the same parameters */
     size_t panel;
-    const char *title;    /* in the key, or of a map's row */
-    size_t colour, shape; /* from 1; see style.gp */
+    const char *title; /* in the key, or of a map's row */
+    size_t colour;     /* from 1: an index of the colours in style.gp */
+    size_t shape;      /* from 1: selects the marker and the dashes. One shape has one colour. */
 };
 
 /* One value of x where the axis has places and no scale: a group of bars, a column of a map. */
@@ -42,11 +45,11 @@ struct chart {
     const struct metric *metric;
     bool first_metric; /* of its probe, to which the marks belong */
     enum figure figure;
-    struct chart_curve *curves; /* panel by panel */
+    struct chart_curve *curves; /* by panel, then by run */
     size_t curve_count, point_count;
     struct text_list panels; /* their titles */
     const char *fixed;       /* the parameters that all curves share */
-    bool by_slot;
+    bool by_slot;            /* x has slots and no scale */
     struct slot *slots;
     size_t slot_count;
 };
@@ -59,9 +62,24 @@ struct charts {
 bool overlay_make(const struct result *results, size_t count, struct pool *pool,
                   struct overlay *overlay, struct failure *failure);
 
-/* In the order of the files. A metric with no value at all has no chart. */
+/* Finds every chart, in the order of the files. A metric with no value at all has none. */
 bool charts_find(const struct overlay *overlay, struct pool *pool, struct charts *charts,
                  struct failure *failure);
+
+struct span chart_x_values(const struct chart *chart);
+struct span chart_y_values(const struct chart *chart, bool with_intervals);
+
+/* Indices of a chart's curves, from `first` to just before `end`. */
+struct curve_range {
+    size_t first, end;
+};
+
+struct curve_range chart_panel_curves(const struct chart *chart, size_t panel);
+
+/* A FIGURE_TRADEOFF probe as it is drawn: only its first metric, with the second's values as x.
+ * Points keep their order, so x need not rise, and each series' limit is the one of x. */
+const struct probe_result *tradeoff_pair_metrics(const struct probe_result *probe,
+                                                 struct pool *pool);
 
 /* Gives the curves their panels, titles and styles. */
 bool chart_arrange(struct chart *chart, const struct overlay *overlay, struct pool *pool,

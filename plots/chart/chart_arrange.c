@@ -13,7 +13,7 @@ struct variant {
     const json_t *params;
     size_t last_run;
     const char *name;
-    const char *head, *tail; /* the first that differs, and the others */
+    const char *head, *tail; /* the first parameter that differs, and the others */
 };
 
 static bool same_value(const json_t *one, const json_t *other)
@@ -47,7 +47,7 @@ static struct variant name_variant(struct chart *chart, const struct chart_curve
                             varying.items[0], text_list_join(&tail, pool, ", ")};
 }
 
-/* Returns how many there are, or 0 for too many. */
+/* Returns the number of variants, or 0 if there are too many. */
 static size_t find_variants(struct chart *chart, struct variant *variants, struct pool *pool)
 {
     size_t count = 0;
@@ -94,9 +94,9 @@ static int compare_curves(const void *one, const void *other)
     const struct chart_curve *right = other;
     if (left->panel != right->panel)
         return left->panel < right->panel ? -1 : 1;
-    if (left->variant != right->variant)
-        return left->variant < right->variant ? -1 : 1;
-    return (left->run > right->run) - (left->run < right->run);
+    if (left->run != right->run)
+        return left->run < right->run ? -1 : 1;
+    return (left->variant > right->variant) - (left->variant < right->variant);
 }
 
 bool chart_arrange(struct chart *chart, const struct overlay *overlay, struct pool *pool,

@@ -3,11 +3,10 @@
 #include "reports/base/units.h"
 #include "reports/result/names.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Beyond these, values of x are drawn on a scale, as lines. */
+/* A chart with more values of x than these is drawn as lines, on a scale. */
 enum { MAX_BAR_GROUPS = 64, MAX_SLOTS = 1024 };
 
 /* Categories are matched by label, because two runs may list them differently. */
@@ -36,7 +35,7 @@ static const char *number_label(const struct axis *axis, double x, struct pool *
                : pool_printf(pool, "%.10g", x / units_multiple(x, axis->unit).size);
 }
 
-/* False when there are more than `most`. */
+/* Returns false if there are more slots than `most`. */
 static bool list_slots(struct chart *chart, size_t most, struct pool *pool)
 {
     for (const struct chart_curve *curve = chart->curves;
@@ -59,21 +58,16 @@ static bool list_slots(struct chart *chart, size_t most, struct pool *pool)
 
 void chart_find_slots(struct chart *chart, struct pool *pool)
 {
-    double least = INFINITY;
-    double most = -INFINITY;
-    for (size_t i = 0; i < chart->curve_count; i++)
-        for (size_t k = 0; k < chart->curves[i].series->point_count; k++) {
-            least = fmin(least, chart->curves[i].series->points[k].x);
-            most = fmax(most, chart->curves[i].series->points[k].x);
-        }
+    struct span x = chart_x_values(chart);
     enum scale scale = chart->probe->x.scale;
     chart->figure = chart->probe->figure;
-    if (chart->figure != FIGURE_MAP && (scale == SCALE_CATEGORY || least == most))
+    if (chart->figure != FIGURE_MAP && chart->figure != FIGURE_TRADEOFF &&
+        (scale == SCALE_CATEGORY || x.least == x.most))
         chart->figure = FIGURE_BARS;
 
     /* A logarithmic axis has no place for zero. */
     bool wants_slots = chart->figure == FIGURE_BARS || chart->figure == FIGURE_MAP ||
-                       (scale == SCALE_LOG && least <= 0);
+                       (scale == SCALE_LOG && x.least <= 0);
     chart->by_slot =
         wants_slots &&
         list_slots(chart, chart->figure == FIGURE_MAP ? MAX_SLOTS : MAX_BAR_GROUPS, pool);

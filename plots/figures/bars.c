@@ -1,77 +1,151 @@
-#include "plots/figures/lettering.h"
-#include "plots/figures/sketch.h"
+#include "plots/figures/bars.h"
 
-#include <math.h>
+#include "plots/figures/annotations.h"
+#include "plots/figures/text_metrics.h"
 
 extern const char embedded_bars_gp[];
 
-/* In ems. A bar has room for its value; beyond the height that a page has, bars go without. */
-static const double BAR = 1.1, GROUP_GAP = 0.6, MOST_HEIGHT = 48, VALUE_WIDTH = 3.4;
+/* A bar is thick enough for its value, unless the panel would then be taller than a page. */
+static const double BAR_EM = 1.1, GROUP_GAP_EM = 0.6, MOST_HEIGHT_EM = 48;
 
-static size_t most_curves_in_a_panel(const struct chart *chart)
+struct bars {
+    struct chart_figure *figure;
+    struct text_list groups; /* the name of each slot */
+    double per_group;
+    bool marked;     /* each bar has its curve's marker at its foot */
+    double value_em; /* the column of values, right of the panel */
+    struct limit_lines limits;
+    struct annotations annotations;
+};
+
+static double most_curves_in_a_panel(const struct chart *chart)
 {
-    size_t most = 0;
-    size_t first = 0;
-    for (size_t i = 0; i < chart->curve_count; i++) {
-        first = chart->curves[i].panel == chart->curves[first].panel ? first : i;
-        most = i - first + 1 > most ? i - first + 1 : most;
+    double most = 0;
+    for (size_t panel = 0; panel < chart->panels.count; panel++) {
+        struct curve_range curves = chart_panel_curves(chart, panel);
+        most = fmax(most, (double)(curves.end - curves.first));
     }
     return most;
 }
 
-struct drawing sketch_bars(struct sketch *sketch)
+static void make_axes(struct bars *bars)
 {
-    const struct chart *chart = sketch->chart;
-    struct pool *pool = sketch->pool;
-    struct frame *frame = &sketch->frame;
-    struct text_list names = {0};
-    for (size_t i = 0; i < chart->slot_count; i++)
-        text_list_add(&names, pool, "%s",
-                      lettering_fit(pool, chart->slots[i].label, frame_width(frame->look) * 0.48));
-    double groups = (double)chart->slot_count;
-    double bars = (double)most_curves_in_a_panel(chart);
-
-    /* Only the first three colours differ enough in grey. More bars get a marker at their foot. */
-    bool marked = bars > 3;
-    sketch_fill_key(sketch, marked ? "point" : "bar");
-    if (chart->probe->x.scale != SCALE_CATEGORY)
-        frame->y_title = ruler_of_slots(chart, 0, 1, 100, pool).title;
-    frame->x_title = chart->metric->name;
-    frame->left = lettering_widest(&names) + 0.7;
-    frame->right = chart->panels.count > 1 ? 2.2 : 1.4;
-    frame->above = 0.4;
-    frame->below = chart->panels.count > 1 ? 2.3 : 1.9;
-    frame->least_width = 13;
-    frame->least_height = fmax(groups * 1.2, 2.5);
-    frame->wanted_height =
-        fmax(fmin(groups * (bars * BAR + GROUP_GAP), MOST_HEIGHT), frame->least_height);
-    frame_place(frame);
-
-    /* The values stand in a column of their own, where they cross no limit or interval. */
-    double foot = marked ? 1 : 0;
-    double length = frame->panel_width - foot - VALUE_WIDTH + 1;
-    struct span values = sketch_values(chart, true);
+    struct chart_figure *figure = bars->figure;
+    const struct metric *metric = figure->chart->metric;
+    struct span values = limit_lines_span(&bars->limits, chart_y_values(figure->chart, true));
     span_add(&values, 0);
-    sketch->y = ruler_make((struct ruler_request){chart->metric->name, chart->metric->unit, values,
-                                                  false, false, length},
-                           pool);
-    struct span *range = &sketch->y.range;
-    range->least = values.least < 0 ? range->least : 0;
-    double em = (range->most - range->least) / length;
-    range->least -= foot * em;
-    range->most = range->least + frame->panel_width * em;
-    frame->x_title = sketch->y.title;
+    figure->x = figure_slot_axis(figure);
+    figure->y = axis_make((struct axis_request){metric->name, metric->unit, values}, figure->pool);
+    if (values.least == 0)
+        figure->y.range.least = bars->marked ? -0.05 * figure->y.range.most : 0;
+    bars->value_em = fmax(axis_label_width_em(&figure->y), 2.2) + 0.6;
+}
 
-    sketch_open(sketch);
-    script_number(&sketch->script, "groups", groups);
-    script_texts(&sketch->script, "group_name", &names);
-    double share = bars * BAR / (bars * BAR + GROUP_GAP);
-    script_number(&sketch->script, "thickness", share / bars);
-    script_number(&sketch->script, "with_values",
-                  frame->panel_height / groups * share / bars > 0.95);
-    script_number(&sketch->script, "markers_at",
-                  marked ? (range->least + 0.4 * em) / sketch->y.divisor : NAN);
-    script_number(&sketch->script, "zero_to_right", 1 - ruler_fraction(&sketch->y, 0));
-    ruler_write(&sketch->y, "x", &sketch->script);
-    return sketch_close(sketch, embedded_bars_gp);
+static void lay_out(struct bars *bars)
+{
+    struct chart_figure *figure = bars->figure;
+    const struct chart *chart = figure->chart;
+    struct layout *layout = &figure->layout;
+    double groups = (double)chart->slot_count;
+    layout->x_title = figure->y.title;
+    layout->y_title = chart->probe->x.scale == SCALE_CATEGORY ? NULL : figure->x.title;
+    layout->left = text_widest_em(&bars->groups) + 0.7;
+    layout->right = bars->value_em + (chart->panels.count > 1 ? 0.8 : 0.4);
+    layout->above = 0.4;
+    layout->below = chart->panels.count > 1 ? 2.3 : 1.9;
+    layout->least_width = 11;
+    layout->least_height = fmax(groups * 1.2, 2.5);
+    layout->wanted_height =
+        fmax(fmin(groups * (bars->per_group * BAR_EM + GROUP_GAP_EM), MOST_HEIGHT_EM),
+             layout->least_height);
+    layout_fit(layout);
+    figure_add_curves_to_key(figure, bars->marked ? "points" : "boxxyerror");
+    layout_fit(layout);
+
+    bars->annotations = annotate_bars(figure, &bars->limits);
+    if (!bars->annotations.name_limits)
+        limit_lines_add_to_key(&bars->limits, figure);
+    layout->above = fmax(layout->above, bars->annotations.headroom_em);
+    layout_fit(layout);
+}
+
+/* Of one bar, on an axis where the groups are 1 apart. */
+static double thickness(const struct bars *bars)
+{
+    return BAR_EM / (bars->per_group * BAR_EM + GROUP_GAP_EM);
+}
+
+static void write_panel(const struct bars *bars, size_t panel)
+{
+    struct chart_figure *figure = bars->figure;
+    const struct chart *chart = figure->chart;
+    struct pool *pool = figure->pool;
+    struct curve_range curves = chart_panel_curves(chart, panel);
+    struct limit_lines limits = limit_lines_of(chart, curves, pool);
+    layout_panel(&figure->layout, panel, &figure->script);
+    limit_lines_write_upright(&limits, figure->y.divisor, bars->annotations.limits_rise_em, figure);
+    fprintf(figure->script.out, "row(group, c) = group + (c - %.1f)*thickness\n",
+            (double)(curves.first + curves.end - 1) / 2);
+
+    struct text_list elements = {0};
+    const char *each =
+        pool_printf(pool, "for [c = %zu:%zu] data index c", curves.first, curves.end - 1);
+    static const char bar[] =
+        "using ($2/2):(row($1, c)):(abs($2)/2):(0.42*thickness) with boxxyerror";
+    static const char marker[] = "using (0.02):(row($1, c)) axes x2y1 with points";
+    if (bars->marked)
+        text_list_add(&elements, pool, "%s %s linestyle style[c + 1]", each, bar);
+    /* What the key shows of a curve has a line of its own. */
+    for (size_t i = curves.first; i < curves.end; i++)
+        text_list_add(&elements, pool, "c = %zu, data index c %s linestyle %zu%s", i,
+                      bars->marked ? marker : bar, figure_style(&chart->curves[i]),
+                      figure_title(figure, chart->curves[i].title));
+    text_list_add(&elements, pool,
+                  "%s using ($4 > $3 ? $2 : NaN):(row($1, c)):3:4 with xerrorbars pointtype -1 "
+                  "linewidth 0.6 linecolor rgb 0x888888",
+                  each);
+    /* The values stand in a column of their own, where they cross no limit or interval. */
+    if (figure->layout.panel_height / (double)chart->slot_count * thickness(bars) > 0.95)
+        text_list_add(&elements, pool,
+                      "%s using (1):(row($1, c)):(strcol(2) eq 'NaN' ? 'none' : digits($2)) axes "
+                      "x2y1 with labels right offset screen screen_x(%.1f), 0",
+                      each, bars->value_em);
+    figure_add_failed_points(figure, curves, "($5 > 0 ? $2 : NaN):(row($1, c))", &elements);
+    if (!bars->annotations.name_limits)
+        limit_lines_add_key_entries(&bars->limits, figure, &elements);
+    figure_write_plot(figure, &elements);
+}
+
+const char *bars_script(struct chart_figure *figure)
+{
+    const struct chart *chart = figure->chart;
+    const struct layout *layout = &figure->layout;
+    struct pool *pool = figure->pool;
+    struct bars bars = {
+        .figure = figure,
+        .per_group = most_curves_in_a_panel(chart),
+        .limits = limit_lines_of(chart, (struct curve_range){0, chart->curve_count}, pool)};
+    bars.marked = bars.per_group > 3; /* only the first three colours differ enough in grey */
+    for (size_t i = 0; i < chart->slot_count; i++)
+        text_list_add(&bars.groups, pool, "%s",
+                      text_fit(pool, chart->slots[i].label, layout_width_em(layout->look) * 0.45));
+    make_axes(&bars);
+    lay_out(&bars);
+
+    struct script *script = &figure->script;
+    script_open(script, chart->name, layout->canvas, pool);
+    axis_write_range(&figure->y, "x", script);
+    fprintf(script->out, "set yrange [%g:-0.5]\n", figure->x.range.most);
+    figure_write_range_lookup(figure, "2:1");
+    axis_write_ticks(&figure->y, "x", layout->panel_width, layout->width, script);
+    script_texts(script, "groups", &bars.groups);
+    script_number(script, "thickness", thickness(&bars));
+    fputs(embedded_bars_gp, script->out);
+    figure_write_styles(figure);
+    annotations_write(&bars.annotations, script);
+    layout_begin(layout, script);
+    for (size_t panel = 0; panel < chart->panels.count; panel++)
+        write_panel(&bars, panel);
+    layout_end(layout, script);
+    return script_close(script, "");
 }

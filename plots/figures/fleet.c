@@ -26,7 +26,7 @@ static double loss_of(const struct fleet_column *column, const struct fleet_samp
 
 static void write_histogram(FILE *data, size_t row, const struct fleet_column *column)
 {
-    size_t counts[2][2 * MIDDLE_BIN + 1] = {{0}}; /* of the others, and of the outliers */
+    size_t counts[2][2 * MIDDLE_BIN + 1] = {{0}}; /* of sound GPUs, and of outliers */
     size_t tallest = 0;
     for (size_t i = 0; i < column->sample_count; i++) {
         const struct fleet_sample *sample = &column->samples[i];
@@ -76,7 +76,7 @@ static void add_row(struct rows *rows, const struct fleet *fleet, const struct f
     write_histogram(rows->data, rows->ids.count, column);
 }
 
-/* False if the model has no judged finding. */
+/* Makes a model's script and data. False if the model has no judged finding. */
 static bool draft(const struct fleet *fleet, const struct fleet_model *model,
                   struct drawing *drawing)
 {

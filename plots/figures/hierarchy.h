@@ -2,9 +2,9 @@
 #pragma once
 
 #include "plots/chart/chart.h"
-#include "plots/figures/frame.h"
+#include "plots/figures/layout.h"
 #include "plots/gnuplot/gnuplot.h"
 
-/* False if the runs measured none of the levels. */
+/* Makes its script and data. False if the runs measured none of the levels. */
 bool hierarchy_draw(const struct overlay *overlay, const char *name, struct look look,
                     struct pool *pool, struct drawing *drawing);

@@ -1,8 +1,6 @@
-#include "plots/figures/marks.h"
+#include "plots/figures/lines.h"
 
-#include <math.h>
-
-extern const char embedded_lines_gp[];
+#include "plots/figures/annotations.h"
 
 /* A wider range than this would flatten the small values on a linear axis. */
 static const double LINEAR_RANGE = 50;
@@ -23,75 +21,159 @@ static bool wants_log(const struct chart *chart)
     return values.least > 0 && values.most > LINEAR_RANGE * values.least;
 }
 
-static void make_rulers(struct sketch *sketch)
+static void make_axes(struct chart_figure *figure, const struct limit_lines *limits)
 {
-    const struct chart *chart = sketch->chart;
+    const struct chart *chart = figure->chart;
     const struct axis *axis = &chart->probe->x;
-    struct ruler_request x = {axis_title(axis),         axis->unit, span_empty(),
-                              axis->scale == SCALE_LOG, false,      sketch->frame.panel_width};
-    for (size_t i = 0; i < chart->curve_count; i++)
-        for (size_t k = 0; k < chart->curves[i].series->point_count; k++)
-            span_add(&x.values, chart->curves[i].series->points[k].x);
-    sketch->x = chart->by_slot ? ruler_of_slots(chart, 0, chart->slot_count, x.length, sketch->pool)
-                               : ruler_make(x, sketch->pool);
-
-    struct ruler_request y = {chart->metric->name,
-                              chart->metric->unit,
-                              sketch_values(chart, true),
-                              wants_log(chart),
-                              true,
-                              sketch->frame.panel_height};
+    struct axis_request x = {axis_title(axis), axis->unit, chart_x_values(chart),
+                             .log = axis->scale == SCALE_LOG};
+    struct axis_request y = {chart->metric->name, chart->metric->unit, chart_y_values(chart, true),
+                             .log = wants_log(chart), .upright = true};
+    if (chart->figure == FIGURE_TRADEOFF) {
+        x.values = limit_lines_span(limits, x.values);
+        span_add(&x.values, 0);
+    } else {
+        y.values = limit_lines_span(limits, y.values);
+        /* The highest limit needs room above it for its label. */
+        span_add(&y.values,
+                 limits->count ? 1.05 * limit_lines_span(limits, span_empty()).most : NAN);
+    }
     /* A scatter is there to show differences, however small. */
     if (!y.log && chart->figure != FIGURE_SCATTER)
         span_add(&y.values, 0);
-    sketch->y = ruler_make(y, sketch->pool);
+    figure->x = chart->by_slot ? figure_slot_axis(figure) : axis_make(x, figure->pool);
+    figure->y = axis_make(y, figure->pool);
 }
 
-/* How far the last label of the x axis sticks out of its panel. */
-static double overhang(const struct sketch *sketch)
+static const char *plot_style(const struct chart *chart)
 {
-    return fmax(0.8, ruler_label_width(&sketch->x) / 2 - sketch->frame.panel_width / 60 + 0.2);
+    return chart->figure == FIGURE_SCATTER ? "points" : "linespoints";
 }
 
-struct drawing sketch_lines(struct sketch *sketch)
+static struct annotations lay_out(struct chart_figure *figure, const struct limit_lines *limits)
 {
-    const struct chart *chart = sketch->chart;
-    struct frame *frame = &sketch->frame;
-    bool scatter = chart->figure == FIGURE_SCATTER;
-    sketch_fill_key(sketch, scatter ? "point" : "curve");
-    frame->above = 0.8;
-    frame->below = 1.9;
-    bool crowded = scatter || chart->curve_count > 3 * chart->panels.count;
-    frame->least_width = crowded ? 18 : frame_width(frame->look) < 40 ? 8.5 : 14;
-    frame->least_height = 5.5;
-    /* The labels decide the margins, and the margins how many labels fit. */
-    for (int pass = 0; pass < 3; pass++) {
-        frame_place(frame);
-        make_rulers(sketch);
-        frame->x_title = sketch->x.title;
-        frame->y_title = sketch->y.title;
-        frame->left = fmax(frame->left, ruler_label_width(&sketch->y) + 1.2);
-        frame->right = fmax(frame->right, overhang(sketch));
-        frame->above = fmax(frame->above, marks_headroom(sketch));
+    const struct chart *chart = figure->chart;
+    struct layout *layout = &figure->layout;
+    bool crowded = chart->figure == FIGURE_SCATTER || chart->curve_count > 3 * chart->panels.count;
+    layout->x_title = figure->x.title;
+    layout->y_title = figure->y.title;
+    layout->left = axis_label_width_em(&figure->y) + 1.2;
+    layout->left_is_ticks = true;
+    layout->right = fmax(axis_label_width_em(&figure->x) / 2, 0.8); /* for the last label */
+    layout->above = 0.7;
+    layout->below = 1.9;
+    layout->least_width = crowded ? 18 : layout_width_em(layout->look) < 40 ? 8 : 14;
+    layout->least_height = 5.5;
+    layout_fit(layout);
+    figure_add_curves_to_key(figure, plot_style(chart));
+    layout_fit(layout);
+
+    struct annotations annotations = annotate_curves(figure, limits);
+    if (!annotations.name_limits)
+        limit_lines_add_to_key(limits, figure);
+    layout->above = fmax(layout->above, annotations.headroom_em);
+    layout_fit(layout);
+    return annotations;
+}
+
+static void write_slot_ticks(struct chart_figure *figure)
+{
+    const struct chart *chart = figure->chart;
+    struct text_list ticks = {0};
+    size_t stride =
+        figure_slot_stride(figure, figure->layout.panel_width / (double)chart->slot_count);
+    /* These labels are numbers, which are safe as ticks. */
+    for (size_t i = 0; i < chart->slot_count; i += stride)
+        text_list_add(&ticks, figure->pool, "%s %zu",
+                      script_quote(&figure->script, chart->slots[i].label), i);
+    fprintf(figure->script.out, "set xtics (%s)\n", text_list_join(&ticks, figure->pool, ", "));
+}
+
+static void write_axes(struct chart_figure *figure)
+{
+    const struct layout *layout = &figure->layout;
+    struct script *script = &figure->script;
+    axis_write_range(&figure->x, "x", script);
+    axis_write_range(&figure->y, "y", script);
+    figure_write_range_lookup(figure, "1:2");
+    if (figure->chart->by_slot)
+        write_slot_ticks(figure);
+    else
+        axis_write_ticks(&figure->x, "x", layout->panel_width, layout->width, script);
+    axis_write_ticks(&figure->y, "y", layout->panel_height, layout->height, script);
+    fputs("set grid xtics ytics back linestyle 100; set samples 2\n", script->out);
+}
+
+static double points_per_em(const struct chart_figure *figure, const struct chart_curve *curve)
+{
+    return (double)curve->series->point_count / figure->layout.panel_width;
+}
+
+/* Markers that touch would hide the line and its dashes, so a dense curve has only some. */
+static const char *marker_options(const struct chart_figure *figure,
+                                  const struct chart_curve *curve)
+{
+    double density = points_per_em(figure, curve);
+    if (figure->chart->figure == FIGURE_SCATTER)
+        return density < 1.2 ? "" : " pointsize 0.65*marker_scale";
+    double every = round(density * (figure->overlay->count > 3 ? 1.3 : 0.62));
+    return pool_printf(figure->pool, "%s%s", density < 1.2 ? "" : " pointsize 0.8*marker_scale",
+                       every > 1 ? pool_printf(figure->pool, " pointinterval %.0f", every) : "");
+}
+
+static void write_panel(struct chart_figure *figure, size_t panel,
+                        const struct annotations *annotations)
+{
+    const struct chart *chart = figure->chart;
+    struct pool *pool = figure->pool;
+    struct curve_range curves = chart_panel_curves(chart, panel);
+    struct limit_lines limits = limit_lines_of(chart, curves, pool);
+    struct text_list elements = {0};
+    layout_panel(&figure->layout, panel, &figure->script);
+    if (chart->figure == FIGURE_TRADEOFF)
+        limit_lines_write_upright(&limits, figure->x.divisor, annotations->limits_rise_em, figure);
+    for (size_t i = 0; chart->figure != FIGURE_TRADEOFF && i < limits.count; i++)
+        text_list_add(&elements, pool, "%.7g with lines %s",
+                      limits.items[i].value / figure->y.divisor, limits.items[i].style);
+    text_list_add(&elements, pool,
+                  "for [c = %zu:%zu] data index c using 1:(is_wide($3, $4) ? $2 : NaN):3:4 with "
+                  "yerrorbars linestyle style[c + 1] pointtype -1 linewidth 0.5 dashtype solid",
+                  curves.first, curves.end - 1);
+    for (size_t i = curves.first; i < curves.end; i++) {
+        const struct chart_curve *curve = &chart->curves[i];
+        /* As ($2), a NaN leaves a gap in the line. */
+        text_list_add(&elements, pool, "data index %zu using 1:($2) with %s linestyle %zu%s%s", i,
+                      plot_style(chart), figure_style(curve), marker_options(figure, curve),
+                      figure_title(figure, curve->title));
     }
-    frame_place(frame);
+    figure_add_failed_points(figure, curves, "1:($5 > 0 ? $2 : NaN)", &elements);
+    if (!annotations->name_limits)
+        limit_lines_add_key_entries(&limits, figure, &elements);
+    figure_write_plot(figure, &elements);
+}
 
-    size_t most_points = 1;
-    for (size_t i = 0; i < chart->curve_count; i++)
-        if (most_points < chart->curves[i].series->point_count)
-            most_points = chart->curves[i].series->point_count;
-    double crowding = (double)most_points / frame->panel_width;
-    sketch_open(sketch);
-    script_number(&sketch->script, "joined", !scatter);
-    script_number(&sketch->script, "marker_size", crowding < 1.2 ? 1 : scatter ? 0.65 : 0.85);
-    struct span range = sketch->y.range;
-    script_number(&sketch->script, "y_is_log", sketch->y.log);
-    script_number(&sketch->script, "y_per_em",
-                  (sketch->y.log ? log(range.most / range.least)
-                                 : (range.most - range.least) / sketch->y.divisor) /
-                      frame->panel_height);
-    ruler_write(&sketch->x, "x", &sketch->script);
-    ruler_write(&sketch->y, "y", &sketch->script);
-    marks_write(sketch);
-    return sketch_close(sketch, embedded_lines_gp);
+const char *lines_script(struct chart_figure *figure)
+{
+    const struct chart *chart = figure->chart;
+    struct script *script = &figure->script;
+    struct limit_lines limits =
+        limit_lines_of(chart, (struct curve_range){0, chart->curve_count}, figure->pool);
+    make_axes(figure, &limits);
+    struct annotations annotations = lay_out(figure, &limits);
+
+    script_open(script, chart->name, figure->layout.canvas, figure->pool);
+    write_axes(figure);
+    figure_write_styles(figure);
+    /* An interval that the line itself would hide is left out, which keeps the file small. */
+    fprintf(script->out,
+            axis_is_log(&figure->y)
+                ? "is_wide(low, high) = high/low > (GPVAL_Y_MAX/GPVAL_Y_MIN)**%.2g\n"
+                : "is_wide(low, high) = high - low > %.2g*(GPVAL_Y_MAX - GPVAL_Y_MIN)\n",
+            0.15 / figure->layout.panel_height);
+    annotations_write(&annotations, script);
+    layout_begin(&figure->layout, script);
+    for (size_t panel = 0; panel < chart->panels.count; panel++)
+        write_panel(figure, panel, &annotations);
+    layout_end(&figure->layout, script);
+    return script_close(script, "");
 }

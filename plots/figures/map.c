@@ -1,21 +1,27 @@
-#include "plots/figures/lettering.h"
-#include "plots/figures/sketch.h"
+#include "plots/figures/map.h"
 
-#include <math.h>
+#include "plots/figures/text_metrics.h"
 
 extern const char embedded_map_gp[];
 
-/* In ems. A map too wide for its values to be read is cut into bands, one below the other. */
-static const double ROW = 1.5, MOST_HEIGHT = 30, SCALE_WIDTH = 5.4;
+static const double ROW_EM = 1.5, MOST_HEIGHT_EM = 30, COLOUR_BOX_EM = 3.6;
+/* A map too wide for its values to be read is cut into bands, one below the other. */
 enum { MAX_BANDS = 3 };
 
+struct map {
+    struct chart_figure *figure;
+    struct text_list rows; /* the name of each variant that any run has */
+    size_t bands, band_columns;
+    bool with_values, decimals;
+};
+
 /* Whether writing any value with this many decimals would change it by more than 6%. */
-static bool rounding_misleads(const struct sketch *sketch, int decimals)
+static bool rounding_misleads(const struct chart_figure *figure, int decimals)
 {
-    for (size_t i = 0; i < sketch->chart->curve_count; i++) {
-        const struct series *series = sketch->chart->curves[i].series;
+    for (size_t i = 0; i < figure->chart->curve_count; i++) {
+        const struct series *series = figure->chart->curves[i].series;
         for (size_t k = 0; k < series->point_count; k++) {
-            double value = series->points[k].y.value / sketch->y.divisor * pow(10, decimals);
+            double value = series->points[k].y.value / figure->y.divisor * pow(10, decimals);
             if (fabs(value - round(value)) > 0.06 * fabs(value))
                 return true;
         }
@@ -24,96 +30,157 @@ static bool rounding_misleads(const struct sketch *sketch, int decimals)
 }
 
 /* How wide a cell must be to hold any of the values, as map.gp writes them. */
-static double cell_width(struct span values, double divisor, bool decimals)
+static double cell_width_em(struct span values, double divisor, bool decimals)
 {
     double most = fmax(fabs(values.most), fabs(values.least)) / divisor;
     double digits = fmax(decimals ? 2.5 : 1, floor(log10(most + 0.5)) + 1) + (values.least < 0);
-    return 0.15 + 0.56 * digits;
+    return 0.15 + DIGIT_EM * digits;
 }
 
-/* The title of each variant that any run has. */
-static struct text_list row_names(const struct sketch *sketch, struct text_list *curve_rows)
+static struct text_list row_names(const struct chart_figure *figure)
 {
-    const struct chart *chart = sketch->chart;
-    struct text_list names = {pool_alloc(sketch->pool, CHART_MAX_SERIES, sizeof(char *)), 0};
+    const struct chart *chart = figure->chart;
+    struct text_list names = {pool_alloc(figure->pool, CHART_MAX_SERIES, sizeof(char *)), 0};
     for (const struct chart_curve *curve = chart->curves;
          curve < chart->curves + chart->curve_count; curve++) {
         names.items[curve->variant] =
-            lettering_fit(sketch->pool, curve->title, frame_width(sketch->frame.look) * 0.35);
+            text_fit(figure->pool, curve->title, layout_width_em(figure->layout.look) * 0.35);
         names.count = curve->variant < names.count ? names.count : curve->variant + 1;
-        text_list_add(curve_rows, sketch->pool, "%zu", curve->variant);
     }
     return names;
 }
 
-static void write_columns(struct sketch *sketch, size_t bands, size_t columns)
+static void lay_out(struct map *map, struct span values)
 {
-    struct text_list names = {0}, places = {0};
-    for (size_t band = 0; band < bands; band++) {
-        struct ruler ruler = ruler_of_slots(sketch->chart, band * columns, columns,
-                                            sketch->frame.panel_width, sketch->pool);
-        for (size_t i = 0; i < ruler.tic_count; i++) {
-            text_list_add(&names, sketch->pool, "%s", ruler.tics[i].label);
-            text_list_add(&places, sketch->pool, "%.0f", ruler.tics[i].at);
-        }
-    }
-    script_number(&sketch->script, "bands", (double)bands);
-    script_number(&sketch->script, "band_columns", (double)columns);
-    script_texts(&sketch->script, "column_name", &names);
-    script_array(&sketch->script, "column_at", &places);
+    struct chart_figure *figure = map->figure;
+    const struct chart *chart = figure->chart;
+    struct layout *layout = &figure->layout;
+    double rows_em = ROW_EM * (double)map->rows.count;
+    layout->x_title = figure->x.title;
+    layout->left = text_widest_em(&map->rows) + 0.5;
+    layout->right = 0.5;
+    layout->above = 0.3;
+    layout->below = 1.8;
+    layout->aside = axis_label_width_em(&figure->y) + COLOUR_BOX_EM;
+    layout->least_width = layout->least_height = INFINITY;
+    layout->wanted_height = fmin(rows_em, MOST_HEIGHT_EM);
+    layout_fit(layout);
+
+    map->decimals = rounding_misleads(figure, 0);
+    double bands = ceil(cell_width_em(values, figure->y.divisor, map->decimals) *
+                        (double)chart->slot_count / layout->panel_width);
+    map->with_values =
+        bands <= MAX_BANDS && rows_em <= MOST_HEIGHT_EM && !rounding_misleads(figure, 1);
+    map->bands = map->with_values ? smaller((size_t)bands, chart->slot_count) : 1;
+    map->band_columns = (chart->slot_count + map->bands - 1) / map->bands;
+    layout->panels = (struct text_list){0};
+    for (size_t i = 0; i < chart->panels.count * map->bands; i++)
+        text_list_add(&layout->panels, figure->pool, "%s",
+                      i % map->bands ? "" : chart->panels.items[i / map->bands]);
+    /* The colour box needs some height, and so does its title. */
+    double least_em = fmin(fmax(6, text_width_em(figure->y.title) - 3), 12);
+    layout->wanted_height = fmax(layout->wanted_height, least_em / (double)layout->panels.count);
+    layout_fit(layout);
 }
 
-struct drawing sketch_map(struct sketch *sketch)
+/* One colour box, beside the first panels, serves all of them. */
+static void write_colour_box(struct chart_figure *figure)
 {
-    const struct chart *chart = sketch->chart;
-    struct pool *pool = sketch->pool;
-    struct frame *frame = &sketch->frame;
+    const struct layout *layout = &figure->layout;
+    struct script *script = &figure->script;
+    double length_em = fmin(layout->height - layout->top - 3.4, 16);
+    double title_em = fmin(text_width_em(figure->y.title), layout->height);
+    double middle_em =
+        fmin(fmax(layout->top + length_em / 2, title_em / 2), layout->height - title_em / 2);
+    axis_write_ticks(&figure->y, "cb", length_em, layout->height, script);
+    fprintf(
+        script->out,
+        "set colorbox vertical user noborder origin screen 1 - screen_x(%.1f), %.3f size screen "
+        "screen_x(0.7), %.3f\n"
+        "set label 9998 %s at screen 1 - screen_x(0.9), %.3f center rotate by 90\n",
+        layout->aside - 0.2, 1 - (layout->top + length_em) / layout->height,
+        length_em / layout->height,
+        script_quote(script, text_fit(figure->pool, figure->y.title, layout->height)),
+        1 - middle_em / layout->height);
+    fputs(axis_is_log(&figure->y) ? "is_dark(v) = v > GPVAL_CB_MIN**0.4*GPVAL_CB_MAX**0.6\n"
+                                  : "is_dark(v) = v > 0.4*GPVAL_CB_MIN + 0.6*GPVAL_CB_MAX\n",
+          script->out);
+}
+
+static void write_names(const struct map *map)
+{
+    struct chart_figure *figure = map->figure;
+    const struct chart *chart = figure->chart;
+    struct text_list columns = {0};
     struct text_list curve_rows = {0};
-    struct text_list rows = row_names(sketch, &curve_rows);
-    struct span values = sketch_values(chart, false);
-    struct ruler_request scale = {
-        chart->metric->name, chart->metric->unit, values, values.most > 8 * values.least, true, 5};
-    sketch->y = ruler_make(scale, pool);
+    for (size_t i = 0; i < chart->slot_count; i++)
+        text_list_add(&columns, figure->pool, "%s",
+                      text_fit(figure->pool, chart->slots[i].label, 10));
+    for (size_t i = 0; i < chart->curve_count; i++)
+        text_list_add(&curve_rows, figure->pool, "%zu", chart->curves[i].variant);
+    script_texts(&figure->script, "columns", &columns);
+    script_texts(&figure->script, "rows", &map->rows);
+    script_array(&figure->script, "row_of_curve", &curve_rows);
+    /* Where cells are too small for all names, only some have one. */
+    fprintf(figure->script.out, "column_step = %zu; row_step = %.0f; decimals = %d\n",
+            figure_slot_stride(figure, figure->layout.panel_width / (double)map->band_columns),
+            ceil(1.2 * (double)map->rows.count / figure->layout.panel_height), map->decimals);
+}
 
-    frame->x_title = ruler_of_slots(chart, 0, 1, 100, pool).title;
-    frame->left = lettering_widest(&rows) + 0.5;
-    frame->right = 0.5;
-    frame->above = 0.3;
-    frame->below = 1.6;
-    frame->aside = ruler_label_width(&sketch->y) + SCALE_WIDTH - 2;
-    frame->least_width = frame->least_height = INFINITY;
-    frame->wanted_height = fmin(ROW * (double)rows.count, MOST_HEIGHT);
-    frame_place(frame);
+static void write_panel(const struct map *map, size_t panel)
+{
+    struct chart_figure *figure = map->figure;
+    const struct layout *layout = &figure->layout;
+    struct pool *pool = figure->pool;
+    struct curve_range curves = chart_panel_curves(figure->chart, panel / map->bands);
+    size_t left = panel % map->bands * map->band_columns;
+    layout_panel(layout, panel, &figure->script);
+    fputs(panel == 1 ? "unset colorbox; unset label 9998\n" : "", figure->script.out);
+    fprintf(figure->script.out,
+            "left = %zu; right = %zu; set xrange [left - 0.5:right + 0.5]\neval name_columns\n",
+            left, left + map->band_columns - 1);
 
-    bool decimals = rounding_misleads(sketch, 0);
-    double needed = cell_width(values, sketch->y.divisor, decimals) * (double)chart->slot_count;
-    size_t bands = (size_t)ceil(needed / frame->panel_width);
-    bool with_values = bands <= MAX_BANDS && ROW * (double)rows.count <= MOST_HEIGHT &&
-                       !rounding_misleads(sketch, 1);
-    bands = with_values ? bands : 1;
-    frame->panels = (struct text_list){0};
-    for (size_t i = 0; i < chart->panels.count * bands; i++)
-        text_list_add(&frame->panels, pool, "%s", i % bands ? "" : chart->panels.items[i / bands]);
-    frame->wanted_height = fmax(frame->wanted_height, 6.0 / (double)frame->panels.count);
-    frame_place(frame);
-    scale.length = fmin(12, frame->height - frame->top - 4);
-    sketch->y = ruler_make(scale, pool);
+    double gap_em = map->with_values ? 0.05 : 0;
+    const char *each = pool_printf(
+        pool, "for [c = %zu:%zu] data index c using (shown($1, $2)):(row_of_curve[c + 1])",
+        curves.first, curves.end - 1);
+    struct text_list elements = {0};
+    text_list_add(&elements, pool, "%s:(%.3f):(%.3f):2 with boxxyerror linecolor palette", each,
+                  0.5 - gap_em * (double)map->band_columns / layout->panel_width,
+                  0.5 - gap_em * (double)map->rows.count / layout->panel_height);
+    if (map->with_values)
+        text_list_add(
+            &elements, pool,
+            "%s:(cell($2)):(is_dark($2) ? 0xFFFFFF : 0) with labels textcolor rgb variable", each);
+    figure_add_failed_points(figure, curves, "($5 > 0 ? shown($1, $2) : NaN):(row_of_curve[c + 1])",
+                             &elements);
+    figure_write_plot(figure, &elements);
+}
 
-    sketch_open(sketch);
-    struct script *script = &sketch->script;
-    script_number(script, "rows", (double)rows.count);
-    script_texts(script, "row_name", &rows);
-    script_array(script, "curve_row", &curve_rows);
-    write_columns(sketch, bands, (chart->slot_count + bands - 1) / bands);
-    script_number(script, "with_values", with_values);
-    script_number(script, "decimals", decimals);
-    script_text(script, "scale_title", lettering_fit(pool, sketch->y.title, frame->height));
-    script_number(script, "scale_title_width", lettering_width(sketch->y.title));
-    struct span range = sketch->y.range;
-    script_number(script, "dark_from",
-                  (sketch->y.log ? range.least * pow(range.most / range.least, 0.6)
-                                 : range.least + 0.6 * (range.most - range.least)) /
-                      sketch->y.divisor);
-    ruler_write(&sketch->y, "cb", script);
-    return sketch_close(sketch, embedded_map_gp);
+const char *map_script(struct chart_figure *figure)
+{
+    const struct metric *metric = figure->chart->metric;
+    struct span values = chart_y_values(figure->chart, false);
+    struct map map = {.figure = figure, .rows = row_names(figure)};
+    figure->x = figure_slot_axis(figure);
+    figure->y =
+        axis_make((struct axis_request){metric->name, metric->unit, values,
+                                        .log = values.most > 8 * values.least, .upright = true},
+                  figure->pool);
+    lay_out(&map, values);
+
+    struct script *script = &figure->script;
+    script_open(script, figure->chart->name, figure->layout.canvas, figure->pool);
+    axis_write_range(&figure->y, "cb", script);
+    fprintf(script->out, "set xrange [-0.5:%g]; set yrange [%zu - 0.5:-0.5]\n",
+            figure->x.range.most, map.rows.count);
+    figure_write_range_lookup(figure, "1:(0):2 linecolor palette");
+    write_names(&map);
+    fputs(embedded_map_gp, script->out);
+    write_colour_box(figure);
+    layout_begin(&figure->layout, script);
+    for (size_t panel = 0; panel < figure->layout.panels.count; panel++)
+        write_panel(&map, panel);
+    layout_end(&figure->layout, script);
+    return script_close(script, "");
 }

@@ -1,8 +1,7 @@
-/* The labels of plateaus and edges in a chart of lines, placed clear of its data. */
+/* The labels of a probe's marks: its plateaus, its edges and the knee of a trade-off. */
 #pragma once
 
-#include "plots/figures/sketch.h"
+#include "plots/figures/annotator.h"
 
-/* How many ems they need above the panel. */
-double marks_headroom(const struct sketch *sketch);
-void marks_write(struct sketch *sketch);
+/* Call it once the annotator's label space has the panel's data. */
+void marks_label(struct annotator *annotator);

@@ -1,21 +1,17 @@
-# ---- One histogram for each finding, over the GPUs of one model ----
-
+# One histogram for each finding, over the GPUs of one model.
 rows = |ids|
-set lmargin at screen screen_x(30)
-set rmargin at screen 1 - screen_x(17)
-set tmargin at screen screen_y(4.5)
-set bmargin at screen 1 - screen_y(4.5)
+set lmargin at screen screen_x(30); set rmargin at screen 1 - screen_x(17)
+set tmargin at screen screen_y(4.5); set bmargin at screen 1 - screen_y(4.5)
 
-set label heading at screen screen_x(1), screen_y(1.4) font sprintf(',%.2f', 1.6*font_pt) \
-    textcolor rgb ink
+set label heading at screen screen_x(1), screen_y(1.4) font sprintf(',%.2f', 1.2*font_pt)
 set label 'Finding' at screen screen_x(1), screen_y(3.7) textcolor rgb faint
 set label 'Median, allowed loss' right at screen screen_x(29), screen_y(3.7) textcolor rgb faint
 set label 'Worst outlier' at screen 1 - screen_x(16), screen_y(3.7) textcolor rgb faint
 set label 'better' at first -reach, screen screen_y(3.7) textcolor rgb faint
 set label 'worse' right at first reach, screen screen_y(3.7) textcolor rgb faint
 do for [r = 1:rows] {
-    set label ids[r] at screen screen_x(1), first r textcolor rgb ink
-    set label figures[r] right at screen screen_x(29), first r textcolor rgb ink
+    set label ids[r] at screen screen_x(1), first r
+    set label figures[r] right at screen screen_x(29), first r
     set label culprits[r] at screen 1 - screen_x(16), first r textcolor rgb alarm
 }
 
@@ -25,9 +21,8 @@ set border 1
 set xtics 1
 set ytics 1.4, 1 scale 0 format ''
 set grid ytics back linestyle 100
-set xlabel 'Loss against the median, in allowances (the ends include all beyond)' offset 0, 0.8 \
-    textcolor rgb ink
-set arrow from 1, graph 0 to 1, graph 1 nohead linecolor rgb alarm dashtype 2 linewidth 0.7
+set xlabel 'Loss against the median, in allowances (the ends include all beyond)'
+set arrow from 1, graph 0 to 1, graph 1 nohead linecolor rgb alarm dashtype (8, 4) linewidth 0.7
 
 # A single GPU among thousands still gets a bar that can be seen.
 height(files, tallest) = 0.25 + 0.55 * files / tallest

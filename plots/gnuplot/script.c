@@ -4,26 +4,37 @@
 
 #include <math.h>
 
-extern const char embedded_style_gp[];
+extern const char embedded_svg_gp[], embedded_png_gp[], embedded_pdf_gp[], embedded_tikz_gp[],
+    embedded_style_gp[];
 
 const char *const format_names[] = {"svg", "png", "pdf", "tikz", NULL};
 const char *const format_extensions[] = {"svg", "png", "pdf", "tex"};
+
+const struct character_cell format_cells[] = {
+    {0.525, 1.125}, {0.57, 1.12}, {0.56, 1.12}, {0.52, 0.87}};
+
+/* The terminals disagree on what a size of 1 means. Each of these scripts makes text font_pt high,
+ * a line of width 1 an eighth of that thick, and a marker of size marker_scale half of it across.
+ * It also draws the axes' texts and the key's rows together, which gnuplot spaces by its cell. */
+static const char *const terminal_scripts[] = {embedded_svg_gp, embedded_png_gp, embedded_pdf_gp,
+                                               embedded_tikz_gp};
 
 void script_open(struct script *script, const char *name, struct canvas canvas, struct pool *pool)
 {
     *script = (struct script){.pool = pool, .format = canvas.format};
     script->out = text_open(&script->text);
     fprintf(script->out,
-            "# Written by memstrata. To draw it again, run this in its folder: gnuplot %s.gp\n\n"
-            "format = '%s'\npicture = '%s.%s'\ndata = '%s.dat'\n"
-            "width_in = %.4f\nheight_in = %.4f\nfont_pt = %.2f\n\n%s\n# ---- This figure ----\n",
-            name, format_names[canvas.format], name, format_extensions[canvas.format], name,
-            canvas.width_in, canvas.height_in, canvas.font_pt, embedded_style_gp);
+            "# Written by memstrata. To draw it again, run this in its folder: gnuplot %s.gp\n"
+            "width_in = %.4f; height_in = %.4f; font_pt = %.2f\n%s"
+            "set encoding utf8; set output '%s.%s'; data = '%s.dat'\n%s\n",
+            name, canvas.width_in, canvas.height_in, canvas.font_pt,
+            terminal_scripts[canvas.format], name, format_extensions[canvas.format], name,
+            embedded_style_gp);
 }
 
 const char *script_close(struct script *script, const char *body)
 {
-    fprintf(script->out, "\n%s\nunset output\n", body);
+    fprintf(script->out, "%sunset output\n", body);
     return text_close(&script->text, script->pool);
 }
 
@@ -62,7 +73,15 @@ void script_texts(struct script *script, const char *name, const struct text_lis
 
 void script_array(struct script *script, const char *name, const struct text_list *items)
 {
-    if (items->count)
-        fprintf(script->out, "array %s[%zu] = [%s]\n", name, items->count,
-                text_list_join(items, script->pool, ", "));
+    /* Lines are kept short, because gnuplot 6.0 misreads some that are very long. */
+    enum { LINE_BYTES = 160 };
+    if (!items->count)
+        return;
+    int column = fprintf(script->out, "array %s[%zu] = [%s", name, items->count, items->items[0]);
+    for (size_t i = 1; i < items->count; i++) {
+        bool wraps = column > LINE_BYTES;
+        column = (wraps ? 0 : column) +
+                 fprintf(script->out, wraps ? ", \\\n    %s" : ", %s", items->items[i]);
+    }
+    fputs("]\n", script->out);
 }

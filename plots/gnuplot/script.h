@@ -5,8 +5,15 @@
 
 enum format { FORMAT_SVG, FORMAT_PNG, FORMAT_PDF, FORMAT_TIKZ };
 
-/* By enumerator; NULL ends the names. */
+/* By enum format. NULL ends the names. */
 extern const char *const format_names[], *const format_extensions[];
+
+/* The size that gnuplot assumes for every character when it lays out margins and the key. */
+struct character_cell {
+    double width_em, height_em;
+};
+
+extern const struct character_cell format_cells[]; /* by enum format */
 
 struct canvas {
     enum format format;
@@ -21,7 +28,7 @@ struct script {
     struct text text;
 };
 
-/* Starts NAME.gp, up to and with style.gp. The variable `data` names NAME.dat. */
+/* Starts NAME.gp with its size, its terminal and style.gp. The variable `data` names NAME.dat. */
 void script_open(struct script *script, const char *name, struct canvas canvas, struct pool *pool);
 /* Ends with `body`, an embedded .gp file, and returns the whole script. */
 const char *script_close(struct script *script, const char *body);

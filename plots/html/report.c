@@ -1,7 +1,7 @@
 #include "plots/html/report.h"
 
+#include "plots/figures/chart_drawing.h"
 #include "plots/figures/hierarchy.h"
-#include "plots/figures/sketch.h"
 #include "plots/html/report_parts.h"
 #include "reports/summary/ratios.h"
 #include "reports/summary/summary.h"
@@ -101,9 +101,9 @@ static bool draw_figures(struct report *report, const struct drawing **hierarchy
     struct drawing *drawings = pool_alloc(pool, count + HIERARCHY_COUNT, sizeof *drawings);
     for (size_t i = 0; i < count; i++) {
         const struct chart *chart = &report->charts.items[i];
-        drawings[i] = sketch_chart(chart, overlay, (struct look){FORMAT_SVG, size}, pool);
+        drawings[i] = chart_drawing(chart, overlay, (struct look){FORMAT_SVG, size}, pool);
     }
-    /* No chart has either name. */
+    /* These two names cannot clash with a chart's, which is never "hierarchy" and has no "+". */
     bool has_levels = hierarchy_draw(overlay, "hierarchy", (struct look){FORMAT_SVG, SIZE_WIDE},
                                      pool, &drawings[count + HIERARCHY_WIDE]) &&
                       hierarchy_draw(overlay, "hierarchy+", (struct look){FORMAT_SVG, SIZE_COLUMN},

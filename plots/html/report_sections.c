@@ -1,5 +1,4 @@
-#include "plots/figures/lettering.h"
-#include "plots/figures/ruler.h"
+#include "plots/figures/captions.h"
 #include "plots/html/report_parts.h"
 #include "reports/base/escape.h"
 #include "reports/summary/ratios.h"
@@ -10,8 +9,8 @@
 /* The probes that share a heading. */
 struct section {
     const char *heading;
-    json_t *names;                      /* the set of the probes' names */
-    const struct probe_result **probes; /* each from the first run that has it */
+    json_t *names;               /* the set of the probes' names */
+    struct probe_result *probes; /* each from the first run that has it */
     size_t probe_count;
 };
 
@@ -24,7 +23,7 @@ struct sections {
 static const char *heading_of(const struct probe_result *probe, struct pool *pool)
 {
     const char *family = pool_printf(pool, "%.*s", (int)strcspn(probe->name, "."), probe->name);
-    return text_or(probe->section, lettering_title(pool, text_or(family, "other"), ""));
+    return text_or(probe->section, caption_title(pool, text_or(family, "other"), ""));
 }
 
 static struct sections find_sections(const struct overlay *overlay, struct pool *pool)
@@ -41,14 +40,14 @@ static struct sections find_sections(const struct overlay *overlay, struct pool 
             const char *heading = heading_of(probe, pool);
             const json_t *known = json_object_get(index_of_heading, heading);
             size_t index = known ? (size_t)json_integer_value(known) : sections.count;
-            if (index == sections.count) {
+            if (index >= sections.count) {
                 json_object_set_new(index_of_heading, heading, json_integer((json_int_t)index));
                 *POOL_APPEND(pool, sections.items, sections.count) =
                     (struct section){.heading = heading, .names = pool_keep(pool, json_object())};
             }
             struct section *section = &sections.items[index];
             json_object_set_new(section->names, probe->name, json_true());
-            *POOL_APPEND(pool, section->probes, section->probe_count) = probe;
+            *POOL_APPEND(pool, section->probes, section->probe_count) = *probe;
         }
     return sections;
 }
@@ -84,13 +83,13 @@ static struct gathered gather(const struct report *report, const json_t *places)
         sample = sample ? sample : finding;
         span_add(&span, finding->estimate.value);
         text_list_add(&each, pool, "%s (%s)",
-                      lettering_measured(pool, finding->estimate.value, finding->unit),
+                      caption_measured(pool, finding->estimate.value, finding->unit),
                       report->overlay.names[run]);
     }
     if (!sample)
         return (struct gathered){0};
-    const char *least = lettering_measured(pool, span.least, sample->unit);
-    const char *most = lettering_measured(pool, span.most, sample->unit);
+    const char *least = caption_measured(pool, span.least, sample->unit);
+    const char *most = caption_measured(pool, span.most, sample->unit);
     if (each.count == report->overlay.count && strcmp(least, most) == 0)
         return (struct gathered){sample, least};
     return (struct gathered){sample, ratios_have_room(each.count)
@@ -154,10 +153,9 @@ static void write_figures(const struct report *report, const struct probe_result
 static void write_probe(const struct report *report, const struct probe_result *probe)
 {
     struct text_list caveats = report_caveats(report, probe->name);
-    fprintf(
-        report->page.out, "<article>\n<h3>%s <code>%s</code></h3>\n<div>\n",
-        escape_html(report->pool, lettering_title(report->pool, text_or(probe->summary, ""), "")),
-        escape_html(report->pool, probe->name));
+    fprintf(report->page.out, "<article>\n<h3>%s <code>%s</code></h3>\n<div>\n",
+            escape_html(report->pool, caption_title(report->pool, text_or(probe->summary, ""), "")),
+            escape_html(report->pool, probe->name));
     write_figures(report, probe);
     fputs("</div>\n<div>\n", report->page.out);
     page_list(&report->page, "caveats", &caveats);
@@ -179,7 +177,7 @@ void report_sections(const struct report *report)
         page_element(&report->page, "h2", NULL, section->heading);
         write_advice(report, section->names);
         for (size_t k = 0; k < section->probe_count; k++)
-            write_probe(report, section->probes[k]);
+            write_probe(report, &section->probes[k]);
         fputs("</section>\n", report->page.out);
     }
 }

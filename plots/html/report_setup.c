@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-/* A fact's name says its unit. */
+/* The end of a fact's name, _hz or _bytes, gives its unit. */
 static const char *fact_value(const char *name, const json_t *value, struct pool *pool)
 {
     const char *unit = name_matches("*_hz", name)      ? "Hz"

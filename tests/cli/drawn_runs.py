@@ -75,6 +75,17 @@ def probes(speed: float) -> list[Json]:
     ]
 
 
+def tradeoff(speed: float = 1.0) -> Json:
+    """Past its knee, the latency keeps rising while the bandwidth falls back."""
+    warps = [0, 1, 2, 4, 8]
+    cycles = dict(zip(warps, (600, 650, 900, 1800, 3600)))
+    rates = dict(zip(warps, (0, 1e12, 1.8e12, 2e12, 1.9e12)))
+    curves = [series("latency", "cycles", warps, lambda x: cycles[int(x)]),
+              series("bandwidth", "B/s", warps, lambda x: rates[int(x)] * speed, limit=2.2e12 * speed)]
+    return probe("loaded", {"name": "warps", "unit": "count"}, curves, figure="tradeoff",
+                 marks=[{"label": "knee", "x": 1.8e12 * speed, "y": 900}])
+
+
 def findings(speed: float) -> list[Json]:
     found = [finding(f"{level}.latency", cycles, "cycles") for level, cycles in (
         ("register", 4), ("shared", 20), ("dsmem", 180), ("local", 33), ("constant", 25),

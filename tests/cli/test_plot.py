@@ -7,7 +7,8 @@ import struct
 import subprocess
 
 import pytest
-from drawn_runs import AWKWARD, made_up, probe, save, series, svg_texts, with_text
+from drawn_runs import (AWKWARD, finding, made_up, probe, save, series, svg_texts, tradeoff,
+                        with_text)
 
 
 def needs(program):
@@ -48,7 +49,7 @@ def test_figures_say_what_they_show(plot):
 def test_the_data_holds_each_value_with_its_interval(plot):
     lines = (plot(made_up()) / "global.bandwidth.dat").read_text().splitlines()
     assert "# Column 2: Bandwidth (GB/s)" in lines
-    assert "1024 25000 24500 25500 0 1" in lines
+    assert "1024 25000 24500 25500 0" in lines
 
 
 def test_no_line_crosses_a_wide_gap_between_points(plot):
@@ -97,6 +98,35 @@ def test_no_label_of_a_plateau_covers_a_point(plot, seed):
                        for x, y in points)
 
 
+def test_a_tradeoff_is_one_figure_of_the_first_metric_against_the_second(plot):
+    out = plot({**made_up(), "probes": [tradeoff()], "findings": []})
+    assert [each.name for each in out.glob("*.svg")] == ["loaded.svg"]
+    assert {"Latency (cycles)", "Bandwidth (GB/s)", "knee: 900 at 1800 GB/s",
+            "limit, 2200 GB/s"} <= set(texts(out, "loaded"))
+    rows = [line.split()[:2] for line in (out / "loaded.dat").read_text().splitlines()
+            if line[:1].isdigit()]
+    assert rows == [["0", "600"], ["1000", "650"], ["1800", "900"], ["2000", "1800"], ["1900", "3600"]]
+    assert "set arrow from 2200, graph 0 rto graph 0, " in (out / "loaded.gp").read_text()
+
+
+def test_a_tradeoff_with_one_metric_is_drawn_against_its_own_x(plot):
+    lonely = tradeoff()
+    del lonely["series"][1]
+    assert "Warps" in texts(plot({**made_up(), "probes": [lonely]}), "loaded")
+
+
+def test_the_hierarchy_has_the_levels_that_findings_name_and_marks_a_broadcast(plot):
+    def level(name, rank, role, value, unit):
+        return finding(f"new.{rank}", value, unit, role=role, clock="sm",
+                       level={"name": name, "place": "sm", "rank": rank})
+
+    found = [level("Tensor 'memory'", 5, "latency", 41, "cycles"),
+             level("Constant", 6, "broadcast_bandwidth", 3e13, "B/s")]
+    shown = texts(plot({**made_up(), "probes": [], "findings": found}), "hierarchy")
+    assert {"Tensor 'memory'", "41.0", "30000*"} <= set(shown)
+    assert any(text.startswith("*: ") for text in shown)
+
+
 def test_categories_are_matched_by_label(plot):
     def run(name, labels):
         axis = {"name": "kind", "unit": "", "scale": "category", "labels": labels}
@@ -104,7 +134,7 @@ def test_categories_are_matched_by_label(plot):
         return {**made_up(name), "probes": [probe("new.kinds", axis, [curve])]}
 
     data = (plot(run("One", ["a", "b"]), run("Two", ["b", "a"])) / "new.kinds.dat").read_text()
-    assert data.count("0 10 9.8 10.2 0 1 # a") == data.count("1 20 19.6 20.4 0 1 # b") == 2
+    assert data.count("0 10 9.8 10.2 0 # a") == data.count("1 20 19.6 20.4 0 # b") == 2
 
 
 @pytest.mark.parametrize("size, width, height", [("column", 990, None), ("wide", 2100, None),
@@ -226,9 +256,11 @@ def odd_probe(name, chance):
         for point in curve["points"][1:]:
             point.update(chance.choice([{}, {}, {"value": None}, {"low": None}, {"reason": "bad"}]))
         curves.append(curve)
+        if chance.random() < 0.2:
+            curves.append({**curve, "metric": {**curve["metric"], "name": "z"}})
     marks = [{"label": "mark", "x": x, "y": chance.choice([None, x])} for x in numbers(3)]
     return probe(name, axis, curves, marks=marks,
-                 figure=chance.choice(["lines", "bars", "scatter", "map"]))
+                 figure=chance.choice(["lines", "bars", "scatter", "map", "tradeoff"]))
 
 
 @pytest.mark.parametrize("seed, size", enumerate(["column", "wide", "slide"]))

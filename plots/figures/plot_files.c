@@ -1,8 +1,8 @@
-#include "plots/figures/figures.h"
+#include "plots/figures/plot_files.h"
 
+#include "plots/figures/chart_drawing.h"
 #include "plots/figures/folder.h"
 #include "plots/figures/hierarchy.h"
-#include "plots/figures/sketch.h"
 #include "reports/base/nearest.h"
 
 static bool is_chosen(const struct text_list *patterns, const char *name)
@@ -37,9 +37,9 @@ static bool check_pattern(const char *pattern, const struct overlay *overlay,
                : FAIL(failure, "no probe fits '%s'", pattern);
 }
 
-bool figures_write(const struct result *results, size_t count,
-                   const struct figures_request *request, struct pool *pool,
-                   struct figures_outcome *outcome, struct failure *failure)
+bool plot_files_write(const struct result *results, size_t count,
+                      const struct plot_request *request, struct pool *pool,
+                      struct plot_outcome *outcome, struct failure *failure)
 {
     const struct text_list *patterns = &request->patterns;
     struct look look = request->look;
@@ -57,7 +57,7 @@ bool figures_write(const struct result *results, size_t count,
     size_t drawn = has_hierarchy && is_chosen(patterns, "hierarchy");
     for (size_t i = 0; i < charts.count; i++)
         if (is_chosen(patterns, charts.items[i].probe->name))
-            drawings[drawn++] = sketch_chart(&charts.items[i], &overlay, look, pool);
+            drawings[drawn++] = chart_drawing(&charts.items[i], &overlay, look, pool);
     if (!drawn)
         return FAIL(failure, "there is nothing to draw: no probe has a value");
     if (!folder_write_figures(request->folder, drawings, drawn, look.format, pool,

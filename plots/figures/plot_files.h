@@ -1,11 +1,11 @@
 /* `memstrata plot`: figures as files, each with its script and its data. */
 #pragma once
 
-#include "plots/figures/frame.h"
+#include "plots/figures/layout.h"
 #include "reports/base/failure.h"
 #include "reports/result/result.h"
 
-struct figures_request {
+struct plot_request {
     const char *folder;
     struct look look;
     /* The probes to draw; all if there is none. The hierarchy counts as a probe of that name. */
@@ -13,10 +13,10 @@ struct figures_request {
 };
 
 /* The names of the pictures that were written, and of outdated ones that were removed. */
-struct figures_outcome {
+struct plot_outcome {
     struct text_list written, removed;
 };
 
-bool figures_write(const struct result *results, size_t count,
-                   const struct figures_request *request, struct pool *pool,
-                   struct figures_outcome *outcome, struct failure *failure);
+bool plot_files_write(const struct result *results, size_t count,
+                      const struct plot_request *request, struct pool *pool,
+                      struct plot_outcome *outcome, struct failure *failure);

@@ -1,0 +1,48 @@
+/* An axis of a figure: its range, its title, and the commands for its ticks. gnuplot's own ticks
+ * serve where they fit. The others are worked out in the script, from the range and the figure's
+ * size, so that a user can change either. */
+#pragma once
+
+#include "plots/chart/span.h"
+#include "plots/gnuplot/script.h"
+
+enum tick_style {
+    TICKS_LINEAR,
+    TICKS_LINEAR_SIZES,  /* a power of two apart */
+    TICKS_OCTAVES,       /* 1, 2, 4 */
+    TICKS_OCTAVE_COUNTS, /* 1 Ki, 32 Ki, 1 Mi */
+    TICKS_OCTAVE_SIZES,  /* 1 KiB, 32 KiB, 1 MiB */
+    TICKS_DECADES,
+    TICKS_DECADE_TIMES, /* 10 µs, 100 µs, 1 ms */
+};
+
+/* Positions are in base units. Scripts and data get them divided by `divisor`. */
+struct drawn_axis {
+    enum tick_style ticks;
+    struct span range;
+    double divisor;
+    const char *title;
+    bool upright; /* it runs up the page, so that its labels stand one above the other */
+};
+
+struct axis_request {
+    const char *name, *unit;
+    struct span values;
+    bool log; /* a wish: values that a logarithmic axis does not suit get a linear one */
+    bool upright;
+};
+
+struct drawn_axis axis_make(struct axis_request request, struct pool *pool);
+
+bool axis_is_log(const struct drawn_axis *axis);
+/* How far along the axis `value` is, from 0 to 1. */
+double axis_fraction(const struct drawn_axis *axis, double value);
+/* About how wide its widest label is. */
+double axis_label_width_em(const struct drawn_axis *axis);
+
+/* `name` is gnuplot's: "x", "y" or "cb". */
+void axis_write_range(const struct drawn_axis *axis, const char *name, struct script *script);
+/* The script must have defined what ranges.gp does. The axis is `length_em` long on a canvas that
+ * measures `canvas_em` in the same direction. */
+void axis_write_ticks(const struct drawn_axis *axis, const char *name, double length_em,
+                      double canvas_em, struct script *script);

@@ -1,0 +1,15 @@
+/* Quantities and titles as figures and pages print them. */
+#pragma once
+
+#include "reports/base/text.h"
+
+/* A round quantity, with no trailing zeros, such as "10 µs" or "32×". */
+const char *caption_round(struct pool *pool, double value, const char *unit);
+/* A measured quantity, with three digits or more, such as "10.0 µs". */
+const char *caption_measured(struct pool *pool, double value, const char *unit);
+
+/* One quantity or more, such as "25 / 28 MiB": a unit that they share is said once. */
+const char *caption_join(struct text_list values, struct pool *pool);
+
+/* Such as "Latency (cycles)". The symbol is left out where it is empty or repeats the name. */
+const char *caption_title(struct pool *pool, const char *name, const char *symbol);

@@ -1,0 +1,129 @@
+#include "plots/figures/figure.h"
+
+#include "plots/figures/captions.h"
+#include "plots/figures/text_metrics.h"
+#include "reports/base/units.h"
+
+extern const char embedded_ranges_gp[];
+
+static const char FAILED_STYLE[] =
+    "points pointtype 2 pointsize 2*marker_scale linecolor rgb alarm";
+
+struct drawn_axis figure_slot_axis(const struct chart_figure *figure)
+{
+    const struct axis *axis = &figure->chart->probe->x;
+    const char *symbol =
+        units_has_multiples(axis->unit) ? "" : units_multiple(1, axis->unit).symbol;
+    return (struct drawn_axis){.divisor = 1,
+                               .title = caption_title(figure->pool, axis_title(axis), symbol),
+                               .range = {-0.5, (double)figure->chart->slot_count - 0.5}};
+}
+
+size_t figure_slot_stride(const struct chart_figure *figure, double slot_em)
+{
+    double widest = 0;
+    for (size_t i = 0; i < figure->chart->slot_count; i++)
+        widest = fmax(widest, fmin(text_width_em(figure->chart->slots[i].label), 10));
+    size_t stride = 1;
+    while (stride < figure->chart->slot_count &&
+           (double)stride * slot_em < widest + (stride > 1 ? 0.8 : 0.1))
+        stride *= 2;
+    return stride;
+}
+
+static bool has_failed_point(const struct chart *chart, struct curve_range curves)
+{
+    for (size_t i = curves.first; i < curves.end; i++)
+        for (size_t k = 0; k < chart->curves[i].series->point_count; k++)
+            if (point_has_failed(&chart->curves[i].series->points[k]))
+                return true;
+    return false;
+}
+
+size_t figure_style(const struct chart_curve *curve)
+{
+    return curve->shape < 100 ? curve->shape : curve->shape + 1; /* 100 is the grid's */
+}
+
+static const char *key_text(const struct chart_figure *figure, const char *text)
+{
+    return key_fit(text, layout_key_room_em(&figure->layout), figure->pool);
+}
+
+void figure_add_curves_to_key(struct chart_figure *figure, const char *with)
+{
+    const struct chart *chart = figure->chart;
+    struct key *key = &figure->layout.key;
+    for (size_t i = 0; i < chart->curve_count; i++) {
+        const struct chart_curve *curve = &chart->curves[i];
+        const char *style =
+            pool_printf(figure->pool, "%s linestyle %zu", with, figure_style(curve));
+        key_add(key, (struct key_entry){key_text(figure, curve->title), style}, figure->pool);
+    }
+    if (key->count > figure->overlay->count)
+        key->group_count = figure->overlay->count;
+    if (has_failed_point(chart, (struct curve_range){0, chart->curve_count}))
+        key_add(key, (struct key_entry){"failed", FAILED_STYLE}, figure->pool);
+}
+
+void figure_write_range_lookup(struct chart_figure *figure, const char *columns)
+{
+    /* A table takes time by the square of its length, so a long one is thinned. */
+    size_t every = 1 + figure->chart->point_count / 2000;
+    fprintf(figure->script.out,
+            "set table $trial; plot data%s using %s; unset table  # so that ticks and labels can "
+            "follow the ranges\n%s",
+            every > 1 ? pool_printf(figure->pool, " every %zu", every) : "", columns,
+            embedded_ranges_gp);
+}
+
+/* Neighbours differ in colour, marker and dashes, so no curve relies on colour alone. Every second
+ * marker is open, which lets a curve below it show. */
+void figure_write_styles(struct chart_figure *figure)
+{
+    static const int markers[] = {7, 4, 9, 12, 11, 6, 5, 8, 13, 10};
+    static const char *const dashes[] = {"solid", "(8, 4)", "(2, 3)", "(10, 3, 2, 3)", "(4, 4)"};
+    const struct chart *chart = figure->chart;
+    struct text_list styles = {0};
+    for (size_t i = 0; i < chart->curve_count; i++) {
+        const struct chart_curve *curve = &chart->curves[i];
+        text_list_add(&styles, figure->pool, "%zu", figure_style(curve));
+        size_t earlier = 0;
+        while (chart->curves[earlier].shape != curve->shape)
+            earlier++;
+        size_t n = curve->shape - 1;
+        int marker = markers[(n + n / COUNT_OF(markers)) % COUNT_OF(markers)];
+        /* A small open marker with no line through it is too faint. The next type is it, filled. */
+        marker += chart->figure == FIGURE_SCATTER && marker % 2 == 0 && n < COUNT_OF(markers) / 2;
+        if (earlier == i)
+            fprintf(figure->script.out,
+                    "set style line %zu linecolor rgb colour(%zu) linewidth 0.9 pointtype %d "
+                    "dashtype %s\n",
+                    figure_style(curve), curve->colour, marker, dashes[n % COUNT_OF(dashes)]);
+    }
+    script_array(&figure->script, "style", &styles);
+}
+
+const char *figure_title(const struct chart_figure *figure, const char *text)
+{
+    return figure->layout.panels.count == 1 && *text
+               ? pool_printf(figure->pool, " title %s",
+                             script_quote(&figure->script, key_text(figure, text)))
+               : "";
+}
+
+void figure_add_failed_points(const struct chart_figure *figure, struct curve_range curves,
+                              const char *columns, struct text_list *elements)
+{
+    if (!has_failed_point(figure->chart, curves))
+        return;
+    text_list_add(elements, figure->pool, "for [c = %zu:%zu] data index c using %s with %s",
+                  curves.first, curves.end - 1, columns, FAILED_STYLE);
+    if (figure->layout.panels.count == 1 && figure->layout.key.count)
+        text_list_add(elements, figure->pool, "keyentry with %s title 'failed'", FAILED_STYLE);
+}
+
+void figure_write_plot(struct chart_figure *figure, const struct text_list *elements)
+{
+    fprintf(figure->script.out, "plot %s\n", text_list_join(elements, figure->pool, ", \\\n    "));
+}

@@ -1,0 +1,40 @@
+/* Finds places for labels that are clear of a panel's data and of each other, which gnuplot cannot.
+ * Lengths are in ems, from the panel's bottom left corner. */
+#pragma once
+
+#include "plots/figures/layout.h"
+
+struct box {
+    double left, right, bottom, top;
+};
+
+/* What is taken in and above a lone panel. */
+struct label_space {
+    const struct layout *layout;
+    struct pool *pool;
+    bool *inked; /* a raster of the panel: where data is drawn */
+    size_t columns, rows;
+    struct box *labels;
+    size_t label_count;
+    struct box *poles; /* upright lines, which a label avoids where it can */
+    size_t pole_count;
+};
+
+struct label_space label_space_make(const struct layout *layout, struct pool *pool);
+
+/* Records a line of data, as thick as a marker. One of no length is a point. */
+void label_space_add_line(struct label_space *space, double x0, double y0, double x1, double y1);
+/* Records upright lines between two places. Returns the number of this pole. */
+size_t label_space_add_pole(struct label_space *space, double left, double right);
+
+/* Each takes a place for a label and sets `box`. The first two return false if none is clear. */
+bool label_place_near(struct label_space *space, const char *text, double x, double y,
+                      struct box *box);
+/* Just above or below a level line at `y`. */
+bool label_place_on_line(struct label_space *space, const char *text, double y, struct box *box);
+/* Above the panel, as low as it can: on top of its pole, or beside it like a flag. The pole's top
+ * is set to meet the label. */
+void label_place_on_pole(struct label_space *space, const char *text, size_t pole, struct box *box);
+
+/* The room that the labels need above the panel. */
+double label_space_headroom(const struct label_space *space);

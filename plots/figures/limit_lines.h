@@ -1,0 +1,37 @@
+/* The physical limits of a chart's curves, which are drawn as dashed lines. */
+#pragma once
+
+#include "plots/figures/figure.h"
+
+/* More limits than this share one entry of the key, and have no labels. */
+enum { MAX_NAMED_LIMITS = 3 };
+
+struct limit_line {
+    double value;
+    const char *name;  /* such as "DRAM limit" */
+    const char *text;  /* such as "DRAM limit, 3352 GB/s" */
+    const char *style; /* gnuplot's line properties */
+};
+
+struct limit_lines {
+    struct limit_line *items;
+    size_t count;
+    const char *unit;
+};
+
+/* Each limit that any of these curves has, once. */
+struct limit_lines limit_lines_of(const struct chart *chart, struct curve_range curves,
+                                  struct pool *pool);
+
+/* `values`, widened to hold the limits. */
+struct span limit_lines_span(const struct limit_lines *limits, struct span values);
+
+void limit_lines_add_to_key(const struct limit_lines *limits, struct chart_figure *figure);
+/* Adds to the plot command of a lone panel what limit_lines_add_to_key adds to its key. */
+void limit_lines_add_key_entries(const struct limit_lines *limits,
+                                 const struct chart_figure *figure, struct text_list *elements);
+
+/* Draws them upright, on an x axis in units of `divisor`, in place of an earlier panel's.
+ * They end `rise_em` above the panel. */
+void limit_lines_write_upright(const struct limit_lines *limits, double divisor, double rise_em,
+                               struct chart_figure *figure);
