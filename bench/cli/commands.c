@@ -2,20 +2,11 @@
 
 extern const struct command list_command, run_command, analyze_command, show_command,
     report_command, plot_command, export_command, compare_command, baseline_command, check_command,
-    fleet_command, trend_command;
+    fleet_command, trend_command, layout_command;
 
 const struct command *const commands[] = {
-    &list_command,
-    &run_command,
-    &analyze_command,
-    &show_command,
-    &report_command,
-    &plot_command,
-    &export_command,
-    &compare_command,
-    &baseline_command,
-    &check_command,
-    &fleet_command,
-    &trend_command,
-    NULL,
+    &list_command,     &run_command,   &analyze_command, &show_command,
+    &report_command,   &plot_command,  &export_command,  &compare_command,
+    &baseline_command, &check_command, &fleet_command,   &trend_command,
+    &layout_command,   NULL,
 };

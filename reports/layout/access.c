@@ -1,0 +1,158 @@
+#include "reports/layout/access.h"
+
+#include "reports/base/units.h"
+#include "reports/layout/lane_list.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const struct variables *variables_of(const struct access *access)
+{
+    static const struct variables none;
+    return access->variables ? access->variables : &none;
+}
+
+const char *access_describe_step(const struct access *access, size_t step, struct pool *pool)
+{
+    return variables_describe_step(variables_of(access), access->used_slots, step, pool);
+}
+
+const char *access_describe_lane(const struct access *access, size_t step, unsigned lane,
+                                 struct pool *pool)
+{
+    const char *loops = access_describe_step(access, step, pool);
+    return *loops ? pool_printf(pool, "lane %u (%s)", lane, loops)
+                  : pool_printf(pool, "lane %u", lane);
+}
+
+static void fill_unused_lanes(const struct access *access, struct access_step *step)
+{
+    unsigned lanes = instruction_lanes(&access->instruction);
+    for (unsigned lane = lanes; lane < REQUEST_LANES; lane++) {
+        step->rows[lane] = step->rows[lane - lanes];
+        step->indices[lane] = step->indices[lane - lanes];
+    }
+}
+
+/* `row` has no steps outside a tile, and then gives 0. */
+static bool evaluate_steps(struct access *access, const struct expression *row,
+                           const struct expression *index, struct pool *pool,
+                           struct failure *failure)
+{
+    access->used_slots = row->used_slots | index->used_slots;
+    access->step_count = variables_step_count(variables_of(access), access->used_slots);
+    if (access->step_count > MAX_LOOP_STEPS)
+        return FAIL(failure, "its loops have more than %d steps together", MAX_LOOP_STEPS);
+    access->steps = pool_alloc(pool, access->step_count, sizeof *access->steps);
+    int64_t slots[EXPRESSION_MAX_NAMES] = {0};
+    for (size_t i = 0; i < access->step_count; i++) {
+        struct access_step *step = &access->steps[i];
+        variables_choose_step(variables_of(access), access->used_slots, i, slots);
+        for (unsigned lane = 0; lane < instruction_lanes(&access->instruction); lane++) {
+            slots[SLOT_LANE] = lane;
+            if (!expression_evaluate(row, slots, &step->rows[lane], failure) ||
+                !expression_evaluate(index, slots, &step->indices[lane], failure)) {
+                failure_prefix(failure, access_describe_lane(access, i, lane, pool));
+                return false;
+            }
+        }
+        fill_unused_lanes(access, step);
+    }
+    return true;
+}
+
+static struct expression_source source_of(const struct access *access, struct pool *pool)
+{
+    struct expression_source source = variables_for_lanes(variables_of(access), access->text, pool);
+    if (access->variables)
+        source.unknown_name_advice = ", or give it values with --set";
+    return source;
+}
+
+static bool read_index(struct access *access, struct pool *pool, struct failure *failure)
+{
+    if (lane_list_is_meant(access->text)) {
+        access->step_count = 1;
+        access->steps = pool_alloc(pool, 1, sizeof *access->steps);
+        if (!lane_list_parse(access->text, &access->instruction, access->steps->indices, failure))
+            return false;
+        fill_unused_lanes(access, access->steps);
+        return true;
+    }
+    struct expression_source source = source_of(access, pool);
+    struct expression index;
+    const char *at = access->text;
+    if (!expression_parse_part(&source, &at, ",;", pool, &index, failure))
+        return false;
+    const char *expected =
+        access->variables ? "one index (a row and a column need --tile)" : "one index";
+    if (*at == ',')
+        return expression_refuse(access->text, at, expected, failure);
+    return expression_check_end(access->text, at, failure) &&
+           evaluate_steps(access, &(struct expression){0}, &index, pool, failure);
+}
+
+bool access_parse_index(struct access *access, uint64_t limit_bytes, struct pool *pool,
+                        struct failure *failure)
+{
+    if (!read_index(access, pool, failure))
+        return false;
+    unsigned width = access->instruction.width_bytes;
+    for (size_t step = 0; step < access->step_count; step++) {
+        for (unsigned lane = 0; lane < REQUEST_LANES; lane++) {
+            int64_t index = access->steps[step].indices[lane];
+            if (index < 0)
+                return FAIL(failure, "%s: the index %" PRId64 " is negative",
+                            access_describe_lane(access, step, lane, pool), index);
+            if ((uint64_t)index >= limit_bytes / width)
+                return FAIL(failure,
+                            "%s: the index %" PRId64 " is too large: in units of %u B, it lies "
+                            "past the limit of %s",
+                            access_describe_lane(access, step, lane, pool), index, width,
+                            units_format_brief((double)limit_bytes, "B").text);
+        }
+    }
+    return true;
+}
+
+static bool pass_over(const struct access *access, const char **cursor, char symbol,
+                      const char *expected, struct failure *failure)
+{
+    *cursor = expression_skip_blanks(*cursor);
+    if (**cursor != symbol)
+        return expression_refuse(access->text, *cursor, expected, failure);
+    ++*cursor;
+    return true;
+}
+
+bool access_parse_row_and_column(struct access *access, struct pool *pool, struct failure *failure)
+{
+    struct expression_source source = source_of(access, pool);
+    const char *at = expression_skip_blanks(access->text);
+    const char *after_name = expression_skip_blanks(at + expression_name_bytes(at));
+    bool bracketed = *after_name == '[';
+    if (bracketed)
+        at = after_name + 1;
+    struct expression row;
+    struct expression column;
+    if (!expression_parse_part(&source, &at, ",]", pool, &row, failure))
+        return false;
+    bool two_brackets = bracketed && *at == ']';
+    at += two_brackets;
+    if (!pass_over(access, &at, two_brackets ? '[' : ',',
+                   two_brackets ? "'[' and the column" : "',' and the column", failure) ||
+        !expression_parse_part(&source, &at, ",];", pool, &column, failure) ||
+        (bracketed && !pass_over(access, &at, ']', "']'", failure)))
+        return false;
+    return expression_check_end(access->text, at, failure) &&
+           evaluate_steps(access, &row, &column, pool, failure);
+}
+
+struct request access_request(const struct access *access, size_t step)
+{
+    struct request request;
+    for (unsigned lane = 0; lane < REQUEST_LANES; lane++)
+        request.addresses[lane] =
+            (uint64_t)access->steps[step].indices[lane] * access->instruction.width_bytes;
+    return request;
+}

@@ -1,0 +1,172 @@
+/* Prints a layout's answer for a terminal. */
+#include "reports/base/escape.h"
+#include "reports/base/text.h"
+#include "reports/base/units.h"
+#include "reports/layout/answer.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *counted(size_t count, const char *noun, struct pool *pool)
+{
+    return pool_printf(pool, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+/* Such as "0-3, 8, 9". */
+static const char *lane_ranges(uint32_t lanes, struct pool *pool)
+{
+    struct text_list ranges = {0};
+    for (uint64_t rest = lanes; rest;) {
+        int first = __builtin_ctzll(rest);
+        int run = __builtin_ctzll(~(rest >> first));
+        run = run > 2 ? run : 1;
+        if (run > 1)
+            text_list_add(&ranges, pool, "%d-%d", first, first + run - 1);
+        else
+            text_list_add(&ranges, pool, "%d", first);
+        rest = rest >> (first + run) << (first + run);
+    }
+    return text_list_join(&ranges, pool, ", ");
+}
+
+static void print_collisions(FILE *out, const struct judged_access *judged, struct pool *pool)
+{
+    struct collisions collisions = banks_collisions(&judged->access->instruction, &judged->request);
+    for (size_t i = 0; i < collisions.count; i++) {
+        const struct collision *collision = &collisions.items[i];
+        unsigned first = collision->first_bank;
+        fprintf(out, "    lanes %s collide in %s: %u cycles\n", lane_ranges(collision->lanes, pool),
+                collision->bank_count == 1
+                    ? pool_printf(pool, "bank %u", first)
+                    : pool_printf(pool, "banks %u-%u", first, first + collision->bank_count - 1),
+                collision->ways);
+    }
+}
+
+static void print_sectors(FILE *out, const struct judged_access *judged, const char *verdict,
+                          struct pool *pool)
+{
+    struct sector_cost cost = judged->sectors;
+    fprintf(out, "  %s in %s, ideal %s: %s\n", counted(cost.sectors, "sector", pool),
+            counted(cost.lines, "line", pool), counted(cost.ideal, "sector", pool), verdict);
+    fprintf(out, "  %u of %u bytes are useful (%.3g%%)\n", cost.useful_bytes,
+            cost.sectors * SECTOR_MODEL_SECTOR_BYTES, 100 * sectors_useful_share(cost));
+    if (!isnan(judged->l2_bytes_per_second) || !isnan(judged->dram_bytes_per_second))
+        fprintf(out, "  measured, in useful bytes: %s with L2, %s with DRAM\n",
+                units_format(judged->l2_bytes_per_second, "B/s").text,
+                units_format(judged->dram_bytes_per_second, "B/s").text);
+}
+
+static void print_cycles(FILE *out, const struct judged_access *judged, const char *verdict,
+                         struct pool *pool)
+{
+    fprintf(out, "  %s, ideal %u", counted(judged->banks.cycles, "cycle", pool),
+            judged->banks.ideal);
+    if (!isnan(judged->measured_cycles))
+        fprintf(out, ", measured %.2f", judged->measured_cycles);
+    fprintf(out, ": %s\n", verdict);
+}
+
+static void print_access(FILE *out, const struct layout_answer *answer,
+                         const struct judged_access *judged, bool with_collisions,
+                         struct pool *pool)
+{
+    fprintf(out, "%s %s", judged->access->instruction.name,
+            escape_terminal(pool, judged->access->text));
+    if (judged->position_count > 1 && judged->conflict == 1)
+        fprintf(out, "  (at all %zu positions)", judged->position_count);
+    else if (judged->position_count > 1 && !judged->broken_vector)
+        fprintf(out, "  (the worst of %zu positions%s%s)", judged->position_count,
+                *judged->position ? ": " : "", judged->position);
+    fputc('\n', out);
+
+    const char *verdict = answer_verdict(answer, judged, pool);
+    if (judged->broken_vector) {
+        fprintf(out, "  cannot run: %s\n", verdict);
+    } else if (answer->global) {
+        print_sectors(out, judged, verdict, pool);
+    } else {
+        print_cycles(out, judged, verdict, pool);
+        if (with_collisions)
+            print_collisions(out, judged, pool);
+    }
+}
+
+static const char *heading(const struct layout_answer *answer, enum layout_kind kind)
+{
+    bool is_free = answer_worst(answer, kind)->conflict == 1;
+    if (kind == LAYOUT_GIVEN)
+        return "The tile as it is";
+    if (kind == LAYOUT_PADDED)
+        return is_free ? "A fix with padding alone" : "The best with padding alone";
+    if (!is_free)
+        return "No padding or swizzle removes every conflict. The cheapest";
+    return answer_worst(answer, LAYOUT_GIVEN)->conflict == 1 ? "As fast, and smaller" : "The fix";
+}
+
+static void print_tile_layout(FILE *out, const struct layout_answer *answer, enum layout_kind kind,
+                              struct pool *pool)
+{
+    const struct tile *tile = answer->tile;
+    const struct tile_layout *layout = &answer->layouts[kind].layout;
+    fprintf(out, "%s: ", heading(answer, kind));
+    if (kind == LAYOUT_GIVEN)
+        fprintf(out, "%u x %u elements of %s", tile->rows, tile->columns,
+                counted(tile->element_bytes, "byte", pool));
+    else if (layout->pitch == tile->columns)
+        fputs("no padding", out);
+    else
+        fprintf(out, "pad each row by %s", counted(layout->pitch - tile->columns, "element", pool));
+    if (layout->swizzle.bits)
+        fprintf(out, ", %s", swizzle_in_cute(layout->swizzle, pool));
+    fprintf(out, ", %zu bytes in all\n", tile_layout_bytes(tile, layout));
+    fprintf(out, "  C:    tile[%s]\n", escape_terminal(pool, tile_layout_in_c(layout, pool)));
+    if (kind != LAYOUT_GIVEN)
+        fprintf(out, "  CuTe: %s\n", tile_layout_in_cute(tile, layout, pool));
+    unsigned tensor_bytes = tile_layout_tensor_swizzle_bytes(tile, layout);
+    if (tensor_bytes)
+        fprintf(out, "  TMA:  CU_TENSOR_MAP_SWIZZLE_%uB\n", tensor_bytes);
+}
+
+static void print_basis(FILE *out, const struct layout_answer *answer, struct pool *pool)
+{
+    if (answer->global)
+        fprintf(out,
+                "Counts are for one request of a warp. A sector has %d bytes, and a line %d.\n",
+                SECTOR_MODEL_SECTOR_BYTES, SECTOR_MODEL_LINE_BYTES);
+    else
+        fputs("Cycles are for one request of a warp, by a model timed only on " BANK_MODEL_TIMED_ON
+              ".\n",
+              out);
+    if (answer->gpu)
+        fprintf(out, "Measured on %s.\n", escape_terminal(pool, answer->gpu));
+}
+
+void answer_print_text(FILE *out, const struct layout_answer *answer, struct pool *pool)
+{
+    for (enum layout_kind kind = 0; kind < LAYOUT_KIND_COUNT; kind++) {
+        if (!answer_shows(answer, kind))
+            continue;
+        if (answer->tile)
+            print_tile_layout(out, answer, kind, pool);
+        struct text accesses;
+        FILE *lines = text_open(&accesses);
+        for (size_t i = 0; i < answer->access_count; i++)
+            print_access(lines, answer, &answer->layouts[kind].accesses[i], kind == LAYOUT_GIVEN,
+                         pool);
+        char *rest = text_close(&accesses, pool);
+        for (const char *line; (line = strsep(&rest, "\n"));)
+            fprintf(out, "%s%s\n", answer->tile && *line ? "  " : "", line);
+    }
+    if (answer->tile && !answer_shows(answer, LAYOUT_BEST))
+        fputs(answer_worst(answer, LAYOUT_GIVEN)->conflict == 1
+                  ? "The tile needs no fix.\n"
+                  : "No padding or swizzle does better than the tile as it is.\n",
+              out);
+    if (answer->tile && answer_worst(answer, LAYOUT_BEST)->conflict > 1 &&
+        answer_worst(answer, LAYOUT_GIVEN)->conflict > 1)
+        fputs("To remove the rest, narrow the widest access, or change which lane takes which "
+              "element.\n",
+              out);
+    print_basis(out, answer, pool);
+}
