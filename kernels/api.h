@@ -1,10 +1,22 @@
 /* What the plain C headers of all kernels share. They hold for every back end. */
 #pragma once
 
+#ifdef __OPENCL_VERSION__
+/* OpenCL kernels include these headers too, for the constants and the closed forms. */
+typedef uchar uint8_t;
+typedef ushort uint16_t;
+typedef uint uint32_t;
+typedef ulong uint64_t;
+struct gpu;
+struct buffer {
+    int only_on_the_host;
+};
+#else
 #include "kernels/buffer.h"
 #include "kernels/launcher.h"
 
 #include <stdint.h>
+#endif
 
 /* Marks a closed form: a formula that a kernel computes, and that the host checks it against. */
 #ifdef __CUDACC__
@@ -40,6 +52,7 @@ static inline uint32_t grid_warps(struct grid grid)
     return grid.blocks * (grid.threads / grid.warp_lanes);
 }
 
+#ifndef __OPENCL_VERSION__
 /* The timed rounds, summed over all threads, or over all warps. */
 static inline double grid_timed_thread_rounds(struct grid grid)
 {
@@ -50,6 +63,7 @@ static inline double grid_timed_warp_rounds(struct grid grid)
 {
     return grid_timed_thread_rounds(grid) / grid.warp_lanes;
 }
+#endif
 
 /* What the compiler gave each thread of a kernel. */
 struct kernel_resources {

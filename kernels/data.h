@@ -65,12 +65,12 @@ HOST_AND_DEVICE uint32_t permute(uint32_t index, uint32_t count, uint32_t key)
     uint32_t mask = count - 1;
     for (uint32_t shift = 1; shift < 32; shift *= 2)
         mask |= mask >> shift;
-    uint32_t half = mask >> 20 ? 12 : mask >> 12 ? 8 : mask >> 6 ? 4 : 2;
+    uint32_t fold = mask >> 20 ? 12 : mask >> 12 ? 8 : mask >> 6 ? 4 : 2;
     /* Each step is invertible within the mask. Values past the end go round again. */
     do {
         index = ((index + key) * 0x9E3779B1U) & mask;
-        index = ((index ^ (index >> half)) * 0x2C9277B5U + (key >> 16)) & mask;
-        index ^= index >> half;
+        index = ((index ^ (index >> fold)) * 0x2C9277B5U + (key >> 16)) & mask;
+        index ^= index >> fold;
     } while (index >= count);
     return index;
 }

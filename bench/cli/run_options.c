@@ -16,8 +16,9 @@ const struct command_option run_options_table[] = {
     {"output", 'o', "FILE",
      .help = "the result file, or - for standard output (default: a new file named after GPU and "
              "time)"},
-    {"device", 'd', "N|UUID|all",
-     .help = "the GPU (default: 0); with all, --output names a folder"},
+    {"device", 'd', "N|UUID|opencl:N|all",
+     .help = "the device, from `memstrata devices` (default: CUDA's GPU 0); with all, --output "
+             "names a folder"},
     {"preset", .choices = preset_names,
      .help = "how dense the curves are; the findings are the same"},
     {"set", .value = "NAME=VALUES",
@@ -80,14 +81,19 @@ static double default_hang_seconds(const struct plan *plan)
     return 120 + 2 * gibibytes;
 }
 
-static bool check_device(const char *text, struct failure *failure)
+static bool check_device(const char *typed, struct failure *failure)
 {
+    const char *text;
+    if (!backend_named_by(typed, &text) && text != typed)
+        return FAIL(failure,
+                    "--device: '%s' names no back end of this build: see `memstrata devices`",
+                    typed);
     const char *rest =
         strncasecmp(text, "GPU-", 4) == 0 || strncasecmp(text, "MIG-", 4) == 0 ? text + 4 : text;
     bool is_uuid = strlen(text) >= SHORTEST_UUID && !rest[strspn(rest, "0123456789abcdefABCDEF-")];
     bool is_index = *text && !text[strspn(text, "0123456789")];
-    return is_uuid || is_index || strcmp(text, "all") == 0 ||
-           FAIL(failure, "--device: '%s' is not an index, a UUID or 'all'", text);
+    return is_uuid || is_index || strcmp(typed, "all") == 0 ||
+           FAIL(failure, "--device: '%s' is not an index, a UUID, opencl:N or 'all'", typed);
 }
 
 static bool check_label(const char *label, struct pool *pool, struct failure *failure)

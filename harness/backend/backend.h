@@ -11,7 +11,8 @@
 enum memory { MEMORY_DEVICE, MEMORY_PINNED, MEMORY_PAGEABLE, MEMORY_KINDS };
 
 struct backend {
-    const char *name; /* recorded as device.backend */
+    const char *name;  /* recorded as device.backend */
+    bool only_by_name; /* it is never the default: --device must say NAME:N */
     /* What its kernels can do on a GPU that has it. The optional tables add their own. */
     unsigned capabilities;
 
@@ -19,6 +20,8 @@ struct backend {
     bool (*count)(unsigned *count, struct failure *failure);
     /* Fills in the facts of a GPU that is not open. */
     bool (*describe)(unsigned index, struct device *device, struct failure *failure);
+    /* How to enable a driver that is installed but not in use. It may be NULL, or give NULL. */
+    const char *(*advice)(void);
     /* Adds `free_bytes`, `sm_ids` and `unbuilt_capabilities` to those facts. NULL if it fails. */
     struct gpu *(*open)(unsigned index, struct device *device, struct pool *pool,
                         struct failure *failure);
@@ -43,7 +46,8 @@ struct backend {
      * seconds, cycles and SMs, and the sum of the blocks' checksums. */
     bool (*collect)(struct gpu *gpu, struct grid grid, struct sample *sample, uint32_t *checksum,
                     struct failure *failure);
-    /* Keeps the GPU busy for `seconds`, and tells what its clock did meanwhile. */
+    /* Keeps the GPU busy for `seconds`, and tells what its clock did meanwhile. NULL without
+     * CAPABILITY_CYCLE_COUNTER. */
     bool (*watch)(struct gpu *gpu, double seconds, struct watch *watch, struct failure *failure);
 
     const struct launcher *launchers, *launchers_end; /* see DECLARE_LAUNCHERS */
@@ -59,6 +63,10 @@ struct backend {
 
 /* The executable's back ends, the default one first; NULL ends them. */
 extern const struct backend *const backends[];
+
+/* The back end that --device names, as in "opencl:1", or else the default one. NULL if there is no
+ * such back end. `rest` is what follows the name. */
+const struct backend *backend_named_by(const char *device, const char **rest);
 
 /* The capabilities of its kernels and of its optional tables. */
 unsigned backend_capabilities(const struct backend *backend);

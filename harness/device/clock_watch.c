@@ -32,6 +32,8 @@ static void add_watch(struct clock_log *log, struct watch watch, struct pool *po
 bool clock_ramp_up(struct clock_log *log, struct gpu *gpu, struct device *device, struct pool *pool,
                    struct failure *failure)
 {
+    if (!gpu->backend->watch)
+        return true;
     struct watch previous = {0};
     struct watch latest = {0};
     double highest_hz = 0;
@@ -61,7 +63,7 @@ bool clock_ramp_up(struct clock_log *log, struct gpu *gpu, struct device *device
 void clock_watch(struct clock_log *log, struct gpu *gpu, double seconds, struct pool *pool)
 {
     struct watch watch;
-    if (gpu->backend->watch(gpu, seconds, &watch, &(struct failure){0}))
+    if (gpu->backend->watch && gpu->backend->watch(gpu, seconds, &watch, &(struct failure){0}))
         add_watch(log, watch, pool);
 }
 

@@ -6,6 +6,17 @@
 #include <math.h>
 #include <stdio.h>
 
+const char *const device_kind_names[] = {"gpu", "cpu", "accelerator"};
+
+void device_set_uuid(struct device *device, const uint8_t *bytes)
+{
+    char *text = device->uuid + sprintf(device->uuid, device->mig ? "MIG-" : "GPU-");
+    for (int i = 0; i < 16; i++) {
+        bool dash = i == 4 || i == 6 || i == 8 || i == 10;
+        text += sprintf(text, "%s%02x", dash ? "-" : "", bytes[i]);
+    }
+}
+
 void device_set_pci_address(struct device *device, unsigned domain, unsigned bus, unsigned slot)
 {
     snprintf(device->pci_address, sizeof device->pci_address, "%04X:%02X:%02X.0", domain, bus,
@@ -72,6 +83,11 @@ json_t *device_facts(const struct device *device)
     json_t *facts = json_pack("{ss ss* ss* ss*}", "name", text_or(device->name, "unknown GPU"),
                               "backend", device->backend, "uuid", text_or(device->uuid, NULL),
                               "pci_address", text_or(device->pci_address, NULL));
+    json_object_update_new(facts, json_pack("{ss ss* ss*}", "kind", device_kind_names[device->kind],
+                                            "platform", text_or(device->platform, NULL), "driver",
+                                            text_or(device->driver, NULL)));
+    if (device->least_sample_seconds > 0)
+        json_object_set_new(facts, "cycle_counter", json_false());
     if (device->architecture)
         json_object_update_new(
             facts,

@@ -5,11 +5,16 @@
 #include "kernels/api.h"
 #include "reports/result/result.h"
 
+enum device_kind { DEVICE_GPU, DEVICE_CPU, DEVICE_ACCELERATOR };
+extern const char *const device_kind_names[];
+
 /* A number that could not be queried is 0, and such a text is empty. */
 struct device {
     const char *backend; /* the name of the back end that describes it */
+    enum device_kind kind;
     char name[256], uuid[48], pci_address[32];
-    unsigned architecture; /* 90 for CUDA's compute capability 9.0 */
+    char platform[128], driver[128]; /* OpenCL's name for the driver, and its version */
+    unsigned architecture;           /* 90 for CUDA's compute capability 9.0 */
     /* Of its back end's capabilities: those that this GPU lacks, and those that it has but that the
      * kernels were compiled without. */
     unsigned lacking_capabilities, unbuilt_capabilities;
@@ -30,9 +35,13 @@ struct device {
     bool may_use_mps;              /* this process is an MPS client, or the driver does not say */
     bool coherent_host;            /* host memory is not, or not only, behind PCIe */
     int cuda_driver, cuda_runtime; /* 1000 * major + 10 * minor */
-    double sm_clock_hz;            /* measured, at the start of the run */
+    /* A self-timed sample that is a difference of two launches needs at least this long. */
+    double least_sample_seconds;
+    double sm_clock_hz; /* measured, at the start of the run */
 };
 
+/* Writes 16 bytes as nvidia-smi does. Set `mig` first. */
+void device_set_uuid(struct device *device, const uint8_t *bytes);
 void device_set_pci_address(struct device *device, unsigned domain, unsigned bus, unsigned slot);
 
 /* The least footprint whose traffic is DRAM's and not a cache's. */

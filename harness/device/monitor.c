@@ -4,6 +4,7 @@
 #include "reports/result/write.h"
 
 #include <math.h>
+#include <unistd.h>
 
 static const double seconds_between_looks = 0.25;
 /* A whole frame at 60 Hz, so that every watch meets the display's share of the GPU. */
@@ -80,8 +81,11 @@ static bool is_throttling(struct monitor *monitor)
 {
     double reasons = nvml_read(monitor->nvml, NVML_THROTTLE_REASONS);
     if (whole(reasons) & HARDWARE_SLOWDOWN & ~whole(monitor->seen[NVML_THROTTLE_REASONS])) {
-        monitor->gpu->backend->watch(monitor->gpu, slowdown_confirmation_seconds,
-                                     &(struct watch){0}, &(struct failure){0});
+        if (monitor->gpu->backend->watch)
+            monitor->gpu->backend->watch(monitor->gpu, slowdown_confirmation_seconds,
+                                         &(struct watch){0}, &(struct failure){0});
+        else
+            usleep((useconds_t)(1e6 * slowdown_confirmation_seconds));
         if (!(whole(nvml_read(monitor->nvml, NVML_THROTTLE_REASONS)) & HARDWARE_SLOWDOWN))
             reasons -= HARDWARE_SLOWDOWN;
     }
@@ -199,8 +203,9 @@ static void add_nvml_facts(const struct monitor *monitor, json_t *facts)
         json_decref(value);
     }
     const char *driver = nvml_driver_version(monitor->nvml);
-    json_object_set_new(driver ? facts : unavailable, "driver",
-                        json_string(driver ? driver : "NVML gave no version"));
+    if (!monitor->device->driver[0])
+        json_object_set_new(driver ? facts : unavailable, "driver",
+                            json_string(driver ? driver : "NVML gave no version"));
     if (nvml_gpu_error(monitor->nvml))
         json_object_set_new(facts, "gpu_error", json_string(nvml_gpu_error(monitor->nvml)));
 }

@@ -35,7 +35,8 @@ struct roster roster_make(const struct backend *backend, unsigned usable_count, 
                           struct pool *pool)
 {
     struct roster roster = {backend, nvml, usable_count};
-    unsigned listed = (unsigned)fmax(0, nvml_gpu_count(nvml));
+    /* Only the default back end is sure to offer every GPU that NVML lists. */
+    unsigned listed = backend->only_by_name ? 0 : (unsigned)fmax(0, nvml_gpu_count(nvml));
     size_t expected = smaller(listed, most_visible_gpus());
     for (unsigned i = 0; i < listed && roster_count(&roster) < expected; i++) {
         struct device device = nvml_choose_by_index(nvml, i);

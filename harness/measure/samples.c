@@ -19,6 +19,14 @@ bool samples_take_one(struct trial *trial, struct sample *sample)
     return trial->job->probe->sample(trial, sample) && trial->outcome == POINT_MEASURED;
 }
 
+/* A difference of two launches must stand clear of their noise, which grows with their length. */
+static double wanted_seconds(const struct trial *trial, const struct sample *sample)
+{
+    double least = trial->device->least_sample_seconds;
+    return fmax(trial->job->probe->sampling.sample_seconds,
+                fmin(fmax(least, 2 * sample->subtracted_seconds), 4 * least));
+}
+
 /* The samples taken here are thrown away, so they are the warm-up too. */
 bool samples_calibrate(struct trial *trial)
 {
@@ -28,9 +36,15 @@ bool samples_calibrate(struct trial *trial)
     /* A kernel's first launch also loads it, which can pass for a long sample. */
     if (!samples_take_one(trial, &sample) || (target > 0 && !samples_take_one(trial, &sample)))
         return false;
-    while (sample.seconds < target && trial->iterations < MAX_ITERATIONS) {
-        double missing = fmin(target / sample.seconds, 64);
-        trial->iterations <<= (int)ceil(log2(missing));
+    /* One disturbed launch can make a short sample look long, so such a device confirms it. */
+    int confirmations = trial->device->least_sample_seconds > 0 ? 1 : 0;
+    for (int confirmed = 0; target > 0 && trial->iterations < MAX_ITERATIONS;) {
+        double missing = wanted_seconds(trial, &sample) / sample.seconds;
+        confirmed = missing > 1 ? 0 : confirmed + 1;
+        if (confirmed > confirmations)
+            break;
+        if (missing > 1)
+            trial->iterations <<= (int)ceil(log2(fmin(missing, 64)));
         if (!samples_take_one(trial, &sample))
             return false;
     }

@@ -117,8 +117,8 @@ static struct finding_value evaluate_spec(const struct analysis *analysis,
     return spec->over ? finding_value_ratio(found, analysis_point(analysis, spec->over)) : found;
 }
 
-static struct metric metric_of(const struct probe *probe, const struct finding_spec *spec,
-                               struct pool *pool)
+struct metric analysis_metric(const struct probe *probe, const struct finding_spec *spec,
+                              struct pool *pool)
 {
     if (spec->unit || spec->over)
         return (struct metric){.unit = spec->unit ? spec->unit : "ratio", .better = spec->better};
@@ -137,7 +137,7 @@ void analysis_add_findings(const struct probe *probe, struct probe_result *curve
         struct finding_value found = evaluate_spec(&analysis, spec);
         if (spec->optional && isnan(found.estimate.value))
             continue;
-        struct metric metric = metric_of(probe, spec, pool);
+        struct metric metric = analysis_metric(probe, spec, pool);
         *POOL_APPEND(pool, result->findings, result->finding_count) = (struct finding){
             .id = spec->id,
             .probe = probe->name,

@@ -45,6 +45,10 @@ struct finding_value derive_reported(const struct analysis *analysis, const char
 /* Labels a plateau, or an edge if `y` is NaN. Does nothing if `x` is NaN. */
 void analysis_mark(const struct analysis *analysis, const char *label, double x, double y);
 
+/* The unit and the direction of one of the probe's findings. */
+struct metric analysis_metric(const struct probe *probe, const struct finding_spec *spec,
+                              struct pool *pool);
+
 /* Appends the probe's findings to `result`. Those of a probe that did not finish are null. */
 void analysis_add_findings(const struct probe *probe, struct probe_result *curves,
                            struct pool *pool, struct result *result);

@@ -5,6 +5,7 @@
 #include "harness/device/roster.h"
 #include "harness/measure/sweep.h"
 #include "harness/probe/analysis.h"
+#include "harness/probe/in_seconds.h"
 #include "harness/process/interrupt.h"
 #include "reports/result/write.h"
 
@@ -62,17 +63,33 @@ static void run_jobs(struct session *session, struct monitor *monitor, const str
     }
 }
 
+static struct plan plan_in_seconds(const struct plan *plan, struct pool *pool)
+{
+    struct plan copy = *plan;
+    copy.jobs = pool_alloc(pool, plan->job_count, sizeof *copy.jobs);
+    for (size_t i = 0; i < plan->job_count; i++) {
+        copy.jobs[i] = plan->jobs[i];
+        copy.jobs[i].probe = probe_in_seconds(plan->jobs[i].probe, pool);
+    }
+    return copy;
+}
+
 static bool measure(struct session *session, struct monitor *monitor, const struct plan *plan,
                     FILE *channel, struct failure *failure)
 {
     const struct run_options *options = session->options;
     /* Pinning is slow, and the quick preset's copies are smaller. */
     size_t pinned_bytes = (size_t)(options->preset == PRESET_QUICK ? 64 : 256) << 20;
-    arena_start(&session->arena, session->gpu, &session->device, options->max_device_bytes,
-                pinned_bytes);
+    size_t device_bytes = options->max_device_bytes;
+    /* A CPU's buffers come out of the memory that everything else on the machine needs. */
+    if (!device_bytes && session->device.kind == DEVICE_CPU)
+        device_bytes = (size_t)1 << 30;
+    arena_start(&session->arena, session->gpu, &session->device, device_bytes, pinned_bytes);
+    struct plan fitted =
+        session->device.least_sample_seconds > 0 ? plan_in_seconds(plan, session->pool) : *plan;
 
     if (monitor_start(monitor, session->gpu, failure))
-        run_jobs(session, monitor, plan, channel);
+        run_jobs(session, monitor, &fitted, channel);
     if (session->gpu_lost)
         failure_set(failure, "an error left the GPU unusable");
     arena_stop(&session->arena);
@@ -152,8 +169,10 @@ void worker_run(const struct plan *plan, const struct run_options *options, FILE
     static const struct failure no_backend = {
         "this memstrata was built without CUDA, so it cannot measure: install the CUDA toolkit "
         "(nvcc), and build again in a fresh folder"};
-    if (backends[0])
-        run_on(backends[0], plan, options, channel);
+    struct run_options own = *options;
+    const struct backend *backend = backend_named_by(options->device, &own.device);
+    if (backend)
+        run_on(backend, plan, &own, channel);
     else
         send_error(channel, &no_backend, false);
 }

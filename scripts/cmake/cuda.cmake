@@ -1,7 +1,7 @@
 # Enables CUDA and sets WITH_CUDA, if there is an nvcc.
 find_program(CMAKE_CUDA_COMPILER NAMES $ENV{CUDACXX} nvcc PATHS /usr/local/cuda/bin)
 if(NOT CMAKE_CUDA_COMPILER)
-  message(WARNING "nvcc was not found: this build can do everything but `memstrata run`.")
+  message(WARNING "nvcc was not found: this build measures only through OpenCL.")
   return()
 endif()
 
@@ -16,7 +16,7 @@ endif()
 enable_language(CUDA)
 if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.0)
   message(FATAL_ERROR "nvcc ${CMAKE_CUDA_COMPILER_VERSION} is too old: use CUDA 12 or 13, or pass "
-                      "-DMEMSTRATA_CUDA=OFF to build everything but `memstrata run`.")
+                      "-DMEMSTRATA_CUDA=OFF to measure only through OpenCL.")
 endif()
 find_package(CUDAToolkit REQUIRED)
 set(WITH_CUDA ON)

@@ -43,15 +43,6 @@ static unsigned attribute(enum cudaDeviceAttr name, unsigned index, unsigned if_
     return if_unknown;
 }
 
-static void format_uuid(const cudaUUID_t *uuid, bool mig, char *text)
-{
-    text += sprintf(text, mig ? "MIG-" : "GPU-");
-    for (int i = 0; i < 16; i++) {
-        bool dash = i == 4 || i == 6 || i == 8 || i == 10;
-        text += sprintf(text, "%s%02x", dash ? "-" : "", (unsigned char)uuid->bytes[i]);
-    }
-}
-
 unsigned cuda_lacking_instructions(unsigned architecture)
 {
     return (architecture < 80 ? CAPABILITY_ASYNC_COPIES : 0U) |
@@ -105,7 +96,7 @@ bool cuda_describe(unsigned index, struct device *device, struct failure *failur
     };
     describe_architecture(device);
     snprintf(device->name, sizeof device->name, "%s", properties.name);
-    format_uuid(&properties.uuid, device->mig, device->uuid);
+    device_set_uuid(device, (const uint8_t *)properties.uuid.bytes);
     device_set_pci_address(device, (unsigned)properties.pciDomainID, (unsigned)properties.pciBusID,
                            (unsigned)properties.pciDeviceID);
     cudaDriverGetVersion(&device->cuda_driver);

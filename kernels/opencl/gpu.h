@@ -1,0 +1,47 @@
+/* An open OpenCL device, as the launchers here and the operations in harness/backend/opencl see it.
+ */
+#pragma once
+
+#include "kernels/api.h"
+#include "kernels/opencl/cl.h"
+
+struct opencl_gpu {
+    struct gpu gpu;
+    struct cl cl;
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue;
+    /* The kernels see these as WARP_LANES, BLOCK_THREADS and DEVICE_IS_CPU. */
+    uint32_t warp_lanes, block_threads;
+    bool is_cpu;
+    bool is_nvidia; /* its compiler takes a limit on registers */
+
+    struct built_program *programs; /* see program.c */
+    cl_mem checksums;               /* of a self-timed kernel; see launch.c */
+    /* The commands that are being timed, in order. */
+    cl_event *events;
+    size_t event_count, event_capacity;
+    bool timing;
+    double timed_share; /* of the rounds that a self-timed kernel's two launches differ by */
+    uint32_t timed_blocks;
+    char error[2048]; /* the first since the last wait; empty if there was none */
+};
+
+static inline struct opencl_gpu *opencl_of(struct gpu *gpu)
+{
+    return (struct opencl_gpu *)gpu;
+}
+
+/* Keeps an error for the next wait, unless one is kept already. Returns false. */
+bool opencl_fail(struct opencl_gpu *opencl, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+/* Does that if `status`, which `call` returned, is an error. */
+bool opencl_check(struct opencl_gpu *opencl, cl_int status, const char *call);
+
+/* The last argument of every command for the default queue: a place for its event while a timer
+ * runs, and NULL otherwise. */
+cl_event *opencl_event(struct opencl_gpu *opencl);
+/* How long the command of a finished event ran. */
+double opencl_event_seconds(struct opencl_gpu *opencl, cl_event event);
+/* Stops timing, and releases the events. */
+void opencl_drop_events(struct opencl_gpu *opencl);

@@ -1,0 +1,162 @@
+#include "kernels/opencl/program.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_SOURCES = 256, MAX_KERNELS = 128 };
+
+struct built_program {
+    struct built_program *next;
+    struct kernel_name name;
+    cl_program program;
+    char *log; /* set if the build failed */
+    struct {
+        struct kernel_name name;
+        cl_kernel kernel;
+    } kernels[MAX_KERNELS];
+    size_t kernel_count;
+};
+
+struct kernel_name kernel_named(const char *file, const char *format, ...)
+{
+    struct kernel_name name = {file};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(name.function, sizeof name.function, format, arguments);
+    va_end(arguments);
+    return name;
+}
+
+/* Writes an embedded file with its includes in place, each only once: drivers can include only
+ * files on disk. #line keeps the compiler's messages pointing at the real files. */
+static void expand(FILE *out, const char *path, bool *included) /* NOLINT(misc-no-recursion) */
+{
+    size_t index = 0;
+    while (embedded_sources[index].path && strcmp(embedded_sources[index].path, path) != 0)
+        index++;
+    if (!embedded_sources[index].path || index >= MAX_SOURCES) {
+        fprintf(out, "#error %s is not embedded\n", path);
+        return;
+    }
+    if (included[index])
+        return;
+    included[index] = true;
+    fprintf(out, "#line 1 \"%s\"\n", path);
+    const char *line = embedded_sources[index].text;
+    for (int number = 1; *line; number++) {
+        int length = (int)strcspn(line, "\n");
+        char header[128];
+        if (sscanf(line, "#include \"%127[^\"]", header) == 1) {
+            expand(out, header, included);
+            fprintf(out, "#line %d \"%s\"\n", number + 1, path);
+        } else {
+            bool for_host =
+                strncmp(line, "#include <", 10) == 0 || strncmp(line, "#pragma once", 12) == 0;
+            fprintf(out, "%.*s\n", for_host ? 0 : length, line);
+        }
+        line += length + (line[length] == '\n');
+    }
+}
+
+static char *source_of(const char *file)
+{
+    char path[128];
+    snprintf(path, sizeof path, "kernels/opencl/%s", file);
+    char *text = NULL;
+    size_t bytes = 0;
+    FILE *out = open_memstream(&text, &bytes);
+    if (!out)
+        abort();
+    expand(out, path, (bool[MAX_SOURCES]){false});
+    fclose(out);
+    return text;
+}
+
+static char *log_of(const struct opencl_gpu *opencl, cl_program program)
+{
+    size_t bytes = 0;
+    opencl->cl.GetProgramBuildInfo(program, opencl->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
+    char *log = calloc(bytes + 1, 1);
+    if (!log)
+        abort();
+    opencl->cl.GetProgramBuildInfo(program, opencl->device, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
+    return log;
+}
+
+static void build(const struct opencl_gpu *opencl, struct built_program *built)
+{
+    char options[256];
+    /* 1024 threads can have 64 registers each on every NVIDIA GPU. */
+    snprintf(options, sizeof options,
+             "-w -DWARP_LANES=%u -DBLOCK_THREADS=%u -DDEVICE_IS_CPU=%d %s %s", opencl->warp_lanes,
+             opencl->block_threads, opencl->is_cpu,
+             opencl->is_nvidia && !built->name.small_blocks ? "-cl-nv-maxrregcount=64" : "",
+             built->name.options);
+    char *source = source_of(built->name.file);
+    cl_int status;
+    built->program = opencl->cl.CreateProgramWithSource(opencl->context, 1, &(const char *){source},
+                                                        NULL, &status);
+    free(source);
+    if (status == CL_SUCCESS)
+        status = opencl->cl.BuildProgram(built->program, 1, &opencl->device, options, NULL, NULL);
+    if (status == CL_SUCCESS)
+        return;
+    built->log = log_of(opencl, built->program);
+    /* A result has room only for the log's start. */
+    fprintf(stderr, "memstrata: the OpenCL compiler's log for %s (error %d):\n%s\n",
+            built->name.file, status, built->log);
+}
+
+static struct built_program *program_for(struct opencl_gpu *opencl, const struct kernel_name *name)
+{
+    for (struct built_program *built = opencl->programs; built; built = built->next)
+        if (strcmp(built->name.file, name->file) == 0 &&
+            strcmp(built->name.options, name->options) == 0 &&
+            built->name.small_blocks == name->small_blocks)
+            return built;
+    struct built_program *built = calloc(1, sizeof *built);
+    if (!built)
+        abort();
+    built->name = *name;
+    built->next = opencl->programs;
+    opencl->programs = built;
+    build(opencl, built);
+    return built;
+}
+
+cl_kernel opencl_kernel(struct opencl_gpu *opencl, struct kernel_name name)
+{
+    struct built_program *built = program_for(opencl, &name);
+    if (built->log) {
+        opencl_fail(opencl, "the driver could not build %s: %.*s", name.file,
+                    (int)strcspn(built->log, "\n"), built->log);
+        return NULL;
+    }
+    for (size_t i = 0; i < built->kernel_count; i++)
+        if (strcmp(built->kernels[i].name.function, name.function) == 0)
+            return built->kernels[i].kernel;
+    if (built->kernel_count == MAX_KERNELS)
+        abort();
+    cl_int status;
+    cl_kernel kernel = opencl->cl.CreateKernel(built->program, name.function, &status);
+    if (!opencl_check(opencl, status, name.function))
+        return NULL;
+    built->kernels[built->kernel_count].name = name;
+    return built->kernels[built->kernel_count++].kernel = kernel;
+}
+
+void opencl_release_programs(struct opencl_gpu *opencl)
+{
+    while (opencl->programs) {
+        struct built_program *built = opencl->programs;
+        opencl->programs = built->next;
+        for (size_t i = 0; i < built->kernel_count; i++)
+            opencl->cl.ReleaseKernel(built->kernels[i].kernel);
+        if (built->program)
+            opencl->cl.ReleaseProgram(built->program);
+        free(built->log);
+        free(built);
+    }
+}

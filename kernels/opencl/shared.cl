@@ -1,0 +1,73 @@
+#include "kernels/opencl/common.cl"
+#include "kernels/shared.h"
+
+/* Volatile accesses, which the compiler neither merges, hoists nor narrows. */
+INLINE uint4 load(uint width, local char *address)
+{
+    return width == 1   ? (uint4)(*(volatile local uchar *)address, 0, 0, 0)
+           : width == 4 ? (uint4)(*(volatile local uint *)address, 0, 0, 0)
+           : width == 8 ? (uint4)(*(volatile local uint2 *)address, 0, 0)
+                        : *(volatile local uint4 *)address;
+}
+
+INLINE void store(uint width, local char *address, uint word)
+{
+    if (width == 4)
+        *(volatile local uint *)address = word;
+    else if (width == 8)
+        *(volatile local uint2 *)address = (uint2)word;
+    else
+        *(volatile local uint4 *)address = (uint4)word;
+}
+
+/* Isolates the banks: a full block keeps them busy with independent loads. */
+#define LOADS_KERNEL(width)                                                             \
+    kernel void loads_##width(TIMED, struct shared_pattern pattern, local uint4 *memory) \
+    {                                                                                   \
+        local uint *words = (local uint *)memory;                                       \
+        for (uint i = get_local_id(0); i < pattern.span_bytes / 4; i += get_local_size(0)) \
+            words[i] = data_word(pattern.data, i);                                      \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                   \
+        local char *address = (local char *)memory + pattern.offsets[get_local_id(0) % WARP_LANES]; \
+        uint4 sums = 0;                                                                 \
+        NOT_UNROLLED for (uint round = 0; round < rounds; round++)                      \
+            UNROLLED for (uint i = 0; i < SHARED_ROUND_ACCESSES; i++)                   \
+                sums += load(width, address);                                           \
+        REPORT(sum_of(sums));                                                           \
+    }
+
+/* Isolates the banks with stores. Each warp has a copy of the pattern to itself, and reads it back. */
+#define STORES_KERNEL(width)                                                             \
+    kernel void stores_##width(TIMED, struct shared_pattern pattern, local uint4 *memory) \
+    {                                                                                    \
+        uint thread = get_local_id(0);                                                   \
+        local char *address = (local char *)memory + thread / WARP_LANES * pattern.span_bytes + \
+                              pattern.offsets[thread % WARP_LANES];                      \
+        NOT_UNROLLED for (uint round = 1; round <= rounds; round++)                      \
+            UNROLLED for (uint i = 0; i < SHARED_ROUND_ACCESSES; i++)                    \
+                store(width, address, pattern.data.first + round);                       \
+        REPORT(sum_of(load(width, address)));                                            \
+    }
+
+/* Isolates latency: each element holds the next one's byte offset. A GPU adds the array's start as
+ * a part of the load. */
+#define CHASE_KERNEL(width)                                                              \
+    kernel void chase_##width(TIMED, struct shared_pattern pattern, local uint4 *memory) \
+    {                                                                                    \
+        uint bytes = SHARED_CHASE_COPIES * pattern.span_bytes;                           \
+        for (uint i = get_local_id(0); i < bytes / 4; i += get_local_size(0))            \
+            ((local uint *)memory)[i] = (4 * i + pattern.span_bytes) % bytes;            \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                    \
+        uint offset = pattern.offsets[get_local_id(0)];                                  \
+        NOT_UNROLLED for (uint round = 0; round < rounds; round++)                       \
+            UNROLLED for (uint i = 0; i < SHARED_ROUND_ACCESSES; i++)                    \
+                offset = load(width, (local char *)memory + offset).x;                   \
+        REPORT(offset);                                                                  \
+    }
+
+#define KERNELS(width) LOADS_KERNEL(width) STORES_KERNEL(width) CHASE_KERNEL(width)
+
+LOADS_KERNEL(1)
+KERNELS(4)
+KERNELS(8)
+KERNELS(16)
