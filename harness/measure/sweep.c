@@ -3,6 +3,7 @@
 #include "harness/measure/bisect.h"
 #include "harness/measure/clock.h"
 #include "harness/measure/point.h"
+#include "harness/probe/analysis.h"
 #include "harness/probe/selector.h"
 #include "harness/process/interrupt.h"
 
@@ -174,9 +175,8 @@ void sweep_sample_early(struct session *session, const struct plan *plan, size_t
     }
 }
 
-struct probe_result sweep_run(struct session *session, const struct job *job)
+static struct probe_result sweep_once(struct session *session, const struct job *job)
 {
-    double start = clock_seconds();
     struct sweep sweep = {session, job, .result = probe_describe(job->probe, session->pool)};
     for (size_t i = 0; i < job_combination_count(job, ROLE_SWEPT) && !must_stop(&sweep); i++) {
         job_choose_combination(job, ROLE_SWEPT, i, sweep.chosen);
@@ -185,12 +185,24 @@ struct probe_result sweep_run(struct session *session, const struct job *job)
 
     struct probe_result result = sweep.result;
     result.settings = job->settings;
-    result.seconds = clock_seconds() - start;
     if (result.reason) {
         result.status = STATUS_FAILED;
     } else if (interrupt_signal() || sweep.measured_points == 0) {
         result.status = STATUS_SKIPPED;
         result.reason = interrupt_signal() ? "the run was stopped" : sweep.skip_reason;
     }
+    return result;
+}
+
+struct probe_result sweep_run(struct session *session, const struct job *job)
+{
+    double start = clock_seconds();
+    struct probe_result result = sweep_once(session, job);
+    struct analysis analysis = {&result, &session->result, session->pool};
+    for (int tries = 0; tries < MAX_RETRIES && result.status == STATUS_OK &&
+                        job->probe->is_disturbed && job->probe->is_disturbed(&analysis);
+         tries++)
+        result = sweep_once(session, job);
+    result.seconds = clock_seconds() - start;
     return result;
 }

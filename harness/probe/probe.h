@@ -91,6 +91,8 @@ struct probe {
     bool (*prepare)(struct trial *trial);
     bool (*sample)(struct trial *trial, struct sample *sample);
     bool (*verify)(struct trial *trial); /* where `sample` does not check its own result */
+    /* Whether noise has spoiled the curves, which are then swept again, twice at most. */
+    bool (*is_disturbed)(const struct analysis *analysis);
     void (*annotate)(const struct analysis *analysis);
     /* For `analyze`: takes out of stored curves what an earlier release got wrong. */
     void (*correct)(const struct analysis *analysis);

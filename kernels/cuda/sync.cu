@@ -24,17 +24,20 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
 __global__ void __launch_bounds__(BLOCK_THREADS)
     global_atomics_kernel(timed_grid grid, uint32_t sharers, uint32_t *counters, uint32_t sets)
 {
-    uint32_t *own = counters + (blockIdx.x * blockDim.x + threadIdx.x) / sharers * sharers;
+    uint32_t word = (blockIdx.x * blockDim.x + threadIdx.x) / sharers * sharers;
     uint32_t set_words = gridDim.x * blockDim.x;
-    uint32_t set = 0;
+    /* Each add also moves on by a warp's words. An SM that kept to a few lines would have more or
+     * fewer of them across the chip in each run, and the slowest SM sets the time. */
+    uint32_t step = sets > 1 ? set_words + WARP_LANES : 0;
     auto round = [&] {
 #pragma unroll
         for (unsigned i = 0; i < ATOMIC_ROUND_ADDS; i++) {
             /* An add with no result. atomicAdd would fetch one, because of the closing fence. */
-            asm volatile("red.global.add.u32 [%0], %1;" ::"l"(own + set * set_words),
+            asm volatile("red.global.add.u32 [%0], %1;" ::"l"(counters + word),
                          "r"(threadIdx.x % WARP_LANES + 1)
                          : "memory");
-            set = set + 1 < sets ? set + 1 : 0;
+            word += step;
+            word = min(word, word - sets * set_words);
         }
     };
     run_timed(grid, round, [] {

@@ -193,14 +193,23 @@ static struct tlb_step no_step(const char *reason)
     return (struct tlb_step){inference_none(reason), inference_none(reason)};
 }
 
+static struct tlb_step noisy_step(const char *reason)
+{
+    struct tlb_step step = no_step(reason);
+    step.hidden_by_noise = true;
+    return step;
+}
+
 /* A rise of another shape still shows the reach if it begins with a jump, but not a miss's cost. */
 static struct tlb_step step_of_another_shape(struct curve curve, struct rise rise)
 {
-    struct tlb_step step = no_step("the curve's rise does not have the shape of random TLB misses");
+    struct tlb_step step =
+        noisy_step("the curve's rise does not have the shape of random TLB misses");
     double last_flat = curve.x[rise.first - 1];
     if (curve.y[rise.first] - rise.base >= unmistakable * rise.noise &&
         curve.x[rise.first] <= 2 * last_flat)
-        step.reach = reach_of(curve, (struct model){.reach = last_flat});
+        return (struct tlb_step){reach_of(curve, (struct model){.reach = last_flat}),
+                                 step.miss_latency};
     return step;
 }
 
@@ -218,13 +227,13 @@ static struct curve without_step(struct curve curve, struct rise rise, struct mo
 static struct tlb_step take_step(struct curve *curve, struct pool *pool)
 {
     struct rise rise = find_rise(*curve);
+    if (rise.first == 0 && noise_of(*curve, curve->count) > 2 * least_noise * curve->y[0])
+        return noisy_step("the curve is too noisy to show a step");
     if (rise.first == 0)
-        return no_step(noise_of(*curve, curve->count) > 2 * least_noise * curve->y[0]
-                           ? "the curve is too noisy to show a step"
-                           : pool_printf(pool, "no step up to %s",
-                                         units_format(curve->x[curve->count - 1], "B").text));
+        return no_step(pool_printf(pool, "no step up to %s",
+                                   units_format(curve->x[curve->count - 1], "B").text));
     if (!is_flat_before(*curve, rise))
-        return no_step("the curve is too noisy to tell which step is the first");
+        return noisy_step("the curve is too noisy to tell which step is the first");
     /* The next TLB's step may begin within the fitted points. */
     struct model model = fit_model(*curve, rise);
     while (!follows_model(*curve, rise, model) &&
@@ -235,11 +244,11 @@ static struct tlb_step take_step(struct curve *curve, struct pool *pool)
     /* With few points, only a much greater height tells a step from a fluke. */
     double least_height = (rise.end - rise.first < 3 ? unmistakable : believed) * rise.noise;
     if (curve->y[rise.end - 1] - rise.base < least_height)
-        return no_step("the curve's rise is too slight to tell from its noise");
+        return noisy_step("the curve's rise is too slight to tell from its noise");
     if (!follows_model(*curve, rise, model))
         return step_of_another_shape(*curve, rise);
     if (is_vague(*curve, rise, model))
-        return no_step("the points are too noisy, or lie too far apart, to place the step");
+        return noisy_step("the points are too noisy, or lie too far apart, to place the step");
     struct tlb_step step = {reach_of(*curve, model), miss_latency_of(*curve, rise, model)};
     *curve = without_step(*curve, rise, model, pool);
     return step;

@@ -131,3 +131,9 @@ def test_a_nominal_limit_follows_the_clock_of_its_own_samples(double):
 def test_only_a_presets_points_are_fitted_to_the_device(double):
     result = double.measure("special.clocked", "--set", "mhz=1600,1700")
     assert [point["x"] for point in points(result, "special.clocked")] == [1600, 1700]
+
+
+@pytest.mark.parametrize("first, kept", [(100, 100), (200, 100), (900, 700)])
+def test_a_disturbed_curve_is_swept_again_twice_at_most(double, first, kept):
+    [point] = points(double.measure("special.settling", "--set", f"first={first}"), "special.settling")
+    assert point["value"] == kept

@@ -1,6 +1,7 @@
 /* The double's probes. Their figures are plain formulas, which the tests know. */
 #include "bench/probes/registry.h"
 #include "harness/measure/trial.h"
+#include "harness/probe/analysis.h"
 #include "tests/double/double.h"
 
 #include <math.h>
@@ -186,6 +187,23 @@ static bool sample_disturbed(struct trial *trial, struct sample *sample)
 static const struct probe disturbed =
     LATENCY_PROBE("disturbed", ONE_POINT, .prepare = prepare_disturbed, .sample = sample_disturbed);
 
+/* Each sweep is 100 cycles faster than the last, and only one at 100 is undisturbed. */
+static bool sample_settling(struct trial *trial, struct sample *sample)
+{
+    static unsigned sweeps;
+    sweeps += state_of(trial)->samples++ == 0;
+    return take_cycles(sample, (double)trial_value(trial, "first") - 100 * (sweeps - 1));
+}
+
+static bool is_unsettled(const struct analysis *analysis)
+{
+    return analysis_point(analysis, NULL).estimate.value > 100;
+}
+
+static const struct probe settling =
+    LATENCY_PROBE("settling", .sample = sample_settling, .is_disturbed = is_unsettled,
+                  .parameters = {{"first", .help = "the first sweep's cycles", .values = "100"}});
+
 /* 96 B in each cycle, of a limit of 128, at a clock of `mhz`. */
 static bool sample_clocked(struct trial *trial, struct sample *sample)
 {
@@ -242,8 +260,9 @@ static const struct probe launched = LATENCY_PROBE(
 const struct probe *const *registry_probes(struct pool *pool)
 {
     static const struct probe *const probes[] = {
-        &first, &faulty, &last,    &noisy,     &tuned,   &step,     &calibrated, &dependent,
-        &newer, &pinned, &checked, &disturbed, &clocked, &launched, &spread,     NULL};
+        &first,      &faulty,    &last,     &noisy,  &tuned,   &step,
+        &calibrated, &dependent, &newer,    &pinned, &checked, &disturbed,
+        &settling,   &clocked,   &launched, &spread, NULL};
     (void)pool;
     return probes;
 }

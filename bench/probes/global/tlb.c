@@ -65,6 +65,12 @@ static struct finding_value next_miss_latency(const struct analysis *analysis, c
     return finding_value_inferred(step_of(analysis, at, 1).miss_latency);
 }
 
+/* The first step is a few percent high, so a wander of the SM clock can hide it. */
+static bool is_disturbed(const struct analysis *analysis)
+{
+    return step_of(analysis, NULL, 0).hidden_by_noise;
+}
+
 static void annotate(const struct analysis *analysis)
 {
     analysis_mark(analysis, "TLB reach", reach(analysis, NULL).estimate.value, NAN);
@@ -113,5 +119,6 @@ const struct probe global_tlb_probe = {
     .adjust = adjust,
     .prepare = prepare,
     .sample = sample,
+    .is_disturbed = is_disturbed,
     .annotate = annotate,
 };
