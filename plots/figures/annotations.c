@@ -47,7 +47,7 @@ static bool label_upright_limits(struct annotator *annotator, const struct limit
     return true;
 }
 
-/* Labels all of the limits, or none. One that lacks room for its whole text gets a short one. */
+/* Labels all of the limits, or none. One that lacks room drops its unit, and then its value. */
 static bool label_level_limits(struct annotator *annotator, const struct limit_lines *limits)
 {
     const struct chart_figure *figure = annotator->figure;
@@ -56,13 +56,19 @@ static bool label_level_limits(struct annotator *annotator, const struct limit_l
     for (size_t i = 0; i < limits->count; i++) {
         double value = limits->items[i].value;
         double y = annotator_up_em(annotator, value);
-        texts[i] = limits->items[i].text;
-        if (label_place_on_line(&annotator->space, texts[i], y, &boxes[i]))
-            continue;
-        texts[i] = pool_printf(figure->pool, "limit, %s",
-                               caption_round(figure->pool, value / figure->y.divisor, ""));
-        if (!label_place_on_line(&annotator->space, texts[i], y, &boxes[i]))
+        const char *name = limits->items[i].name;
+        const char *choices[] = {
+            limits->items[i].text,
+            pool_printf(figure->pool, "%s, %s", name,
+                        caption_round(figure->pool, value / figure->y.divisor, "")),
+            name};
+        size_t k = 0;
+        while (k < COUNT_OF(choices) &&
+               !label_place_on_line(&annotator->space, choices[k], y, &boxes[i]))
+            k++;
+        if (k == COUNT_OF(choices))
             return false;
+        texts[i] = choices[k];
     }
     for (size_t i = 0; i < limits->count; i++) {
         /* Tied to the nearer side of the panel, a label stays inside at any size. */

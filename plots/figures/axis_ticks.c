@@ -127,8 +127,9 @@ static void write_linear(const struct ticks *ticks)
         fprintf(out, "set %stics 2.0**ceil(log(%s)/log(2))\n", ticks->name, least_step);
     else if (!axis->upright && extent >= 2 && step < 1) /* there is no half of a warp */
         fprintf(out, "set %stics ceil(round_up(%s))\n", ticks->name, least_step);
-    else if (extent / step > ticks->room_now)
-        fprintf(out, "set %stics round_up(%s)\n", ticks->name, least_step);
+    else /* gnuplot's own ticks stay while they fit */
+        fprintf(out, "if (%s < %.2g) { set %stics round_up(%s) }\n", ticks->room, extent / step,
+                ticks->name, least_step);
 }
 
 /* Labels every first, second, fifth or tenth power of two, so that sizes read 1 KiB, 32 KiB, 1 MiB.
@@ -196,13 +197,16 @@ void axis_write_ticks(const struct drawn_axis *axis, const char *name, double le
         axis->ticks == TICKS_OCTAVE_SIZES ? log2(axis->range.most / axis->range.least) : 0;
     if (octaves > 2 * room)
         room = fmax(room, fmin(length_em / 2.9, octaves / 2.1));
+    /* A lone panel grows by as much as its canvas does, and one of several by its share. */
+    double margins_em = length_em > canvas_em / 2 ? canvas_em - length_em : 0;
     struct ticks ticks = {.axis = axis,
                           .script = script,
                           .name = name,
                           .least = pool_printf(pool, "GPVAL_%s_MIN", upper),
                           .most = pool_printf(pool, "GPVAL_%s_MAX", upper),
-                          .room = pool_printf(pool, "%.3g*%s", room / canvas_em,
-                                              axis->upright ? "height_em" : "width_em"),
+                          .room = pool_printf(pool, "(%s - %.1f)/%.3g",
+                                              axis->upright ? "height_em" : "width_em", margins_em,
+                                              (canvas_em - margins_em) / room),
                           .room_now = room};
     if (!axis_is_log(axis))
         write_linear(&ticks);

@@ -59,7 +59,10 @@ static struct annotations lay_out(struct chart_figure *figure, const struct limi
     layout->y_title = figure->y.title;
     layout->left = axis_label_width_em(&figure->y) + 1.2;
     layout->left_is_ticks = true;
-    layout->right = fmax(axis_label_width_em(&figure->x) / 2, 0.8); /* for the last label */
+    /* Half of the last label hangs over, and all of that half if a user ends the range at a tick.
+     */
+    layout->right =
+        fmax(axis_label_width_em(&figure->x) / 2 + (chart->panels.count > 1 ? 0 : 0.3), 0.8);
     layout->above = 0.7;
     layout->below = 1.9;
     layout->least_width = crowded ? 18 : layout_width_em(layout->look) < 40 ? 8 : 14;

@@ -75,6 +75,12 @@ def test_a_wider_figure_gets_more_ticks(redraw):
     assert sizes(svg)[:3] == ["1 KiB", "4 KiB", "16 KiB"]
 
 
+def test_a_narrower_figure_gets_fewer_ticks(redraw):
+    assert {"5", "10", "15"} <= set(svg_texts(redraw("shared.tile", {}, "wide")))
+    shown = set(svg_texts(redraw("shared.tile", {r"width_in = [\d.]+": "width_in = 2.2"}, "wide")))
+    assert "20" in shown and "15" not in shown
+
+
 def test_the_key_of_a_narrower_figure_gets_more_rows(redraw):
     svg = redraw("transfer.copy", {r"width_in = [\d.]+": "width_in = 1.5"}, "wide")
     assert len(set(heights(svg, "(?:pinned|pageable)"))) == 2
