@@ -6,7 +6,13 @@
 #include "reports/result/protect.h"
 #include "reports/summary/warnings.h"
 
+#include <ctype.h>
+#include <string.h>
+
 enum { MOST_WARNINGS = 20 };
+
+enum { TABLE_PAPER, TABLE_SUMMARIES };
+static const char *const table_names[] = {"paper", "summaries", NULL};
 
 struct progress {
     struct export_job job;
@@ -37,17 +43,107 @@ static bool add_file(void *context, const struct input *input, struct failure *f
     return true;
 }
 
+static struct text_list values_of(const struct arguments *arguments, const char *option,
+                                  struct pool *pool)
+{
+    struct text_list values = {0};
+    for (const char *value; (value = arguments_nth(arguments, option, values.count));)
+        text_list_add(&values, pool, "%s", value);
+    return values;
+}
+
+/* The first of `options` that was given, or NULL. NULL ends the list. */
+static const char *first_given(const struct arguments *arguments, const char *const *options)
+{
+    while (*options && !arguments_has(arguments, *options))
+        options++;
+    return *options;
+}
+
 static bool read_health_options(const struct arguments *arguments, struct export_job *job,
                                 struct failure *failure)
 {
-    static const char *const options[] = {"ignore", "strict", "reference"};
     if (job->format->for_operators)
         return gate_read_selection(arguments, job->pool, &job->selection, failure);
-    for (size_t i = 0; i < COUNT_OF(options); i++)
-        if (arguments_has(arguments, options[i]))
-            return FAIL(failure, "--%s changes the verdict on health, which --format %s lacks",
-                        options[i], arguments_value(arguments, "format"));
+    const char *option = first_given(arguments, (const char *[]){"strict", "reference", NULL});
+    return !option || FAIL(failure, "--%s changes the verdict on health, which --format %s lacks",
+                           option, arguments_value(arguments, "format"));
+}
+
+/* By default the label follows the output's name, so that a paper's tables get different ones. */
+static bool read_latex_label(const struct arguments *arguments, struct paper_request *request,
+                             struct pool *pool, struct failure *failure)
+{
+    const char *label = arguments_value(arguments, "latex-label");
+    const char *file = basename(text_or(arguments_value(arguments, "output"), ""));
+    const char *stem = name_matches("?*.tex", file)
+                           ? pool_printf(pool, "%.*s", (int)(strlen(file) - strlen(".tex")), file)
+                           : "memstrata";
+    request->latex_label =
+        label ? label : pool_printf(pool, "tab:%s", escape_file_name(pool, stem));
+    const char *end = request->latex_label;
+    while (isalnum((unsigned char)*end) || (*end && strchr(":._-/+", *end)))
+        end++;
+    return (!*end && end > request->latex_label) ||
+           FAIL(failure,
+                "--latex-label takes letters, digits and :._-/+ as in tab:gpus, and not '%.80s'",
+                escape_terminal(pool, label));
+}
+
+/* Several runs get the table for a paper unless others are asked for. One run gets it on request.
+ */
+static bool read_table_options(const struct arguments *arguments, struct export_job *job,
+                               struct failure *failure)
+{
+    struct pool *pool = job->pool;
+    const char *option = first_given(
+        arguments, (const char *[]){"only", "latency", "caption", "latex-label",
+                                    job->format->for_operators ? NULL : "ignore", NULL});
+    bool has_table = arguments_has(arguments, "table");
+    if (!job->format->has_tables)
+        return !(option || has_table) ||
+               FAIL(failure, "--%s is about a table, which --format %s lacks",
+                    text_or(option, "table"), arguments_value(arguments, "format"));
+    bool summaries = arguments_choice(arguments, "table") == TABLE_SUMMARIES;
+    if (job->findings && has_table)
+        return FAIL(failure, "--findings and --table ask for different tables; give one of them");
+    if (job->findings || summaries)
+        return !option || FAIL(failure, "--%s is for the table for a paper, which %s replaces",
+                               option, summaries ? "--table summaries" : "--findings");
+    if (!option && !has_table && arguments->operand_count == 1)
+        return true;
+
+    struct paper_request *request = pool_alloc(pool, 1, sizeof *request);
+    *request = (struct paper_request){
+        values_of(arguments, "only", pool), values_of(arguments, "ignore", pool),
+        arguments_choice(arguments, "latency"), arguments_value(arguments, "caption")};
+    job->paper = request;
+    return read_latex_label(arguments, request, pool, failure);
+}
+
+static bool read_names(const struct arguments *arguments, struct export_job *job,
+                       struct failure *failure)
+{
+    job->names = values_of(arguments, "name", job->pool);
+    if (job->names.count && job->names.count != arguments->operand_count)
+        return FAIL(failure, "give one --name for each file, in their order: files %zu, names %zu",
+                    arguments->operand_count, job->names.count);
+    for (size_t i = 0; i < job->names.count; i++)
+        if (!*job->names.items[i])
+            return FAIL(failure, "the --name for %s is empty", arguments->operands[i]);
     return true;
+}
+
+static bool within_limit(const struct arguments *arguments, const struct export_job *job,
+                         struct failure *failure)
+{
+    if (job->format->most_files == 1 && arguments->operand_count > 1)
+        failure_set(failure, "a file holds one run, so export each by itself");
+    else if (inputs_within_limit(arguments, job->format->most_files, failure))
+        return true;
+    failure_prefix(failure,
+                   pool_printf(job->pool, "--format %s", arguments_value(arguments, "format")));
+    return false;
 }
 
 static int export_results(const struct arguments *arguments, struct pool *pool,
@@ -60,17 +156,14 @@ static int export_results(const struct arguments *arguments, struct pool *pool,
                                  .findings = arguments_has(arguments, "findings"),
                                  .identify = arguments_has(arguments, "identify")}};
     struct export_job *job = &progress.job;
-    if (!inputs_within_limit(arguments, job->format->most_files, failure)) {
-        failure_prefix(failure,
-                       pool_printf(pool, "--format %s", arguments_value(arguments, "format")));
-        return EXIT_BAD_INPUT;
-    }
     bool done =
-        read_health_options(arguments, job, failure) && output_check(path, failure) &&
+        within_limit(arguments, job, failure) && read_table_options(arguments, job, failure) &&
+        read_names(arguments, job, failure) && read_health_options(arguments, job, failure) &&
+        output_check(path, failure) &&
         output_spares_inputs(path, arguments->operands, arguments->operand_count, failure) &&
         protect_result(path, failure) && export_open(job, arguments->operand_count, failure) &&
         inputs_visit(arguments, add_file, &progress, failure) &&
-        selection_verify(&job->selection, failure) &&
+        selection_verify(&job->selection, failure) && export_finish(job, failure) &&
         output_produce(path, export_print, job, failure);
     export_close(job);
     if (progress.warning_count > MOST_WARNINGS)
@@ -84,15 +177,25 @@ const struct command export_command = {
     .operands = "FILE...",
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
-    .summary = "write results for spreadsheets, papers and dashboards",
+    .summary = "write results for papers, spreadsheets and dashboards, or for publishing",
     .options =
         (const struct command_option[]){
             {"format", .choices = export_format_names, .required = true, .help = "what to write"},
             {"findings", .help = "every finding, in place of the points or the summary"},
             {"identify", .help = "keep the host's name, the GPU's UUID and its PCI address"},
             {"output", 'o', "FILE", .help = "instead of standard output"},
+            {"name", .value = "NAME", .help = "what to call a run; give one for each file"},
+            {"table", .choices = table_names,
+             .help = "one table for a paper (the default for several runs), or each run's summary"},
+            {"only", .value = "PATTERN",
+             .help = "the table's rows, such as l2,dram or latency or 'tlb.*'; may be repeated"},
             {"ignore", .value = "PATTERN",
-             .help = "for prometheus: waive these checks; may be repeated"},
+             .help = "leave out these rows or, for prometheus, these checks; may be repeated"},
+            {"latency", .choices = paper_latency_names,
+             .help = "the table's unit for latencies; auto is cycles if every run counted them"},
+            {"caption", .value = "TEXT", .help = "the table's caption, as plain text"},
+            {"latex-label", .value = "KEY",
+             .help = "the table's \\label; for -o NAME.tex, tab:NAME by default"},
             GATE_HEALTH_OPTIONS,
             {0},
         },

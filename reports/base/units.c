@@ -69,7 +69,12 @@ struct quantity units_format(double value, const char *unit)
 
 struct quantity units_format_bare(double value, const char *unit)
 {
-    double scaled = value / units_multiple(value, unit).size;
+    return units_format_in(value, unit, units_multiple(value, unit));
+}
+
+struct quantity units_format_in(double value, const char *unit, struct multiple multiple)
+{
+    double scaled = value / multiple.size;
     return with_symbol(scaled, decimals(scaled, unit), "");
 }
 

@@ -27,5 +27,7 @@ struct multiple {
 };
 
 struct multiple units_multiple(double value, const char *unit);
+/* As units_format_bare, in a multiple that several values share. */
+struct quantity units_format_in(double value, const char *unit, struct multiple multiple);
 /* Whether the symbol depends on the value, as with B and KiB. */
 bool units_has_multiples(const char *unit);

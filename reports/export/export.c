@@ -1,5 +1,6 @@
 #include "reports/export/export.h"
 
+#include "reports/base/escape.h"
 #include "reports/result/anonymous.h"
 #include "reports/result/names.h"
 
@@ -9,7 +10,8 @@
     ROW("markdown", export_markdown)        \
     ROW("latex", export_latex)              \
     ROW("benchmark-json", export_benchmark) \
-    ROW("prometheus", export_prometheus)
+    ROW("prometheus", export_prometheus)    \
+    ROW("json", export_json)
 
 #define DECLARATION(name, format) extern const struct export_format format;
 #define ADDRESS(name, format) &(format),
@@ -31,9 +33,17 @@ bool export_add(struct export_job *job, struct result *result, struct pool *scra
 {
     if (!job->identify && !job->format->for_operators)
         result_anonymize(result, scratch);
+    if (job->names.count)
+        result->run.label = escape_terminal(scratch, job->names.items[job->run_count]);
     job->runs[job->run_count++] = names_keep_run(result, job->pool);
     return job->format->add(job, result, scratch, failure) &&
            (!job->format->uses_spool || spool_end_run(&job->spool, failure));
+}
+
+bool export_finish(struct export_job *job, struct failure *failure)
+{
+    job->run_names = names_of_runs(job->runs, job->run_count, job->pool);
+    return !job->format->finish || job->format->finish(job, job->run_names, failure);
 }
 
 bool export_print(FILE *out, void *context)
@@ -42,7 +52,7 @@ bool export_print(FILE *out, void *context)
     FILE *spooled = job->spool.file;
     if (spooled && fseek(spooled, 0, SEEK_SET) != 0)
         return false;
-    job->format->write(job, names_of_runs(job->runs, job->run_count, job->pool), out);
+    job->format->write(job, job->run_names, out);
     return !spooled || !ferror(spooled);
 }
 

@@ -1,4 +1,4 @@
-/* Markdown and LaTeX: the same tables, in two notations. */
+/* Markdown and LaTeX: a table for a paper, or else the runs' summaries and their ratios. */
 #include "reports/base/escape.h"
 #include "reports/export/export.h"
 #include "reports/result/names.h"
@@ -16,6 +16,7 @@ enum { MOST_FILES = 200 };
 struct tables {
     struct result *results; /* without their curves */
     size_t count;
+    struct paper paper; /* if the job asks for it */
 };
 
 struct captioned {
@@ -135,27 +136,46 @@ static bool add_run(struct export_job *job, const struct result *result, struct 
                             POOL_APPEND(job->pool, tables->results, tables->count), failure);
 }
 
+static bool make_paper(struct export_job *job, const char **names, struct failure *failure)
+{
+    struct tables *tables = job->state;
+    return !job->paper || paper_make(&tables->paper, tables->results, names, tables->count,
+                                     job->paper, job->pool, failure);
+}
+
 static void write_markdown(struct export_job *job, const char **names, FILE *out)
 {
-    print_tables(out, job, names, print_markdown, "\n", job->run_count);
+    const struct tables *tables = job->state;
+    if (job->paper)
+        paper_print_markdown(out, &tables->paper, job->pool);
+    else
+        print_tables(out, job, names, print_markdown, "\n", job->run_count);
 }
 
 static void write_latex(struct export_job *job, const char **names, FILE *out)
 {
+    const struct tables *tables = job->state;
     fputs("% Written by memstrata. Needs \\usepackage{booktabs}.\n", out);
-    print_tables(out, job, names, print_latex, "", LATEX_OTHER_RUNS);
+    if (job->paper)
+        paper_print_latex(out, &tables->paper, job->paper->latex_label, job->pool);
+    else
+        print_tables(out, job, names, print_latex, "", LATEX_OTHER_RUNS);
 }
 
 const struct export_format export_markdown = {
     .most_files = MOST_FILES,
+    .has_tables = true,
     .state_bytes = sizeof(struct tables),
     .add = add_run,
+    .finish = make_paper,
     .write = write_markdown,
 };
 
 const struct export_format export_latex = {
     .most_files = MOST_FILES,
+    .has_tables = true,
     .state_bytes = sizeof(struct tables),
     .add = add_run,
+    .finish = make_paper,
     .write = write_latex,
 };

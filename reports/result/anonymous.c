@@ -107,6 +107,19 @@ static void mask_probe(const struct secrets *secrets, struct probe_result *probe
             mask_text(secrets, &probe->series[i].points[k].reason);
 }
 
+/* A baseline's warnings name the files of its runs, which are often named after their hosts. */
+static const char *without_file_names(const char *text, struct pool *pool)
+{
+    struct text_list words = {0};
+    char *rest = pool_printf(pool, "%s", text);
+    for (const char *word; (word = strsep(&rest, " "));) {
+        const char *suffix = strstr(word, ".json");
+        text_list_add(&words, pool, "%s%s", suffix ? "[file]" : word,
+                      suffix ? suffix + strlen(".json") : "");
+    }
+    return text_list_join(&words, pool, " ");
+}
+
 void result_anonymize(struct result *result, struct pool *pool)
 {
     struct secrets secrets = secrets_of(result, pool);
@@ -123,8 +136,11 @@ void result_anonymize(struct result *result, struct pool *pool)
     mask_text(&secrets, &result->path);
     mask_text(&secrets, &result->run.label);
     mask_text(&secrets, &result->run.error);
-    for (size_t i = 0; i < result->run.warning_count; i++)
+    for (size_t i = 0; i < result->run.warning_count; i++) {
+        if (result->run.merged_runs)
+            result->run.warnings[i] = without_file_names(result->run.warnings[i], pool);
         mask_text(&secrets, &result->run.warnings[i]);
+    }
     for (size_t i = 0; i < result->finding_count; i++) {
         mask_text(&secrets, &result->findings[i].reason);
         mask_text(&secrets, &result->findings[i].remark);

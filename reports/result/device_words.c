@@ -57,3 +57,13 @@ const char *device_size(const struct result *result, struct pool *pool)
     return clock_hz > 0 ? pool_printf(pool, "%s at %s", size, units_format(clock_hz, "Hz").text)
                         : size;
 }
+
+const char *device_description(const struct result *result, struct pool *pool)
+{
+    const char *text = text_or(fact_text(result->device, "name"), device_words(result, 1).noun);
+    const char *origin = device_origin(result, pool);
+    const char *size = device_size(result, pool);
+    if (origin)
+        text = pool_printf(pool, "%s (%s)", text, origin);
+    return size ? pool_printf(pool, "%s, %s", text, size) : text;
+}

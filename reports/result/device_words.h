@@ -19,3 +19,6 @@ const char *device_origin(const struct result *result, struct pool *pool);
 
 /* Such as "132 SMs at 1980 MHz" or "2 compute units". NULL where the run has no count. */
 const char *device_size(const struct result *result, struct pool *pool);
+
+/* The name with those two, such as "Xeon (CPU, through OpenCL), 2 compute units". */
+const char *device_description(const struct result *result, struct pool *pool);

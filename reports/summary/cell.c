@@ -83,3 +83,9 @@ const char *cell_share_of_limit(const struct finding *finding, struct pool *pool
         return "";
     return pool_printf(pool, "%.1f%%", 100 * finding->estimate.value / finding->limit.value);
 }
+
+const char *cell_marked_share_of_limit(const struct finding *finding, struct pool *pool)
+{
+    const char *share = cell_share_of_limit(finding, pool);
+    return *share && finding->limit.nominal ? pool_printf(pool, "~%s", share) : share;
+}

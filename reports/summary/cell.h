@@ -12,6 +12,7 @@ struct signs {
 };
 
 #define BROADCAST_MEANING "neighbouring threads all read one address, which counts once for each."
+#define NOMINAL_LEGEND "~: that peak is assumed, not known."
 
 /* Adds the signs that `finding` calls for. */
 void signs_add(struct signs *signs, const struct finding *finding);
@@ -39,3 +40,5 @@ struct finding cell_in_nanoseconds(const struct result *result, const struct fin
 
 /* The value's share of its physical limit, such as "96.1%"; "" where it has no limit. */
 const char *cell_share_of_limit(const struct finding *finding, struct pool *pool);
+/* The same, with "~" before it if the limit is nominal. */
+const char *cell_marked_share_of_limit(const struct finding *finding, struct pool *pool);

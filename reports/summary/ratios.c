@@ -29,7 +29,7 @@ const struct finding *ratios_finding(const json_t *places, const struct result *
     return json_is_integer(place) ? &results[run].findings[json_integer_value(place)] : NULL;
 }
 
-static bool same_method(const struct result *base_run, const struct finding *base,
+bool ratios_same_method(const struct result *base_run, const struct finding *base,
                         const struct result *run, const struct finding *finding)
 {
     const struct probe_result *first = result_probe(base_run, base->probe);
@@ -38,7 +38,7 @@ static bool same_method(const struct result *base_run, const struct finding *bas
            (strcmp(first->name, second->name) == 0 && first->version == second->version);
 }
 
-bool ratios_mix_cycles_and_seconds(const json_t *places, const struct result *results)
+static bool mixes_cycles_and_seconds(const json_t *places, const struct result *results)
 {
     bool cycles = false, seconds = false;
     for (size_t run = 0; run < json_array_size(places); run++) {
@@ -69,22 +69,26 @@ struct ratio ratios_between(const struct result *base_run, const struct finding 
         finding_is_in(base, finding->unit)
             ? finding->estimate.value / base->estimate.value
             : levels_finding_nanoseconds(run, finding) / levels_finding_nanoseconds(base_run, base);
-    if (!isfinite(value) || !same_method(base_run, base, run, finding))
+    if (!isfinite(value) || !ratios_same_method(base_run, base, run, finding))
         return (struct ratio){RATIO_OTHER_METHOD, NAN};
     return (struct ratio){RATIO_SOUND, value};
 }
 
-static const char *ratio_cell(struct ratio ratio, struct pool *pool)
+const char *ratios_text(struct ratio ratio, struct pool *pool)
 {
     static const char *const words[] = {
         [RATIO_ABSENT] = "-", [RATIO_FAILED] = "failed", [RATIO_OTHER_METHOD] = "other method"};
-    return ratio.kind == RATIO_SOUND ? pool_printf(pool, "%.2f", ratio.value) : words[ratio.kind];
+    if (ratio.kind != RATIO_SOUND)
+        return words[ratio.kind];
+    /* A CPU's bandwidth may be a thousandth of a GPU's, which two decimals would show as 0.00. */
+    return pool_printf(pool, fabs(ratio.value) < 0.1 && ratio.value != 0 ? "%#.2g" : "%.2f",
+                       ratio.value);
 }
 
 static void add_cells(struct text_list *row, const json_t *places, const struct result *results,
                       size_t count, bool values, struct pool *pool)
 {
-    bool in_ns = ratios_mix_cycles_and_seconds(places, results);
+    bool in_ns = mixes_cycles_and_seconds(places, results);
     const struct finding *base = NULL;
     for (size_t run = 0; run < count; run++) {
         const struct finding *finding = ratios_finding(places, results, run);
@@ -96,7 +100,7 @@ static void add_cells(struct text_list *row, const json_t *places, const struct 
             text_list_add(row, pool, "%s", cell_with_words(finding, pool));
         if (run > 0)
             text_list_add(row, pool, "%s",
-                          ratio_cell(ratios_between(results, base, &results[run], finding), pool));
+                          ratios_text(ratios_between(results, base, &results[run], finding), pool));
     }
 }
 

@@ -23,8 +23,6 @@ json_t *ratios_index(const struct result *results, size_t count, struct pool *po
 const struct finding *ratios_finding(const json_t *places, const struct result *results,
                                      size_t run);
 
-/* Whether that list has the finding in cycles for one run, and in seconds for another. */
-bool ratios_mix_cycles_and_seconds(const json_t *places, const struct result *results);
 /* A copy of the finding in nanoseconds, or the finding itself (or NULL) where it has none. */
 const struct finding *ratios_converted(const struct result *result, const struct finding *finding,
                                        struct pool *pool);
@@ -42,3 +40,9 @@ struct ratio {
 /* `finding` over `base`; either may be NULL. Cycles against seconds are converted first. */
 struct ratio ratios_between(const struct result *base_run, const struct finding *base,
                             const struct result *run, const struct finding *finding);
+/* Such as "1.44", "failed" or "-". */
+const char *ratios_text(struct ratio ratio, struct pool *pool);
+
+/* Whether two findings come from the same version of the same probe, as far as the runs tell. */
+bool ratios_same_method(const struct result *base_run, const struct finding *base,
+                        const struct result *run, const struct finding *finding);

@@ -13,12 +13,12 @@ struct shown {
 
 static const char *limit_cell(const struct finding *finding, struct shown *shown, struct pool *pool)
 {
-    const char *share = cell_share_of_limit(finding, pool);
+    const char *share = cell_marked_share_of_limit(finding, pool);
     if (!finding || !*share)
         return "";
     shown->limit = true;
     shown->nominal_limit |= finding->limit.nominal;
-    return pool_printf(pool, "%s%s", finding->limit.nominal ? "~" : "", share);
+    return share;
 }
 
 /* The signs go on the cell that holds the figure as it was measured. */
@@ -98,7 +98,7 @@ static void add_legend(struct text_list *notes, const struct shown *shown,
     if (shown->limit)
         text_list_add(notes, pool, "%% limit: share of the hardware's peak rate.");
     if (shown->nominal_limit)
-        text_list_add(notes, pool, "~: that peak is assumed, not known.");
+        text_list_add(notes, pool, NOMINAL_LEGEND);
     if (shown->host_bandwidth)
         text_list_add(notes, pool, "Host read: to %s; write: from it.", words.copy_target);
     signs_explain(shown->signs, notes, pool);
@@ -124,12 +124,7 @@ static void add_remarks(struct text_list *notes, const struct level *level, stru
 static const char *heading(const struct result *result, struct pool *pool)
 {
     struct text_list parts = {0};
-    const char *name = text_or(fact_text(result->device, "name"), device_words(result, 1).noun);
-    const char *origin = device_origin(result, pool);
-    const char *size = device_size(result, pool);
-    text_list_add(&parts, pool, "%s", origin ? pool_printf(pool, "%s (%s)", name, origin) : name);
-    if (size)
-        text_list_add(&parts, pool, "%s", size);
+    text_list_add(&parts, pool, "%s", device_description(result, pool));
     if (result->run.preset)
         text_list_add(&parts, pool, "%s preset", result->run.preset);
     if (result->run.started)

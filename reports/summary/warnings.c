@@ -58,7 +58,7 @@ struct text_list warnings_of_conditions(const struct result *result, struct pool
     return warnings;
 }
 
-struct text_list warnings_of_run(const struct result *result, struct pool *pool)
+struct text_list warnings_of_whole_run(const struct result *result, struct pool *pool)
 {
     struct text_list warnings = {0};
     const char *error = text_or(result->run.error, NULL);
@@ -68,6 +68,12 @@ struct text_list warnings_of_run(const struct result *result, struct pool *pool)
     else if (error)
         text_list_add(&warnings, pool, "The run ended with an error: %s", error);
     add_conditions(&warnings, result, pool);
+    return warnings;
+}
+
+struct text_list warnings_of_run(const struct result *result, struct pool *pool)
+{
+    struct text_list warnings = warnings_of_whole_run(result, pool);
     for (size_t i = 0; i < result->probe_count; i++)
         if (result->probes[i].status == STATUS_FAILED)
             text_list_add(&warnings, pool, "%s failed: %s", result->probes[i].name,

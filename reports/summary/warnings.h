@@ -8,7 +8,10 @@
  * the file itself holds. */
 struct text_list warnings_of_conditions(const struct result *result, struct pool *pool);
 
-/* Those, and why the run ended early, and each probe and finding that failed. */
+/* Those, and why the run ended early. */
+struct text_list warnings_of_whole_run(const struct result *result, struct pool *pool);
+
+/* All of those, and each probe and finding that failed. */
 struct text_list warnings_of_run(const struct result *result, struct pool *pool);
 
 /* Whether the power cap, which a healthy card reaches under load, was all that throttled it. */

@@ -1,0 +1,62 @@
+/* The table that a paper prints: the levels and their quantities run down, and the runs across.
+ * docs/export.md describes it. All text here is plain, until a printer escapes it. */
+#pragma once
+
+#include "reports/base/failure.h"
+#include "reports/base/text.h"
+#include "reports/result/result.h"
+
+/* After the quantity of a row whose values were not all measured alike. */
+#define PAPER_OTHER_METHOD "†"
+/* In place of a value. */
+#define PAPER_NO_VALUE "–"
+
+enum paper_latency { PAPER_AS_MEASURED, PAPER_IN_CYCLES, PAPER_IN_NS };
+/* The words for --latency, by enumerator; NULL ends the list. */
+extern const char *const paper_latency_names[];
+
+/* What the user chose. A zeroed request gives the whole hierarchy. */
+struct paper_request {
+    struct text_list only, ignore; /* each item is a pattern, or several with commas between them */
+    enum paper_latency latency;
+    const char *caption;     /* NULL for one that names the runs */
+    const char *latex_label; /* the key for \ref */
+};
+
+struct paper_row {
+    const struct finding_level *level; /* NULL for a finding outside the hierarchy */
+    const char *title;                 /* such as "Latency" or, with no level, the finding's own */
+    const struct finding **findings;   /* by run; NULL where a run has none */
+
+    /* paper_fill_cells sets the rest. */
+    const char *quantity; /* the title with its unit, such as "Latency (cycles)" */
+    const char **cells;   /* by run */
+    const char *last;     /* the cell under `last_title` */
+    bool other_method;
+};
+
+/* A copy with fewer rows or runs is a part of the table, which can be printed by itself. */
+struct paper {
+    const struct result *results;
+    const char **names;        /* by run */
+    size_t first_run, end_run; /* the runs to print: from the first, and before the end */
+    struct paper_row *rows;    /* those with a level come first */
+    size_t row_count;
+    const char *caption;
+    const char *last_title; /* of a column after the runs', such as "Ratio"; NULL for none */
+};
+
+/* Fails if a pattern matches nothing, or if the patterns leave no row. */
+bool paper_make(struct paper *paper, const struct result *results, const char **names, size_t count,
+                const struct paper_request *request, struct pool *pool, struct failure *failure);
+
+/* What the runs measured, what the signs in the rows mean, and what to know before trusting them.
+ */
+struct text_list paper_notes(const struct paper *paper, struct pool *pool);
+
+void paper_print_markdown(FILE *out, const struct paper *paper, struct pool *pool);
+/* One float, unless the table is too large for a page. */
+void paper_print_latex(FILE *out, const struct paper *paper, const char *label, struct pool *pool);
+
+/* Whether a row is the first of its level, or the first with none. */
+bool paper_starts_group(const struct paper *paper, size_t row);

@@ -1,0 +1,116 @@
+/* The rows of a paper's table, from the findings' traits and titles. */
+#include "reports/export/paper/steps.h"
+#include "reports/result/device_words.h"
+#include "reports/summary/levels.h"
+#include "reports/summary/ratios.h"
+
+/* The quantities of a level, in the order of their rows. */
+static const struct quantity_row {
+    enum finding_role role;
+    const char *title;
+    const char *direction; /* for host memory, which is copied to and from the device */
+} quantities[] = {
+    {FINDING_CAPACITY, "Size"},
+    {FINDING_LATENCY, "Latency"},
+    {FINDING_READ_BANDWIDTH, "Read", "To"},
+    {FINDING_BROADCAST_BANDWIDTH, "Broadcast"},
+    {FINDING_WRITE_BANDWIDTH, "Write", "From"},
+    {FINDING_COPY_BANDWIDTH, "Copy"},
+    {FINDING_TRIAD_BANDWIDTH, "Triad"},
+};
+
+static const struct finding *finding_with_role(const struct level *level, enum finding_role role)
+{
+    const struct finding *all[] = {level->size,  level->latency, level->read,
+                                   level->write, level->copy,    level->triad};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i] && all[i]->traits.role == role)
+            return all[i];
+    return NULL;
+}
+
+static struct paper_row *add_row(struct paper *paper, const char *title, struct pool *pool)
+{
+    struct paper_row *row = POOL_APPEND(pool, paper->rows, paper->row_count);
+    row->title = title;
+    row->findings = pool_alloc(pool, paper->end_run, sizeof(const struct finding *));
+    return row;
+}
+
+static const char *quantity_title(const struct paper *paper, const struct quantity_row *quantity,
+                                  enum place place, struct pool *pool)
+{
+    if (place != PLACE_HOST || !quantity->direction)
+        return quantity->title;
+    bool gpus = strcmp(device_words(paper->results, paper->end_run).noun, "GPU") == 0;
+    return pool_printf(pool, "%s %s", quantity->direction, gpus ? "GPU" : "device");
+}
+
+/* `runs` are what `count` runs say of one level. `placed` marks each run's findings that got a
+ * row. */
+static void add_level_rows(struct paper *paper, const struct level *runs, size_t count,
+                           bool **placed, struct pool *pool)
+{
+    const struct finding_level *level = NULL;
+    for (const struct quantity_row *quantity = quantities;
+         quantity < quantities + COUNT_OF(quantities); quantity++) {
+        struct paper_row *row = NULL;
+        for (const struct level *own = runs; own < runs + count; own++) {
+            const struct finding *finding = finding_with_role(own, quantity->role);
+            if (!finding)
+                continue;
+            if (!level)
+                level = &finding->traits.level;
+            if (!row)
+                row = add_row(paper, quantity_title(paper, quantity, level->place, pool), pool);
+            row->level = level;
+            row->findings[own->run] = finding;
+            placed[own->run][finding - paper->results[own->run].findings] = true;
+        }
+    }
+}
+
+/* Whether the levels' rows already hold every value of a finding. `places` is from ratios_index. */
+static bool is_placed(const struct paper *paper, const json_t *places, bool **placed)
+{
+    bool any = false;
+    for (size_t run = 0; run < paper->end_run; run++) {
+        const struct finding *finding = ratios_finding(places, paper->results, run);
+        if (!finding || isnan(finding->estimate.value))
+            continue;
+        if (!placed[run][finding - paper->results[run].findings])
+            return false;
+        any = true;
+    }
+    return any;
+}
+
+static void add_other_rows(struct paper *paper, bool **placed, struct pool *pool)
+{
+    const char *id;
+    json_t *places;
+    json_t *index = ratios_index(paper->results, paper->end_run, pool);
+    json_object_foreach(index, id, places)
+    {
+        if (is_placed(paper, places, placed))
+            continue;
+        struct paper_row *row = add_row(paper, id, pool);
+        for (size_t run = 0; run < paper->end_run; run++)
+            row->findings[run] = ratios_finding(places, paper->results, run);
+        row->title = text_or(paper_first_finding(row)->title, id);
+    }
+}
+
+void paper_add_rows(struct paper *paper, struct pool *pool)
+{
+    bool **placed = pool_alloc(pool, paper->end_run, sizeof *placed);
+    for (size_t run = 0; run < paper->end_run; run++)
+        placed[run] = pool_alloc(pool, paper->results[run].finding_count, sizeof **placed);
+    struct levels levels = levels_of_runs(paper->results, paper->end_run, pool);
+    for (size_t first = 0, end = 0; first < levels.count; first = end) {
+        while (end < levels.count && levels.items[end].order == levels.items[first].order)
+            end++;
+        add_level_rows(paper, &levels.items[first], end - first, placed, pool);
+    }
+    add_other_rows(paper, placed, pool);
+}

@@ -1,0 +1,80 @@
+"""The table for a paper, compiled into a two-column article."""
+
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+from drawn_runs import AWKWARD, made_up, save, with_text
+from gate_runs import FIXTURES
+from opencl_runs import through_opencl
+
+pytestmark = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+RELEASED = sorted(FIXTURES.glob("released/0.1.0/*.json"))
+
+
+@pytest.fixture
+def floats(memstrata, tmp_path):
+    """Writes NAME.tex, and returns the environment of each float in it."""
+
+    def run(name, results, *options):
+        files = [save(tmp_path / f"{name}-{i}.json", each) if isinstance(each, dict) else each
+                 for i, each in enumerate(results)]
+        done = memstrata("export", *files, "--format=latex", "-o", f"{name}.tex", *options)
+        assert done.returncode == 0, done.stderr
+        return re.findall(r"\\begin\{(table\*?)\}", (tmp_path / f"{name}.tex").read_text())
+
+    return run
+
+
+def compiled(folder, body=""):
+    """The log and the text of an article that has every table in the folder."""
+    tables = "".join(f"\\input{{{path.name}}}" for path in sorted(folder.glob("*.tex")))
+    (folder / "paper.ltx").write_text("\\documentclass[twocolumn]{article}\\usepackage{booktabs}\n"
+                                      f"\\begin{{document}}\\listoftables {body}{tables}\\end{{document}}\n")
+    for _ in range(2):
+        done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.ltx"],
+                              cwd=folder, capture_output=True, text=True, errors="replace", check=False)
+        assert done.returncode == 0, done.stdout
+    text = subprocess.run(["pdftotext", "-raw", "paper.pdf", "-"], cwd=folder, capture_output=True,
+                          text=True, check=True).stdout
+    return done.stdout, text
+
+
+def test_tables_of_any_number_of_runs_fit_the_page(floats, tmp_path, root):
+    def named(*names):
+        return [f"--name={name}" for name in names]
+
+    recorded = sorted(root.glob("reports/reference/*.json"))[:2]
+    cpu = through_opencl("pthread-skylake-avx512-Intel(R) Xeon(R) Platinum 8481C CPU @ 2.70GHz")
+    assert floats("one", RELEASED[:1], "--table=paper") == ["table"]
+    assert floats("two", RELEASED) == ["table"]
+    assert floats("recorded", recorded, "--latex-label=tab:ours") == ["table"]
+    assert floats("cpu", [RELEASED[0], cpu]) == ["table"]
+    assert floats("wide", RELEASED, *named("GeForce RTX 4090 Laptop GPU", "Radeon RX 7900 XTX")) == ["table"]
+    assert floats("wider", RELEASED, *named("Workstation Edition", "Uncompromisingly")) == ["table"]
+    assert floats("five", (RELEASED * 3)[:5]) == ["table*"]
+    assert floats("ten", RELEASED * 5) == ["table*"]
+    assert set(floats("many", RELEASED * 12)) == {"table*"}
+    assert set(floats("every", RELEASED, "--only=*")) == {"table"}
+    log, text = compiled(tmp_path, "See Table~\\ref{tab:two} and Table~\\ref{tab:ours}.")
+    assert not re.search("Overfull|Warning", log), log
+    assert re.search(r"Table \d+: Memory hierarchy of H100 and H200\nLevel Quantity H100 H200 Ratio", text)
+    assert "Read (GB/s) 3222 4627 1.44" in text and "Run 2 is Uncompromisingly." in text.replace("\n", " ")
+    assert "Run " not in (tmp_path / "wide.tex").read_text() and "Run 2: pthread" in text.replace("\n", " ")
+    many = (tmp_path / "many.tex").read_text()
+    assert sum(line.count(" & ") - 1 for line in many.splitlines() if "Triad (" in line) == 24
+
+
+def test_text_from_users_and_files_stays_text(floats, tmp_path):
+    for i, text in enumerate([*AWKWARD, "(a)", "*", "†", " "]):
+        result = with_text(text)
+        result["findings"][0].update(clock="sm", role="latency", remark=text,
+                                     level={"name": text, "place": "sm", "rank": 0})
+        floats(f"t{i}", [result, made_up()], "--only=*.latency,p.lines", f"--caption={text}",
+               f"--name={text} {text}", "--name=B")
+    floats("summaries", [with_text(" ".join(AWKWARD)), made_up()], "--table=summaries")
+    empty = json.loads(RELEASED[0].read_text()) | {"findings": [], "probes": []}
+    assert floats("empty", [empty, empty]) == ["table"]
+    assert "$5 %s %n" in compiled(tmp_path)[1]
