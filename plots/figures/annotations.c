@@ -47,28 +47,20 @@ static bool label_upright_limits(struct annotator *annotator, const struct limit
     return true;
 }
 
-/* Labels all of the limits, or none. One that lacks room drops its unit, and then its value. */
+/* Labels all of the limits, or none. One that lacks room drops its unit. */
 static bool label_level_limits(struct annotator *annotator, const struct limit_lines *limits)
 {
     const struct chart_figure *figure = annotator->figure;
     struct box boxes[MAX_NAMED_LIMITS];
     const char *texts[MAX_NAMED_LIMITS];
     for (size_t i = 0; i < limits->count; i++) {
-        double value = limits->items[i].value;
-        double y = annotator_up_em(annotator, value);
-        const char *name = limits->items[i].name;
-        const char *choices[] = {
-            limits->items[i].text,
-            pool_printf(figure->pool, "%s, %s", name,
-                        caption_round(figure->pool, value / figure->y.divisor, "")),
-            name};
-        size_t k = 0;
-        while (k < COUNT_OF(choices) &&
-               !label_place_on_line(&annotator->space, choices[k], y, &boxes[i]))
-            k++;
-        if (k == COUNT_OF(choices))
+        double y = annotator_up_em(annotator, limits->items[i].value);
+        texts[i] = limits->items[i].text;
+        if (label_place_on_line(&annotator->space, texts[i], y, &boxes[i]))
+            continue;
+        texts[i] = limit_line_short_text(&limits->items[i], figure);
+        if (!label_place_on_line(&annotator->space, texts[i], y, &boxes[i]))
             return false;
-        texts[i] = choices[k];
     }
     for (size_t i = 0; i < limits->count; i++) {
         /* Tied to the nearer side of the panel, a label stays inside at any size. */

@@ -96,10 +96,13 @@ static void write_panel(const struct bars *bars, size_t panel)
     if (bars->marked)
         text_list_add(&elements, pool, "%s %s linestyle style[c + 1]", each, bar);
     /* What the key shows of a curve has a line of its own. */
-    for (size_t i = curves.first; i < curves.end; i++)
+    for (size_t i = curves.first; i < curves.end; i++) {
         text_list_add(&elements, pool, "c = %zu, data index c %s linestyle %zu%s", i,
                       bars->marked ? marker : bar, figure_style(&chart->curves[i]),
                       figure_title(figure, chart->curves[i].title));
+        if (!bars->annotations.name_limits)
+            limit_lines_add_key_entries(&limits, figure, i, &elements);
+    }
     text_list_add(&elements, pool,
                   "%s using ($4 > $3 ? $2 : NaN):(row($1, c)):3:4 with xerrorbars pointtype -1 "
                   "linewidth 0.6 linecolor rgb 0x888888",
@@ -111,8 +114,7 @@ static void write_panel(const struct bars *bars, size_t panel)
                       "x2y1 with labels right offset screen screen_x(%.1f), 0",
                       each, bars->value_em);
     figure_add_failed_points(figure, curves, "($5 > 0 ? $2 : NaN):(row($1, c))", &elements);
-    if (!bars->annotations.name_limits)
-        limit_lines_add_key_entries(&bars->limits, figure, &elements);
+
     figure_write_plot(figure, &elements);
 }
 

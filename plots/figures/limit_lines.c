@@ -48,11 +48,12 @@ struct limit_lines limit_lines_of(const struct chart *chart, struct curve_range 
             continue;
         const char *name = pool_printf(pool, "%s%slimit", series->limit.nominal ? "nominal " : "",
                                        reaches_dram(series) ? "DRAM " : "");
-        *POOL_APPEND(pool, limits.items, limits.count) =
-            (struct limit_line){series->limit.value, name,
-                                pool_printf(pool, "%s, %s", name,
-                                            caption_round(pool, series->limit.value, limits.unit)),
-                                style_in(colour_of(chart, &chart->curves[i]), pool)};
+        *POOL_APPEND(pool, limits.items, limits.count) = (struct limit_line){
+            series->limit.value, name,
+            pool_printf(pool, "%s, %s", name,
+                        caption_round(pool, series->limit.value, limits.unit)),
+
+            chart->curves[i].run, style_in(colour_of(chart, &chart->curves[i]), pool)};
     }
     return limits;
 }
@@ -64,37 +65,55 @@ struct span limit_lines_span(const struct limit_lines *limits, struct span value
     return values;
 }
 
-static struct key key_entries(const struct limit_lines *limits, const struct chart_figure *figure)
+const char *limit_line_short_text(const struct limit_line *limit, const struct chart_figure *figure)
+{
+    const struct drawn_axis *axis =
+        figure->chart->figure == FIGURE_TRADEOFF ? &figure->x : &figure->y;
+    /* These axes have no one unit in their title. */
+    if (axis->ticks == TICKS_OCTAVE_SIZES || axis->ticks == TICKS_DECADE_TIMES)
+        return limit->text;
+    return pool_printf(figure->pool, "%s, %s", limit->name,
+                       caption_round(figure->pool, limit->value / axis->divisor, ""));
+}
+
+static size_t entry_count(const struct limit_lines *limits)
+{
+    return limits->count > MAX_NAMED_LIMITS ? 1 : limits->count;
+}
+
+/* In a lone panel's key every column is as wide as the longest entry, so texts are kept short. */
+static struct key_entry key_entry(const struct limit_lines *limits, size_t index,
+                                  const struct chart_figure *figure)
 {
     struct pool *pool = figure->pool;
-    struct key key = {0};
     if (limits->count > MAX_NAMED_LIMITS)
-        key_add(&key,
-                (struct key_entry){"limits", pool_printf(pool, "lines %s", style_in(0, pool))},
-                pool);
-    for (size_t i = 0; limits->count <= MAX_NAMED_LIMITS && i < limits->count; i++)
-        key_add(&key,
-                (struct key_entry){
-                    key_fit(limits->items[i].text, layout_key_room_em(&figure->layout), pool),
-                    pool_printf(pool, "lines %s", limits->items[i].style)},
-                pool);
-    return key;
+        return (struct key_entry){"limits", pool_printf(pool, "lines %s", style_in(0, pool))};
+    const struct limit_line *limit = &limits->items[index];
+    bool lone = figure->layout.panels.count == 1;
+    return (struct key_entry){key_fit(lone ? limit_line_short_text(limit, figure) : limit->text,
+                                      layout_key_room_em(&figure->layout), pool),
+                              pool_printf(pool, "lines %s", limit->style)};
 }
 
 void limit_lines_add_to_key(const struct limit_lines *limits, struct chart_figure *figure)
 {
-    struct key key = key_entries(limits, figure);
-    for (size_t i = 0; i < key.count; i++)
-        key_add(&figure->layout.key, key.entries[i], figure->pool);
+    for (size_t i = 0; i < entry_count(limits); i++)
+        key_add(&figure->layout.key, key_entry(limits, i, figure), figure->pool);
 }
 
 void limit_lines_add_key_entries(const struct limit_lines *limits,
-                                 const struct chart_figure *figure, struct text_list *elements)
+                                 const struct chart_figure *figure, size_t curve,
+                                 struct text_list *elements)
 {
-    struct key key = key_entries(limits, figure);
-    for (size_t i = 0; figure->layout.panels.count == 1 && i < key.count; i++)
-        text_list_add(elements, figure->pool, "keyentry with %s%s", key.entries[i].style,
-                      figure_title(figure, key.entries[i].text));
+    const struct chart *chart = figure->chart;
+    size_t run = chart->curves[curve].run;
+    bool ends_run = curve + 1 == chart->curve_count || chart->curves[curve + 1].run != run;
+    for (size_t i = 0; ends_run && chart->panels.count == 1 && i < entry_count(limits); i++) {
+        struct key_entry entry = key_entry(limits, i, figure);
+        if (limits->items[i].run == run)
+            text_list_add(elements, figure->pool, "keyentry with %s%s", entry.style,
+                          figure_title(figure, entry.text));
+    }
 }
 
 void limit_lines_write_upright(const struct limit_lines *limits, double divisor, double rise_em,

@@ -148,10 +148,11 @@ static void write_panel(struct chart_figure *figure, size_t panel,
         text_list_add(&elements, pool, "data index %zu using 1:($2) with %s linestyle %zu%s%s", i,
                       plot_style(chart), figure_style(curve), marker_options(figure, curve),
                       figure_title(figure, curve->title));
+        if (!annotations->name_limits)
+            limit_lines_add_key_entries(&limits, figure, i, &elements);
     }
     figure_add_failed_points(figure, curves, "1:($5 > 0 ? $2 : NaN)", &elements);
-    if (!annotations->name_limits)
-        limit_lines_add_key_entries(&limits, figure, &elements);
+
     figure_write_plot(figure, &elements);
 }
 

@@ -98,6 +98,12 @@ def test_no_label_of_a_plateau_covers_a_point(plot, seed):
                        for x, y in points)
 
 
+def test_a_limit_with_no_clear_place_for_its_label_is_named_in_the_key(plot):
+    zigzag = series("rate", "B/s", range(200), lambda x: 1e9 + 8e9 * (x % 2), limit=5e9)
+    out = plot({**made_up(), "probes": [probe("new", {"name": "x", "unit": ""}, [zigzag])]})
+    assert "limit, 5" in texts(out, "new") and "title 'limit, 5'" in (out / "new.gp").read_text()
+
+
 def test_a_tradeoff_is_one_figure_of_the_first_metric_against_the_second(plot):
     out = plot({**made_up(), "probes": [tradeoff()], "findings": []})
     assert [each.name for each in out.glob("*.svg")] == ["loaded.svg"]
