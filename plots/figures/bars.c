@@ -114,7 +114,6 @@ static void write_panel(const struct bars *bars, size_t panel)
                       "x2y1 with labels right offset screen screen_x(%.1f), 0",
                       each, bars->value_em);
     figure_add_failed_points(figure, curves, "($5 > 0 ? $2 : NaN):(row($1, c))", &elements);
-
     figure_write_plot(figure, &elements);
 }
 

@@ -8,9 +8,8 @@ enum { MAX_NAMED_LIMITS = 3 };
 
 struct limit_line {
     double value;
-    const char *name; /* such as "DRAM limit" */
-    const char *text; /* such as "DRAM limit, 3352 GB/s" */
-
+    const char *name;  /* such as "DRAM limit" */
+    const char *text;  /* such as "DRAM limit, 3352 GB/s" */
     size_t run;        /* of the first curve that has it */
     const char *style; /* gnuplot's line properties */
 };
