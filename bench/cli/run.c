@@ -7,6 +7,7 @@
 #include "plots/html/report.h"
 #include "reports/base/escape.h"
 #include "reports/base/output.h"
+#include "reports/result/anonymous.h"
 #include "reports/summary/summary.h"
 #include "reports/summary/warnings.h"
 
@@ -168,6 +169,8 @@ static int run(const struct arguments *arguments, struct pool *pool, struct fail
             *POOL_APPEND(pool, results, result_count) = one.result;
     }
     if (request.report_folder && result_count && !interrupt_signal()) {
+        for (size_t i = 0; i < result_count; i++)
+            result_anonymize(&results[i], pool);
         if (!report_write(results, result_count, NULL, request.report_folder, failure))
             code = code == EXIT_DONE ? EXIT_BAD_INPUT : code;
         else if (!request.quiet)

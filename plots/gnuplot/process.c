@@ -37,18 +37,23 @@ struct gnuplot_process gnuplot_start(const struct temp_dir *dir, const char *nam
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addchdir_np(&actions, dir->path);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log_name(process), O_WRONLY | O_CREAT,
-                                     0600);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO,
+                                     pool_printf(pool, "%s/%s", dir->path, log_name(process)),
+                                     O_WRONLY | O_CREAT, 0600);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &dir->signals.mask_before);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    /* -d skips the user's own settings. */
-    char *arguments[] = {pool_printf(pool, "gnuplot"), pool_printf(pool, "-d"),
-                         pool_printf(pool, "%s", batch.name), NULL};
+    /* -d skips the user's own settings. gnuplot changes folder itself, since posix_spawn cannot
+     * before glibc 2.29; within single quotes, only a quote needs doubling. */
+    char *arguments[] = {pool_printf(pool, "gnuplot"),
+                         pool_printf(pool, "-d"),
+                         pool_printf(pool, "-e"),
+                         pool_printf(pool, "cd '%s'", text_replace(pool, dir->path, "'", "''")),
+                         pool_printf(pool, "%s", batch.name),
+                         NULL};
     process.start_error = posix_spawnp(&process.id, arguments[0], &actions, &attributes, arguments,
                                        environment_without_gnuterm(pool));
     posix_spawnattr_destroy(&attributes);

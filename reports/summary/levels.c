@@ -71,24 +71,6 @@ struct levels levels_of_runs(const struct result *results, size_t run_count, str
     return levels;
 }
 
-size_t levels_find(const struct result *result, struct level levels[LEVELS_MAX])
-{
-    struct pool pool = {0};
-    struct levels all = levels_of_runs(result, 1, &pool);
-    size_t count = 0;
-    for (size_t i = 0; i < all.count && count < LEVELS_MAX; i++) {
-        struct level level = all.items[i];
-        const struct finding *any = level.size      ? level.size
-                                    : level.latency ? level.latency
-                                                    : level.read;
-        level.order = any ? any->traits.level.rank : LEVELS_MAX;
-        if (level.order < LEVELS_MAX)
-            levels[count++] = level;
-    }
-    pool_free(&pool);
-    return count;
-}
-
 double levels_nanoseconds(const struct result *result, double cycles)
 {
     double clock_hz = fact_number(result->device, "sm_clock_hz");

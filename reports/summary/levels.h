@@ -25,11 +25,6 @@ struct levels {
  * their levels have the same rank and name. `read` is a broadcast only if there is no other. */
 struct levels levels_of_runs(const struct result *results, size_t run_count, struct pool *pool);
 
-/* Superseded by levels_of_runs: this leaves out ranks from LEVELS_MAX on, and `order` is the rank.
- * It goes when plots/figures/hierarchy.c no longer calls it. */
-enum { LEVELS_MAX = 256 };
-size_t levels_find(const struct result *result, struct level levels[LEVELS_MAX]);
-
 /* False for NULL. */
 static inline bool finding_is_in(const struct finding *finding, const char *unit)
 {

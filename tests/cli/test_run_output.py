@@ -169,6 +169,12 @@ def test_a_report_comes_with_the_run(double):
     assert "night &lt;b&gt;" in (double.folder / "new/report/index.html").read_text()
 
 
+def test_that_report_does_not_identify_the_gpu(double):
+    assert double.run("basic", "-o", double.output, "--report", "report").returncode == 0
+    device, page = double.result()["device"], (double.folder / "report/index.html").read_text()
+    assert device["name"] in page and device["uuid"] not in page and device["pci_address"] not in page
+
+
 def on_terminal(double, **env):
     screen, terminal = pty.openpty()
     double.run("basic", stderr=terminal, WAIT_US=5000, env={"TERM": "xterm", "NO_COLOR": "", **env})
