@@ -40,7 +40,7 @@ static const struct finding **shown_findings(const struct paper *paper, const st
 }
 
 struct row_unit {
-    const char *unit; /* NULL in a row without values */
+    const char *unit; /* "" in a row without values */
     struct multiple multiple;
 };
 
@@ -54,7 +54,7 @@ static struct row_unit unit_of_row(const struct finding **shown, size_t count,
         if (shown[run] && (!unit || finding_is_in(shown[run], preferred)))
             unit = shown[run]->unit;
     if (!unit)
-        return (struct row_unit){NULL, {"", 1}};
+        return (struct row_unit){"", {"", 1}};
     for (size_t run = 0; run < count; run++)
         if (finding_is_in(shown[run], unit))
             largest = fmax(largest, fabs(shown[run]->estimate.value));

@@ -23,7 +23,7 @@ static const struct finding *finding_with_role(const struct level *level, enum f
 {
     const struct finding *all[] = {level->size,  level->latency, level->read,
                                    level->write, level->copy,    level->triad};
-    for (size_t i = 0; i < COUNT_OF(all); i++)
+    for (size_t i = 0; i < sizeof all / sizeof(const struct finding *); i++)
         if (all[i] && all[i]->traits.role == role)
             return all[i];
     return NULL;
