@@ -126,7 +126,8 @@ static bool read_names(const struct arguments *arguments, struct export_job *job
 {
     job->names = values_of(arguments, "name", job->pool);
     if (job->names.count && job->names.count != arguments->operand_count)
-        return FAIL(failure, "give one --name for each file, in their order: %zu, not %zu", arguments->operand_count, job->names.count);
+        return FAIL(failure, "give one --name for each file, in their order: %zu, not %zu",
+                    arguments->operand_count, job->names.count);
     for (size_t i = 0; i < job->names.count; i++)
         if (!*job->names.items[i])
             return FAIL(failure, "the --name for %s is empty", arguments->operands[i]);

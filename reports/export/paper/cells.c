@@ -48,13 +48,11 @@ struct row_unit {
 static struct row_unit unit_of_row(const struct finding **shown, size_t count,
                                    const char *preferred)
 {
-    const char *unit = NULL;
+    const char *unit = "";
     double largest = 0;
     for (size_t run = 0; run < count; run++)
-        if (shown[run] && (!unit || finding_is_in(shown[run], preferred)))
+        if (shown[run] && (!*unit || finding_is_in(shown[run], preferred)))
             unit = shown[run]->unit;
-    if (!unit)
-        return (struct row_unit){"", {"", 1}};
     for (size_t run = 0; run < count; run++)
         if (finding_is_in(shown[run], unit))
             largest = fmax(largest, fabs(shown[run]->estimate.value));
