@@ -18,6 +18,7 @@ struct launcher {
     any_launcher *function; /* to be cast back to NAME_launcher */
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): types and linkages take none. */
 #ifdef __cplusplus
 #define LAUNCHER_LINKAGE extern "C"
 #define LAUNCHER_CHECKED(type, function) static_cast<type *>(function)
@@ -25,6 +26,7 @@ struct launcher {
 #define LAUNCHER_LINKAGE
 #define LAUNCHER_CHECKED(type, function) _Generic(&(function), type * : &(function))
 #endif
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Registers `function` as the launcher `name` of `backend`. A function of another type does not
  * compile. The linker gathers a back end's entries into one array, so its object files must be

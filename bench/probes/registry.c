@@ -21,8 +21,9 @@ const struct probe *const *registry_probes(struct pool *pool)
 #include "bench/probes/list.def"
 #undef PROBE
     };
-    const struct probe **probes = pool_alloc(pool, COUNT_OF(unsorted) + 1, sizeof(void *));
+    size_t count = sizeof unsorted / sizeof(void *);
+    const struct probe **probes = pool_alloc(pool, count + 1, sizeof(void *));
     memcpy(probes, unsorted, sizeof unsorted);
-    qsort(probes, COUNT_OF(unsorted), sizeof(void *), in_run_order);
+    qsort(probes, count, sizeof(void *), in_run_order);
     return probes;
 }

@@ -60,7 +60,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     uint64_t links = 0;
     for (uint32_t i = threadIdx.x; i < lines.layout.nodes; i += blockDim.x)
         if (homes[i] == side)
-            links |= __ldcg(line_at(lines, i));
+            links |= __ldcg(reinterpret_cast<const unsigned long long *>(line_at(lines, i)));
     __syncthreads_or(links == 1);
 }
 

@@ -61,8 +61,9 @@ static const struct side_times *time_lines(struct trial *trial, struct side_line
 static struct sides sides_of(const struct side_times *times, size_t sms, struct pool *pool)
 {
     double *common = pool_alloc(pool, sms * SIDE_COMMON_LINES, sizeof *common);
-    for (size_t i = 0; i < sms * SIDE_COMMON_LINES; i++)
-        common[i] = times[i / SIDE_COMMON_LINES].common[i % SIDE_COMMON_LINES];
+    for (size_t sm = 0; sm < sms; sm++)
+        for (size_t line = 0; line < SIDE_COMMON_LINES; line++)
+            common[sm * SIDE_COMMON_LINES + line] = times[sm].common[line];
     return sides_find(common, sms, SIDE_COMMON_LINES, pool);
 }
 

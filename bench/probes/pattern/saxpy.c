@@ -11,13 +11,14 @@ static bool prepare(struct trial *trial)
 {
     struct saxpy *saxpy = state_of(trial);
     *saxpy = (struct saxpy){.count = trial_value(trial, "length"), .seed = trial->seed};
-    struct buffer *arrays[] = {&saxpy->x, &saxpy->y, &saxpy->z, &saxpy->scratch};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
-        *arrays[i] =
-            trial_memory(trial, MEMORY_DEVICE, round_down(saxpy->count + 3, 4) * sizeof(float));
-        if (!buffer_exists(*arrays[i]))
-            return false;
-    }
+    size_t bytes = round_down(saxpy->count + 3, 4) * sizeof(float);
+    saxpy->x = trial_memory(trial, MEMORY_DEVICE, bytes);
+    saxpy->y = trial_memory(trial, MEMORY_DEVICE, bytes);
+    saxpy->z = trial_memory(trial, MEMORY_DEVICE, bytes);
+    saxpy->scratch = trial_memory(trial, MEMORY_DEVICE, bytes);
+    if (!buffer_exists(saxpy->x) || !buffer_exists(saxpy->y) || !buffer_exists(saxpy->z) ||
+        !buffer_exists(saxpy->scratch))
+        return false;
     LAUNCH(trial, saxpy_fill, saxpy);
     note_serving_level(trial, 3 * saxpy->count * sizeof(float));
     return true;
