@@ -10,7 +10,7 @@ struct chain {
     uint64_t stride_bytes;
     uint32_t offset_bytes; /* of the node within its cell */
     uint32_t jitter_bytes; /* if set, the node lies at a random multiple of this within its cell */
-    bool in_order;         /* rather than shuffled */
+    uint32_t in_order;     /* rather than shuffled; no bool, which an OpenCL kernel cannot take */
     uint32_t key;          /* of the shuffle and the jitter */
 };
 

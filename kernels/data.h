@@ -29,11 +29,15 @@ HOST_AND_DEVICE struct data data_ramp(uint32_t seed)
     return data;
 }
 
-/* The noise of one pair of words. It is so cheap that writing it is still bound by memory. */
+/* The noise of one pair of words, in two steps. It is so cheap that writing it is still bound by
+ * memory. These are macros so that a CPU's kernel can apply them to vectors. */
+#define DATA_MIXED(data, pair) ((pair)*0x9E3779B1U + (data).first)
+#define DATA_NOISE(data, mixed) ((((mixed) ^ ((mixed) >> 15)) & (data).noise_mask) * 0x2C9277B5U)
+
 HOST_AND_DEVICE uint32_t data_noise(struct data data, uint32_t pair)
 {
-    uint32_t mixed = pair * 0x9E3779B1U + data.first;
-    return ((mixed ^ (mixed >> 15)) & data.noise_mask) * 0x2C9277B5U;
+    uint32_t mixed = DATA_MIXED(data, pair);
+    return DATA_NOISE(data, mixed);
 }
 
 HOST_AND_DEVICE uint32_t data_word(struct data data, uint64_t index)

@@ -1,12 +1,11 @@
 #include "bench/cli/command.h"
 
-extern const struct command list_command, run_command, analyze_command, show_command,
-    report_command, plot_command, export_command, compare_command, baseline_command, check_command,
-    fleet_command, trend_command, layout_command;
+extern const struct command devices_command, list_command, run_command, analyze_command,
+    show_command, report_command, plot_command, export_command, compare_command, baseline_command,
+    check_command, fleet_command, trend_command, layout_command;
 
 const struct command *const commands[] = {
-    &list_command,     &run_command,   &analyze_command, &show_command,
-    &report_command,   &plot_command,  &export_command,  &compare_command,
-    &baseline_command, &check_command, &fleet_command,   &trend_command,
-    &layout_command,   NULL,
+    &devices_command, &list_command,  &run_command,    &analyze_command, &show_command,
+    &report_command,  &plot_command,  &export_command, &compare_command, &baseline_command,
+    &check_command,   &fleet_command, &trend_command,  &layout_command,  NULL,
 };

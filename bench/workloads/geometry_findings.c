@@ -19,14 +19,22 @@ struct finding_value derive_next_level(const struct analysis *analysis, const ch
     return finding_value_inferred(geometry_level(analysis_curve(analysis, at), 1, analysis->pool));
 }
 
+/* A curve whose points were all skipped gives their reason. */
+static struct finding_value derive_granule(const struct analysis *analysis, const char *at,
+                                           struct inference (*find)(struct curve curve))
+{
+    struct curve curve = analysis_curve(analysis, at);
+    return curve.count ? finding_value_inferred(find(curve)) : analysis_point(analysis, at);
+}
+
 struct finding_value derive_line(const struct analysis *analysis, const char *at)
 {
-    return finding_value_inferred(geometry_line(analysis_curve(analysis, at)));
+    return derive_granule(analysis, at, geometry_line);
 }
 
 struct finding_value derive_sector(const struct analysis *analysis, const char *at)
 {
-    return finding_value_inferred(geometry_sector(analysis_curve(analysis, at)));
+    return derive_granule(analysis, at, geometry_sector);
 }
 
 void annotate_edges(const struct analysis *analysis)

@@ -3,7 +3,7 @@
 #include "bench/workloads/stream.h"
 #include "bench/workloads/textures.h"
 
-enum { MAX_NODES = 1 << 28 };
+enum { MAX_NODES = 1 << 28, MOST_SMS_IN_TURN = 13 };
 
 /* L1 starts every kernel empty, so a chain that it might hold is warmed in every sample. */
 enum { MAX_L1_NODES = 1 << 14 };
@@ -48,6 +48,13 @@ void pointer_chase_keep_warm(const struct trial *trial, struct pointer_chase *po
     pointer_chase->chase.warming = (struct chase_warming){
         .first = nodes - count % nodes, .count = count, .lanes = lanes ? lanes : 1};
     pointer_chase->warm_once = nodes > MAX_L1_NODES || pointer_chase->chase.path == CHASE_PAST_L1;
+    /* Each launch on a CPU may go to another core, with caches of its own. So every sample warms a
+     * chain that a cache might hold, and none warms a longer one. */
+    if (trial->device->kind == DEVICE_CPU) {
+        bool may_fit = nodes <= device_dram_footprint(trial->device) / 2 / CHASE_STRIDE_BYTES;
+        pointer_chase->chase.warming.count = may_fit ? nodes : 0;
+        pointer_chase->warm_once = false;
+    }
 }
 
 bool pointer_chase_evict(struct trial *trial)
@@ -96,8 +103,8 @@ bool pointer_chase_collect(struct trial *trial, struct pointer_chase *pointer_ch
     return true;
 }
 
-bool pointer_chase_sample(struct trial *trial, struct pointer_chase *pointer_chase,
-                          struct sample *sample)
+static bool sample_once(struct trial *trial, struct pointer_chase *pointer_chase,
+                        struct sample *sample)
 {
     struct grid grid = full_grid(trial);
     if (pointer_chase->iterations)
@@ -106,4 +113,32 @@ bool pointer_chase_sample(struct trial *trial, struct pointer_chase *pointer_cha
     if (pointer_chase->warm_once)
         pointer_chase->chase.warming.count = 0;
     return pointer_chase_collect(trial, pointer_chase, grid, sample);
+}
+
+/* A launch that is timed from outside takes as long as its slowest SM. So a few SMs, spread over
+ * the chip, chase one after the other, and the sample is their median. */
+static bool sample_in_turn(struct trial *trial, struct pointer_chase *pointer_chase,
+                           struct sample *sample)
+{
+    size_t count = smaller(trial->device->sm_count, MOST_SMS_IN_TURN);
+    double seconds[MOST_SMS_IN_TURN];
+    for (size_t i = 0; i < count; i++) {
+        struct pointer_chase one = *pointer_chase;
+        one.chase.sm = (int)(i * trial->device->sm_count / count);
+        one.chase.block_spacing = 0;
+        if (!sample_once(trial, &one, sample))
+            return false;
+        pointer_chase->chase.start = one.chase.start;
+        seconds[i] = sample->seconds;
+    }
+    sample->seconds = sample->cycles = statistics_median(seconds, count);
+    return true;
+}
+
+bool pointer_chase_sample(struct trial *trial, struct pointer_chase *pointer_chase,
+                          struct sample *sample)
+{
+    bool in_turn =
+        pointer_chase->chase.sm == CHASE_EVERY_SM && !trial_has(trial, CAPABILITY_CYCLE_COUNTER);
+    return (in_turn ? sample_in_turn : sample_once)(trial, pointer_chase, sample);
 }

@@ -5,10 +5,11 @@
 size_t level_footprint(const struct trial *trial, enum level level)
 {
     if (level == LEVEL_L1)
-        return 16 * KIB;
+        return trial->device->l1_bytes && trial->device->l1_bytes < 24 * KIB ? 8 * KIB : 16 * KIB;
     /* Less than half of L2, since both partitions of a split L2 keep a copy of what both read. */
+    size_t l2_bytes = round_down(trial->device->l2_bytes / 3, STREAM_GRAIN_BYTES);
     if (level == LEVEL_L2)
-        return round_down(trial->device->l2_bytes / 3, STREAM_GRAIN_BYTES);
+        return l2_bytes ? l2_bytes : STREAM_GRAIN_BYTES;
     return device_dram_footprint(trial->device);
 }
 
@@ -30,6 +31,18 @@ static uint32_t warps_of(const struct trial *trial, const struct resident_loop *
                          uint32_t blocks)
 {
     return blocks * loop->threads / trial->device->warp_lanes;
+}
+
+bool resident_loop_set_warps(struct trial *trial, struct resident_loop *loop)
+{
+    uint32_t threads = threads_of_warps(trial);
+    uint32_t most_threads = trial->device->block_threads;
+    uint32_t blocks_per_sm = (threads + most_threads - 1) / most_threads;
+    loop->blocks *= blocks_per_sm;
+    loop->threads = threads / blocks_per_sm;
+    if (trial_u32(trial, "warps") % blocks_per_sm)
+        return trial_skip(trial, "these warps do not split evenly into %u blocks", blocks_per_sm);
+    return loop->blocks <= MAX_TIMED_BLOCKS || trial_clip(trial);
 }
 
 bool resident_loop_prepare(struct trial *trial, struct resident_loop *loop, size_t bytes)

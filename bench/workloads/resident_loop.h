@@ -34,4 +34,7 @@ bool resident_loop_prepare(struct trial *trial, struct resident_loop *loop, size
 /* The usual shape for a level: one full block on each SM. */
 struct resident_loop resident_loop_for(const struct trial *trial, enum level level);
 
+/* Gives each SM as many warps as the "warps" parameter says, in several blocks if need be. */
+bool resident_loop_set_warps(struct trial *trial, struct resident_loop *loop);
+
 bool resident_loop_sample(struct trial *trial, struct resident_loop *loop, struct sample *sample);

@@ -11,7 +11,7 @@ static bool is_dram_sized(const struct trial *trial, size_t footprint_bytes)
 void note_serving_level(struct trial *trial, size_t footprint_bytes)
 {
     bool dram = is_dram_sized(trial, footprint_bytes);
-    bool cache = footprint_bytes <= trial->device->l2_bytes / 2;
+    bool cache = footprint_bytes <= device_last_cache(trial->device) / 2;
     trial_note_text(trial, "served_by", dram ? "dram" : cache ? "cache" : "cache and dram");
     if (dram)
         trial_set_limit(trial, device_dram_limit(trial->device));

@@ -23,10 +23,17 @@ void device_set_pci_address(struct device *device, unsigned domain, unsigned bus
              slot);
 }
 
+size_t device_last_cache(const struct device *device)
+{
+    return device->last_cache_bytes ? device->last_cache_bytes : device->l2_bytes;
+}
+
 size_t device_dram_footprint(const struct device *device)
 {
     size_t floor_bytes = (size_t)64 << 20;
-    return 8 * device->l2_bytes > floor_bytes ? 8 * device->l2_bytes : floor_bytes;
+    /* Four times is STREAM's rule for a CPU, whose memory is scarcer. */
+    size_t bytes = (device->kind == DEVICE_CPU ? 4 : 8) * device_last_cache(device);
+    return bytes > floor_bytes ? bytes : floor_bytes;
 }
 
 static struct limit queried_limit(double value)
@@ -37,6 +44,8 @@ static struct limit queried_limit(double value)
 /* Why the memory clock and the bus width do not give DRAM's pin rate; NULL where they do. */
 static const char *why_no_dram_limit(const struct device *device)
 {
+    if (device->platform[0])
+        return "OpenCL reports neither the memory clock nor the bus width";
     if (device->integrated)
         return "an integrated GPU's memory clock and bus width do not give its pin rate";
     return device->mig ? "the bus that the driver reports need not be the MIG slice's" : NULL;
@@ -71,8 +80,9 @@ static json_t *unavailable_facts(const struct device *device)
     json_t *reasons =
         json_pack("{ss* ss*}", "dram_limit", why_no_dram_limit(device), "mps_clients",
                   device->mig ? "NVML counts those of all MIG slices together" : NULL);
-    const char *no_link = device->integrated ? "an integrated GPU has no link to the host"
-                                             : "host memory is not, or not only, behind PCIe";
+    const char *no_link = device->kind == DEVICE_CPU ? "a CPU has no link to the host"
+                          : device->integrated       ? "an integrated GPU has no link to the host"
+                                               : "host memory is not, or not only, behind PCIe";
     for (size_t i = 0; device->coherent_host && i < COUNT_OF(link_facts); i++)
         json_object_set_new(reasons, link_facts[i], json_string(no_link));
     return reasons;
@@ -100,6 +110,7 @@ json_t *device_facts(const struct device *device)
         json_object_update_new(facts, json_pack("{sb sb sb sb}", "ecc", device->ecc, "mig",
                                                 device->mig, "integrated", device->integrated,
                                                 "pcie", !device->coherent_host));
+    bool surveyed = device->needs_cache_survey;
     const struct {
         const char *name;
         double value;
@@ -113,7 +124,11 @@ json_t *device_facts(const struct device *device)
         {"memory_clock_hz", device->memory_clock_hz},
         {"bus_bits", device->bus_bits},
         {"memory_bytes", (double)device->memory_bytes},
-        {"l2_bytes", (double)device->l2_bytes},
+        {surveyed ? "surveyed_l1_bytes" : "l1_bytes", (double)device->l1_bytes},
+        {surveyed ? "surveyed_l2_bytes" : "l2_bytes", (double)device->l2_bytes},
+        {"l3_bytes", (double)device->l3_bytes},
+        {surveyed ? "surveyed_last_cache_bytes" : "last_cache_bytes",
+         (double)device->last_cache_bytes},
         {"link_generation_max", device->link_generation_max},
         {"link_width_max", device->link_width_max},
     };

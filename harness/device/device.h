@@ -23,7 +23,9 @@ struct device {
     unsigned sm_count, threads_per_sm, registers_per_sm;
     uint16_t sm_ids[MAX_SMS]; /* of the SMs that this process can use, rising */
     size_t shared_bytes_per_sm, shared_bytes_per_block;
-    size_t l2_bytes, persisting_l2_bytes;
+    size_t l1_bytes, l2_bytes, l3_bytes, persisting_l2_bytes;
+    size_t last_cache_bytes; /* where the last cache need not be L2 */
+    bool needs_cache_survey; /* those sizes are not the driver's, but come from cache_survey */
     size_t memory_bytes, free_bytes;
     double sm_clock_peak_hz, memory_clock_hz;
     /* What one SM is designed to move in a cycle. L1's figure is also shared memory's. */
@@ -37,13 +39,16 @@ struct device {
     int cuda_driver, cuda_runtime; /* 1000 * major + 10 * minor */
     /* A self-timed sample that is a difference of two launches needs at least this long. */
     double least_sample_seconds;
-    double sm_clock_hz; /* measured, at the start of the run */
+    double best_precision; /* the narrowest relative interval that is worth sampling for */
+    double sm_clock_hz;    /* measured, at the start of the run */
 };
 
 /* Writes 16 bytes as nvidia-smi does. Set `mig` first. */
 void device_set_uuid(struct device *device, const uint8_t *bytes);
 void device_set_pci_address(struct device *device, unsigned domain, unsigned bus, unsigned slot);
 
+/* The size of the last cache before DRAM. */
+size_t device_last_cache(const struct device *device);
 /* The least footprint whose traffic is DRAM's and not a cache's. */
 size_t device_dram_footprint(const struct device *device);
 

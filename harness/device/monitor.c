@@ -12,6 +12,9 @@ static const double display_watch_seconds = 17e-3;
 /* A hardware slowdown also shows during a change of clocks, which is over by then. */
 static const double slowdown_confirmation_seconds = 50e-3;
 
+/* A desktop, and this run's own supervisor and compiler, take less of a CPU than this. */
+static const double most_load_of_others = 0.15;
+
 enum { HARDWARE_SLOWDOWN = 0x08 };
 
 static const struct {
@@ -50,6 +53,8 @@ struct monitor monitor_open(struct nvml *nvml, struct device *device, struct poo
     }
     for (unsigned i = 0; i < COUNT_OF(monitor.ecc_errors_at_start); i++)
         monitor.ecc_errors_at_start[i] = nvml_read(nvml, NVML_ECC_CORRECTED + i);
+    if (device->kind == DEVICE_CPU)
+        monitor.load_at_start = cpu_load_now();
     note_highest(&monitor, NVML_DISPLAY_ACTIVE);
     note_bits(&monitor, NVML_ROW_REMAP, nvml_read(nvml, NVML_ROW_REMAP));
     return monitor;
@@ -146,6 +151,8 @@ static unsigned own_mps_clients(const struct monitor *monitor)
 
 static bool is_shared(const struct monitor *monitor)
 {
+    if (monitor->device->kind == DEVICE_CPU)
+        return cpu_load_of_others(monitor->load_at_start) > most_load_of_others;
     /* MPS clients run side by side, so they take no time slices from each other. */
     if (monitor->seen[NVML_MPS_CLIENTS] > own_mps_clients(monitor))
         return true;
@@ -214,6 +221,11 @@ void monitor_record(const struct monitor *monitor, struct result *result)
 {
     result->device = pool_keep(monitor->pool, device_facts(monitor->device));
     clock_add_facts(&monitor->clock, result->device);
-    add_nvml_facts(monitor, result->device);
+    if (monitor->device->kind != DEVICE_CPU)
+        add_nvml_facts(monitor, result->device);
+    if (monitor->device->platform[0] && monitor->device->kind != DEVICE_CPU &&
+        isnan(monitor->seen[NVML_PROCESSES]))
+        json_object_set_new(json_object_get(result->device, "unavailable"), "other_processes",
+                            json_string("OpenCL does not show other processes"));
     result->run.shared_gpu = is_shared(monitor);
 }

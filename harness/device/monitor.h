@@ -3,6 +3,7 @@
 #pragma once
 
 #include "harness/device/clock_watch.h"
+#include "harness/device/cpu_load.h"
 #include "harness/device/nvml.h"
 
 struct monitor {
@@ -12,6 +13,7 @@ struct monitor {
     struct gpu *gpu;
     double last_look;
     struct clock_log clock;
+    struct cpu_load load_at_start; /* where the device is a CPU */
     size_t points, noisy_points;
     double ecc_errors_at_start[2];
     /* NaN while unknown. Counts are the highest so far, masks gather every bit that was seen, and

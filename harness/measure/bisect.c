@@ -11,6 +11,8 @@ static const double step_height = 0.06;
 static const double foot_height = 0.01;
 /* A step is placed well enough between neighbours whose x differ by no more than this factor. */
 static const double resolution = 1.035;
+static const double rough_step_height = 0.3;
+static const double rough_resolution = 1.15;
 
 static struct staircase staircase_of(const struct series *series)
 {
@@ -30,17 +32,19 @@ static bool is_foot(const struct staircase *staircase, double x)
 
 /* Where to measure between two neighbours, or 0 if there is no need. */
 static uint64_t point_between(const struct point *left, const struct point *right, uint64_t grain,
-                              const struct staircase *staircase)
+                              bool rough, const struct staircase *staircase)
 {
     double rise = log(right->y.value / left->y.value);
     bool step =
         fabs(rise) > step_height ||
         (rise > foot_height && (is_foot(staircase, left->x) || is_foot(staircase, right->x)));
     uint64_t middle = (uint64_t)((left->x + right->x) / 2) / grain * grain;
-    return step && right->x > resolution * left->x && (double)middle > left->x ? middle : 0;
+    bool wanted = rough ? rise > rough_step_height && right->x > rough_resolution * left->x
+                        : step && right->x > resolution * left->x;
+    return wanted && (double)middle > left->x ? middle : 0;
 }
 
-void sweep_bisect(const struct series *series, uint64_t grain,
+void sweep_bisect(const struct series *series, uint64_t grain, bool rough,
                   bool (*measure)(void *context, uint64_t x), void *context)
 {
     /* Whole passes, so that every step gets its share of the points. */
@@ -49,7 +53,7 @@ void sweep_bisect(const struct series *series, uint64_t grain,
         struct staircase staircase = staircase_of(series);
         for (size_t i = series->point_count; i-- > 1;) {
             uint64_t x =
-                point_between(&series->points[i - 1], &series->points[i], grain, &staircase);
+                point_between(&series->points[i - 1], &series->points[i], grain, rough, &staircase);
             if (x && (added++ == MAX_ADDED_POINTS || !measure(context, x)))
                 return;
         }

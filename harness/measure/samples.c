@@ -24,7 +24,7 @@ static double wanted_seconds(const struct trial *trial, const struct sample *sam
 {
     double least = trial->device->least_sample_seconds;
     return fmax(trial->job->probe->sampling.sample_seconds,
-                fmin(fmax(least, 2 * sample->subtracted_seconds), 4 * least));
+                fmin(fmax(least, 2 * sample->subtracted_seconds), 32 * least));
 }
 
 /* The samples taken here are thrown away, so they are the warm-up too. */
@@ -36,10 +36,11 @@ bool samples_calibrate(struct trial *trial)
     /* A kernel's first launch also loads it, which can pass for a long sample. */
     if (!samples_take_one(trial, &sample) || (target > 0 && !samples_take_one(trial, &sample)))
         return false;
-    /* One disturbed launch can make a short sample look long, so such a device confirms it. */
-    int confirmations = trial->device->least_sample_seconds > 0 ? 1 : 0;
+    /* On a CPU, one disturbed launch can make a short sample look long, so it is confirmed. */
+    int confirmations = trial->device->kind == DEVICE_CPU;
     for (int confirmed = 0; target > 0 && trial->iterations < MAX_ITERATIONS;) {
-        double missing = wanted_seconds(trial, &sample) / sample.seconds;
+        double missing =
+            sample.is_upper_bound ? 2 : wanted_seconds(trial, &sample) / sample.seconds;
         confirmed = missing > 1 ? 0 : confirmed + 1;
         if (confirmed > confirmations)
             break;
@@ -79,14 +80,16 @@ bool samples_add(struct trial *trial, struct samples *samples)
 bool samples_add_until_precise(struct trial *trial, struct samples *samples)
 {
     const struct probe *probe = trial->job->probe;
+    struct sampling sampling = probe->sampling;
+    /* More samples would not make such a device steadier: they would all be flagged as noisy. */
+    sampling.precision = fmax(stopping_precision(sampling), trial->device->best_precision);
     double start = clock_seconds();
     enum sampling_state state = SAMPLING_GO_ON;
     while (state == SAMPLING_GO_ON) {
         if (!samples_add(trial, samples))
             return false;
-        state =
-            stopping_state(samples_estimate(samples, probe->metrics[0]), clock_seconds() - start,
-                           probe->sampling, trial->session->options->preset);
+        state = stopping_state(samples_estimate(samples, probe->metrics[0]),
+                               clock_seconds() - start, sampling, trial->session->options->preset);
     }
     samples->noisy = state == SAMPLING_NOISY;
     return true;

@@ -14,11 +14,16 @@ struct estimate stopping_estimate(double *values, size_t count)
     return statistics_estimate_at_risk(values, count, risk_times_count / (double)count);
 }
 
+double stopping_precision(struct sampling sampling)
+{
+    return sampling.precision > 0 ? sampling.precision : default_precision;
+}
+
 enum sampling_state stopping_state(struct estimate so_far, double seconds_spent,
                                    struct sampling sampling, enum preset preset)
 {
     size_t effort = preset == PRESET_THOROUGH ? 3 : 1;
-    double precision = sampling.precision > 0 ? sampling.precision : default_precision;
+    double precision = stopping_precision(sampling);
     double seconds = sampling.point_seconds > 0 ? sampling.point_seconds : default_point_seconds;
     if (so_far.samples < effort * STATISTICS_MIN_SAMPLES)
         return SAMPLING_GO_ON;

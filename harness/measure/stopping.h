@@ -13,3 +13,6 @@ struct estimate stopping_estimate(double *values, size_t count);
 
 enum sampling_state stopping_state(struct estimate so_far, double seconds_spent,
                                    struct sampling sampling, enum preset preset);
+
+/* The precision that `sampling` asks for, or the default. */
+double stopping_precision(struct sampling sampling);

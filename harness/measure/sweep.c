@@ -107,7 +107,7 @@ static void refine(struct sweep *sweep)
 {
     uint64_t grain = sweep->job->probe->parameters[0].grain;
     sweep_bisect(&sweep->result.series[sweep->first_series], grain ? grain : 1,
-                 measure_unless_stopped, sweep);
+                 sweep->session->device.kind == DEVICE_CPU, measure_unless_stopped, sweep);
 }
 
 static json_t *combination_to_json(const struct sweep *sweep)
@@ -150,8 +150,10 @@ static void measure_combination(struct sweep *sweep)
     bool users_points = json_object_get(sweep->job->settings, probe->parameters[0].name);
     for (size_t i = 0; i < xs->count && !must_stop(sweep); i++)
         (users_points ? measure : measure_preset_point)(sweep, xs->items[i]);
-    /* A quick run bisects only for the sake of a finding. */
-    bool thin = sweep->session->options->preset == PRESET_QUICK && !probe->findings[0].id;
+    /* A quick run, and one on a CPU, bisects only for the sake of a finding. */
+    bool thin = (sweep->session->options->preset == PRESET_QUICK ||
+                 sweep->session->device.kind == DEVICE_CPU) &&
+                !probe->findings[0].id;
     if (probe->refine && !users_points && !thin)
         refine(sweep);
     if (result->series[sweep->first_series].point_count == 0)

@@ -99,12 +99,21 @@ bool trial_needs(struct trial *trial, unsigned capabilities)
         return trial_skip(trial, "it needs %s, which the %s back end lacks",
                           capability_name(unoffered), backend->name);
     if (lacking)
-        return trial_skip(trial, "it needs %s, which this GPU lacks", capability_name(lacking));
+        return trial_skip(trial, "it needs %s, which this %s lacks", capability_name(lacking),
+                          trial->device->kind == DEVICE_GPU ? "GPU" : "device");
     return !unbuilt ||
            trial_skip(
                trial,
                "it needs %s, which this build lacks: its kernels were compiled for an older GPU",
                capability_name(unbuilt));
+}
+
+bool trial_has(const struct trial *trial, unsigned capabilities)
+{
+    const struct device *device = trial->device;
+    unsigned missing = ~backend_capabilities(trial->gpu->backend) | device->lacking_capabilities |
+                       device->unbuilt_capabilities;
+    return !(capabilities & missing);
 }
 
 bool trial_needs_threads(struct trial *trial, uint64_t threads)

@@ -60,6 +60,8 @@ bool trial_skip(struct trial *trial, const char *format, ...) __attribute__((for
 bool trial_fail(struct trial *trial, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Skips the point unless the back end, the GPU and the build have all these capabilities. */
 bool trial_needs(struct trial *trial, unsigned capabilities);
+/* The same question, which ends nothing. */
+bool trial_has(const struct trial *trial, unsigned capabilities);
 /* Clips the point unless a block can have that many threads. */
 bool trial_needs_threads(struct trial *trial, uint64_t threads);
 /* Fails the point unless the kernel computed what it should have. */

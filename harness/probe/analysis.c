@@ -80,6 +80,12 @@ double analysis_fact(const struct analysis *analysis, const char *name)
     return fact_number(analysis->earlier->device, name);
 }
 
+bool analysis_is_of_cpu(const struct analysis *analysis)
+{
+    const char *kind = fact_text(analysis->earlier->device, "kind");
+    return kind && strcmp(kind, "cpu") == 0;
+}
+
 unsigned analysis_warp_lanes(const struct analysis *analysis)
 {
     /* Results that do not record it were measured through CUDA. */

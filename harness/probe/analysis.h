@@ -38,6 +38,8 @@ struct finding_value analysis_earlier_point(const struct analysis *analysis,
                                             const struct probe *probe, const char *selector);
 /* A number among the device facts. NaN if it is absent, as any may be in a stored file. */
 double analysis_fact(const struct analysis *analysis, const char *name);
+/* Whether the device that was measured is a CPU. */
+bool analysis_is_of_cpu(const struct analysis *analysis);
 /* The lanes in a warp of the device that was measured. */
 unsigned analysis_warp_lanes(const struct analysis *analysis);
 /* A `derive` hook for a finding that the driver reports: `at` names the device fact. */

@@ -8,7 +8,8 @@ struct sample {
     double operations, bytes;
     double seconds;
     double subtracted_seconds; /* where `seconds` is a difference of two launches: the short one */
-    /* Without a cycle counter, these two hold seconds: see in_seconds.h. */
+    bool is_upper_bound;       /* that one was held up, so `seconds` is all of the long one */
+    /* Without a cycle counter, these two hold seconds: see fitting.h. */
     double cycles;        /* summed over the SMs that took part */
     double median_cycles; /* of those SMs */
     unsigned sms;

@@ -50,8 +50,7 @@ struct finding_spec {
     enum finding_role role;
     enum pacing_clock clock; /* if it is not the probe's */
     struct health_bound bound;
-    bool bracket;       /* its `low` and `high` are points of the sweep, not a 95% interval */
-    bool counts_cycles; /* its id says so, and it is left out where times are in seconds */
+    bool bracket;  /* its `low` and `high` are points of the sweep, not a 95% interval */
     bool optional; /* it is left out where it has no value, since most devices lack the thing */
 };
 

@@ -1,7 +1,7 @@
 #include "harness/probe/reanalysis.h"
 
 #include "harness/probe/analysis.h"
-#include "harness/probe/in_seconds.h"
+#include "harness/probe/fitting.h"
 
 #include <string.h>
 
@@ -30,8 +30,7 @@ static void analyze_outdated(const struct probe *probe, const struct probe_resul
 static void analyze(const struct probe *probe, struct probe_result *curves, struct result *fresh,
                     struct pool *pool)
 {
-    if (json_is_false(json_object_get(fresh->device, "cycle_counter")))
-        probe = probe_in_seconds(probe, pool);
+    probe = probe_fitted(probe, fresh->device, pool);
     /* Hooks see the version that measured. */
     if (curves->measured_version)
         curves->version = curves->measured_version;

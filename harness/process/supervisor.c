@@ -3,6 +3,7 @@
 #include "harness/device/host.h"
 #include "harness/measure/clock.h"
 #include "harness/probe/analysis.h"
+#include "harness/probe/fitting.h"
 #include "harness/process/child.h"
 #include "harness/process/interrupt.h"
 #include "harness/process/worker.h"
@@ -76,14 +77,15 @@ static void add_missing_probes(const struct supervision *supervision, bool culpr
     struct result *result = supervision->result;
     for (; result->probe_count < supervision->plan->job_count; culprit = false) {
         const struct job *job = &supervision->plan->jobs[result->probe_count];
+        const struct probe *fitted = probe_fitted(job->probe, result->device, supervision->pool);
         struct probe_result *probe =
             POOL_APPEND(supervision->pool, result->probes, result->probe_count);
-        *probe = probe_describe(job->probe, supervision->pool);
+        *probe = probe_describe(fitted, supervision->pool);
         probe->settings = job->settings;
         probe->status = culprit ? STATUS_FAILED : STATUS_SKIPPED;
         probe->reason =
             pool_printf(supervision->pool, "%s: %s", culprit ? "unfinished" : "not run", why);
-        analysis_add_findings(job->probe, probe, supervision->pool, result);
+        analysis_add_findings(fitted, probe, supervision->pool, result);
     }
 }
 

@@ -1,16 +1,20 @@
 #include "harness/process/worker.h"
 
+#include "harness/backend/offers.h"
 #include "harness/device/host.h"
 #include "harness/device/monitor.h"
 #include "harness/device/roster.h"
+#include "harness/measure/cache_survey.h"
 #include "harness/measure/sweep.h"
 #include "harness/probe/analysis.h"
-#include "harness/probe/in_seconds.h"
+#include "harness/probe/fitting.h"
 #include "harness/process/interrupt.h"
 #include "reports/result/write.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { LEAST_JOBS_TO_BUILD_AHEAD = 30 };
 
 static void send_message(FILE *channel, json_t *message)
 {
@@ -35,6 +39,18 @@ static struct result send_facts(const struct monitor *monitor, FILE *channel)
     return news;
 }
 
+static const struct plan *fit_plan(const struct plan *plan, const json_t *device, struct pool *pool)
+{
+    struct plan *fitted = pool_alloc(pool, 1, sizeof *fitted);
+    *fitted = *plan;
+    fitted->jobs = pool_alloc(pool, plan->job_count, sizeof *fitted->jobs);
+    for (size_t i = 0; i < plan->job_count; i++) {
+        fitted->jobs[i] = plan->jobs[i];
+        fitted->jobs[i].probe = probe_fitted(plan->jobs[i].probe, device, pool);
+    }
+    return fitted;
+}
+
 static void run_jobs(struct session *session, struct monitor *monitor, const struct plan *plan,
                      FILE *channel)
 {
@@ -43,8 +59,13 @@ static void run_jobs(struct session *session, struct monitor *monitor, const str
 
     struct result *all = &session->result;
     all->device = news.device;
+    plan = fit_plan(plan, news.device, session->pool);
     for (size_t i = 0; i < plan->job_count && !interrupt_signal() && !session->gpu_lost; i++) {
-        sweep_sample_early(session, plan, i);
+        /* Builds hold the driver's locks, which would show in what the host's clock times. */
+        bool on_host = plan->jobs[i].probe->clock == PACED_BY_HOST;
+        if (!session->backend->finish_building ||
+            session->backend->finish_building(session->gpu, on_host))
+            sweep_sample_early(session, plan, i);
         struct probe_result probe = sweep_run(session, &plan->jobs[i]);
         /* The supervisor would take a last probe that was cut short for a finished run. */
         if (interrupt_signal())
@@ -63,17 +84,6 @@ static void run_jobs(struct session *session, struct monitor *monitor, const str
     }
 }
 
-static struct plan plan_in_seconds(const struct plan *plan, struct pool *pool)
-{
-    struct plan copy = *plan;
-    copy.jobs = pool_alloc(pool, plan->job_count, sizeof *copy.jobs);
-    for (size_t i = 0; i < plan->job_count; i++) {
-        copy.jobs[i] = plan->jobs[i];
-        copy.jobs[i].probe = probe_in_seconds(plan->jobs[i].probe, pool);
-    }
-    return copy;
-}
-
 static bool measure(struct session *session, struct monitor *monitor, const struct plan *plan,
                     FILE *channel, struct failure *failure)
 {
@@ -83,13 +93,15 @@ static bool measure(struct session *session, struct monitor *monitor, const stru
     size_t device_bytes = options->max_device_bytes;
     /* A CPU's buffers come out of the memory that everything else on the machine needs. */
     if (!device_bytes && session->device.kind == DEVICE_CPU)
-        device_bytes = (size_t)1 << 30;
+        device_bytes = (size_t)fmax(0x1p30, 1.25 * (double)device_dram_footprint(&session->device));
     arena_start(&session->arena, session->gpu, &session->device, device_bytes, pinned_bytes);
-    struct plan fitted =
-        session->device.least_sample_seconds > 0 ? plan_in_seconds(plan, session->pool) : *plan;
 
-    if (monitor_start(monitor, session->gpu, failure))
-        run_jobs(session, monitor, &fitted, channel);
+    /* A run of a few probes needs few of the kernels. */
+    if (session->backend->start_building && plan->job_count >= LEAST_JOBS_TO_BUILD_AHEAD)
+        session->backend->start_building(session->gpu);
+    if (monitor_start(monitor, session->gpu, failure) &&
+        (!session->device.needs_cache_survey || cache_survey(session, failure)))
+        run_jobs(session, monitor, plan, channel);
     if (session->gpu_lost)
         failure_set(failure, "an error left the GPU unusable");
     arena_stop(&session->arena);
@@ -149,6 +161,12 @@ static void run_on(const struct backend *backend, const struct plan *plan,
     unsigned index = 0;
     bool bad_input = false;
     bool found = find_gpu(&session, nvml, usable_count, &index, &bad_input, channel, &failure);
+    /* Another device is only named: a broken driver must not pass as a measured CPU. */
+    if (usable_count == 0) {
+        struct failure cause = failure;
+        failure = (struct failure){0};
+        failure_set(&failure, "%s%s", cause.message, offers_suggest(backend, &pool));
+    }
     struct monitor monitor = monitor_open(nvml, &session.device, &pool);
     if (found) {
         /* Opening the GPU allocates the driver's host buffers, and it may crash or hang. */
@@ -166,13 +184,18 @@ static void run_on(const struct backend *backend, const struct plan *plan,
 
 void worker_run(const struct plan *plan, const struct run_options *options, FILE *channel)
 {
-    static const struct failure no_backend = {
-        "this memstrata was built without CUDA, so it cannot measure: install the CUDA toolkit "
-        "(nvcc), and build again in a fresh folder"};
     struct run_options own = *options;
     const struct backend *backend = backend_named_by(options->device, &own.device);
-    if (backend)
+    if (backend) {
         run_on(backend, plan, &own, channel);
-    else
-        send_error(channel, &no_backend, false);
+        return;
+    }
+    struct pool pool = {0};
+    struct failure failure = {0};
+    failure_set(&failure,
+                "this memstrata was built without CUDA, so it has no default GPU (for one, install "
+                "nvcc and build again in a fresh folder)%s",
+                offers_suggest(NULL, &pool));
+    send_error(channel, &failure, false);
+    pool_free(&pool);
 }

@@ -1,6 +1,6 @@
 /* What every .cl file includes first. The build defines WARP_LANES, BLOCK_THREADS (of the largest
- * block) and DEVICE_IS_CPU. The files use CUDA's words, as the probes do: a thread is a work-item,
- * and a block is a work-group. */
+ * block), DEVICE_IS_CPU and DEVICE_IS_NVIDIA. The files use CUDA's words, as the probes do: a
+ * thread is a work-item, and a block is a work-group. */
 #pragma once
 
 #include "kernels/data.h"
@@ -41,3 +41,22 @@ INLINE uint4 data_vector(struct data data, ulong index)
     return (uint4)(ramp + low, ramp + data.step - low, ramp + 2 * data.step + high,
                    ramp + 3 * data.step - high);
 }
+
+#if DEVICE_IS_CPU
+/* A CPU reads fastest with one thread that takes whole cache lines, one after the other. */
+INLINE uint16 sum_of_lines(global const uint16 *lines, uint count)
+{
+    uint16 even = 0;
+    uint16 odd = 0;
+    for (uint i = 0; i < count; i += 2) {
+        even += lines[i];
+        odd += lines[i + 1];
+    }
+    return even + odd;
+}
+
+INLINE uint sum_of_line(uint16 line)
+{
+    return sum_of(line.lo.lo + line.lo.hi + line.hi.lo + line.hi.hi);
+}
+#endif

@@ -5,26 +5,41 @@
 #include "kernels/api.h"
 #include "kernels/opencl/cl.h"
 
+#include <pthread.h>
+
+enum { BUILDER_THREADS = 2 };
+
+/* The threads that build ahead of need; see ahead.c. */
+struct builders {
+    const struct opencl_gpu *opencl;
+    struct built_program *programs;
+    pthread_t threads[BUILDER_THREADS];
+    size_t count;
+    _Atomic int busy;
+    _Atomic bool stop;
+};
+
 struct opencl_gpu {
     struct gpu gpu;
     struct cl cl;
     cl_device_id device;
     cl_context context;
     cl_command_queue queue;
-    /* The kernels see these as WARP_LANES, BLOCK_THREADS and DEVICE_IS_CPU. */
+    /* The kernels see these as WARP_LANES, BLOCK_THREADS, DEVICE_IS_CPU and DEVICE_IS_NVIDIA. */
     uint32_t warp_lanes, block_threads;
-    bool is_cpu;
-    bool is_nvidia; /* its compiler takes a limit on registers */
+    bool is_cpu, is_nvidia;
 
     struct built_program *programs; /* see program.c */
-    cl_mem checksums;               /* of a self-timed kernel; see launch.c */
+    struct builders builders;
+    cl_mem checksums; /* of a self-timed kernel; see launch.c */
     /* The commands that are being timed, in order. */
     cl_event *events;
     size_t event_count, event_capacity;
     bool timing;
     double timed_share; /* of the rounds that a self-timed kernel's two launches differ by */
     uint32_t timed_blocks;
-    char error[2048]; /* the first since the last wait; empty if there was none */
+    double cpu_seconds[2]; /* of this process, during each of two launches that a CPU ran alone */
+    char error[2048];      /* the first since the last wait; empty if there was none */
 };
 
 static inline struct opencl_gpu *opencl_of(struct gpu *gpu)

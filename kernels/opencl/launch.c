@@ -1,5 +1,7 @@
 #include "kernels/opencl/launch.h"
 
+#include <time.h>
+
 static bool set_arguments(struct opencl_gpu *opencl, cl_kernel kernel, const char *name,
                           cl_uint first, const struct argument *arguments)
 {
@@ -33,29 +35,67 @@ void opencl_launch(struct gpu *gpu, struct kernel_name name, struct shape shape,
         enqueue(opencl, kernel, name.function, shape);
 }
 
+/* The kernel with all its arguments set but those of TIMED, or NULL. */
+static cl_kernel timed_kernel(struct opencl_gpu *opencl, const struct kernel_name *name,
+                              const struct argument *arguments)
+{
+    enum { TIMED_PARAMETERS = 3 };
+    cl_kernel kernel = opencl_kernel(opencl, *name);
+    opencl_drop_events(opencl);
+    return kernel && set_arguments(opencl, kernel, name->function, TIMED_PARAMETERS, arguments)
+               ? kernel
+               : NULL;
+}
+
+/* The launch of all the rounds adds to the first `blocks` checksums, and a shorter one to the next.
+ */
+static void enqueue_rounds(struct opencl_gpu *opencl, cl_kernel kernel, const char *name,
+                           struct grid grid, uint32_t rounds)
+{
+    uint32_t first_checksum = rounds == grid_rounds(grid) ? 0 : grid.blocks;
+    if (set_arguments(opencl, kernel, name, 0,
+                      ARGUMENTS({sizeof(cl_mem), (const void *)&opencl->checksums},
+                                ARG_U32(first_checksum), ARG_U32(rounds))))
+        enqueue(opencl, kernel, name, (struct shape){grid.blocks, grid.threads});
+}
+
+/* For one block on a CPU: waits for it, and gives the CPU time of this process. Otherwise 0. */
+static double finished_cpu_seconds(struct opencl_gpu *opencl, struct grid grid)
+{
+    if (!opencl->is_cpu || grid.blocks > 1)
+        return 0;
+    opencl_check(opencl, opencl->cl.Finish(opencl->queue), "clFinish");
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
 void opencl_launch_timed(struct gpu *gpu, struct kernel_name name, struct grid grid,
                          enum short_launch short_launch, const struct argument *arguments)
 {
-    enum { TIMED_PARAMETERS = 3 };
     struct opencl_gpu *opencl = opencl_of(gpu);
-    cl_kernel kernel = opencl_kernel(opencl, name);
-    opencl_drop_events(opencl);
-    if (!kernel || !set_arguments(opencl, kernel, name.function, TIMED_PARAMETERS, arguments))
+    cl_kernel kernel = timed_kernel(opencl, &name, arguments);
+    if (!kernel)
         return;
-    /* The long launch adds to the first `blocks` checksums, and the short one to the next. */
     opencl_check(opencl,
                  opencl->cl.EnqueueFillBuffer(opencl->queue, opencl->checksums, &(uint32_t){0},
                                               sizeof(uint32_t), 0, grid.blocks * sizeof(uint32_t),
                                               0, NULL, NULL),
                  "clEnqueueFillBuffer");
-    uint32_t rounds[] = {short_launch == SHORT_ONE_ROUND, grid_rounds(grid)};
-    opencl->timed_share = (double)grid.iterations / (rounds[1] - rounds[0]);
+    uint32_t short_rounds = short_launch == SHORT_ONE_ROUND;
+    opencl->timed_share = (double)grid.iterations / (grid_rounds(grid) - short_rounds);
     opencl->timed_blocks = grid.blocks;
     opencl->timing = true;
-    for (size_t i = 0; i < 2; i++)
-        if (set_arguments(opencl, kernel, name.function, 0,
-                          ARGUMENTS({sizeof(cl_mem), &opencl->checksums},
-                                    ARG_U32(i ? 0 : grid.blocks), ARG_U32(rounds[i]))))
-            enqueue(opencl, kernel, name.function, (struct shape){grid.blocks, grid.threads});
+    for (size_t i = 0; i < 2; i++) {
+        double start = finished_cpu_seconds(opencl, grid);
+        enqueue_rounds(opencl, kernel, name.function, grid, i ? grid_rounds(grid) : short_rounds);
+        opencl->cpu_seconds[i] = finished_cpu_seconds(opencl, grid) - start;
+    }
     opencl->timing = false;
+}
+
+void opencl_launch_no_round(struct gpu *gpu, struct kernel_name name, struct grid grid,
+                            const struct argument *arguments)
+{
+    cl_kernel kernel = timed_kernel(opencl_of(gpu), &name, arguments);
+    if (kernel)
+        enqueue_rounds(opencl_of(gpu), kernel, name.function, grid, 0);
 }

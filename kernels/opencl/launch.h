@@ -31,6 +31,11 @@ struct argument {
     {                                 \
         sizeof(variable), &(variable) \
     }
+/* The same if the condition holds. If not, the list ends here. */
+#define ARG_IF(condition, variable)                     \
+    {                                                   \
+        (condition) ? sizeof(variable) : 0, &(variable) \
+    }
 /* For a parameter declared with BUFFER (common.cl). */
 #define ARG_BUFFER(buffer) {sizeof(cl_mem), &(cl_mem){(buffer).handle}}, ARG_U64((buffer).offset)
 /* For a `local` pointer: that much memory for each block. */
@@ -50,6 +55,13 @@ static inline size_t blocks_for(uint64_t items, uint64_t items_per_block)
     return (items + items_per_block - 1) / items_per_block;
 }
 
+/* The threads in a block of a kernel that suits any number. A CPU is fastest with one. */
+static inline size_t opencl_threads(struct gpu *gpu, size_t wanted)
+{
+    const struct opencl_gpu *opencl = opencl_of(gpu);
+    return opencl->is_cpu ? 1 : wanted < opencl->block_threads ? wanted : opencl->block_threads;
+}
+
 void opencl_launch(struct gpu *gpu, struct kernel_name name, struct shape shape,
                    const struct argument *arguments);
 
@@ -65,3 +77,6 @@ enum short_launch {
 /* The kernel's parameters are TIMED (common.cl) and then `arguments`, which may be NULL. */
 void opencl_launch_timed(struct gpu *gpu, struct kernel_name name, struct grid grid,
                          enum short_launch short_launch, const struct argument *arguments);
+/* Launches such a kernel once, untimed and with no round, for what it does before its rounds. */
+void opencl_launch_no_round(struct gpu *gpu, struct kernel_name name, struct grid grid,
+                            const struct argument *arguments);

@@ -1,23 +1,11 @@
-#include "kernels/opencl/program.h"
+#include "kernels/opencl/built_program.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SOURCES = 256, MAX_KERNELS = 128 };
-
-struct built_program {
-    struct built_program *next;
-    struct kernel_name name;
-    cl_program program;
-    char *log; /* set if the build failed */
-    struct {
-        struct kernel_name name;
-        cl_kernel kernel;
-    } kernels[MAX_KERNELS];
-    size_t kernel_count;
-};
+enum { MAX_SOURCES = 256 };
 
 struct kernel_name kernel_named(const char *file, const char *format, ...)
 {
@@ -85,13 +73,15 @@ static char *log_of(const struct opencl_gpu *opencl, cl_program program)
     return log;
 }
 
-static void build(const struct opencl_gpu *opencl, struct built_program *built)
+void program_build(const struct opencl_gpu *opencl, struct built_program *built)
 {
+    if (built->program || built->log)
+        return;
     char options[256];
     /* 1024 threads can have 64 registers each on every NVIDIA GPU. */
     snprintf(options, sizeof options,
-             "-w -DWARP_LANES=%u -DBLOCK_THREADS=%u -DDEVICE_IS_CPU=%d %s %s", opencl->warp_lanes,
-             opencl->block_threads, opencl->is_cpu,
+             "-w -DWARP_LANES=%u -DBLOCK_THREADS=%u -DDEVICE_IS_CPU=%d -DDEVICE_IS_NVIDIA=%d %s %s",
+             opencl->warp_lanes, opencl->block_threads, opencl->is_cpu, opencl->is_nvidia,
              opencl->is_nvidia && !built->name.small_blocks ? "-cl-nv-maxrregcount=64" : "",
              built->name.options);
     char *source = source_of(built->name.file);
@@ -101,15 +91,12 @@ static void build(const struct opencl_gpu *opencl, struct built_program *built)
     free(source);
     if (status == CL_SUCCESS)
         status = opencl->cl.BuildProgram(built->program, 1, &opencl->device, options, NULL, NULL);
-    if (status == CL_SUCCESS)
-        return;
-    built->log = log_of(opencl, built->program);
-    /* A result has room only for the log's start. */
-    fprintf(stderr, "memstrata: the OpenCL compiler's log for %s (error %d):\n%s\n",
-            built->name.file, status, built->log);
+    built->status = status;
+    if (status != CL_SUCCESS)
+        built->log = log_of(opencl, built->program);
 }
 
-static struct built_program *program_for(struct opencl_gpu *opencl, const struct kernel_name *name)
+struct built_program *program_for(struct opencl_gpu *opencl, const struct kernel_name *name)
 {
     for (struct built_program *built = opencl->programs; built; built = built->next)
         if (strcmp(built->name.file, name->file) == 0 &&
@@ -122,14 +109,22 @@ static struct built_program *program_for(struct opencl_gpu *opencl, const struct
     built->name = *name;
     built->next = opencl->programs;
     opencl->programs = built;
-    build(opencl, built);
+    pthread_mutex_init(&built->lock, NULL);
     return built;
 }
 
 cl_kernel opencl_kernel(struct opencl_gpu *opencl, struct kernel_name name)
 {
     struct built_program *built = program_for(opencl, &name);
+    pthread_mutex_lock(&built->lock);
+    program_build(opencl, built);
+    pthread_mutex_unlock(&built->lock);
     if (built->log) {
+        /* A result has room only for the log's start. */
+        if (!built->log_was_shown)
+            fprintf(stderr, "memstrata: the OpenCL compiler's log for %s (error %d):\n%s\n",
+                    name.file, built->status, built->log);
+        built->log_was_shown = true;
         opencl_fail(opencl, "the driver could not build %s: %.*s", name.file,
                     (int)strcspn(built->log, "\n"), built->log);
         return NULL;
@@ -149,6 +144,8 @@ cl_kernel opencl_kernel(struct opencl_gpu *opencl, struct kernel_name name)
 
 void opencl_release_programs(struct opencl_gpu *opencl)
 {
+    opencl->builders.stop = true;
+    opencl_finish_building(&opencl->gpu, true);
     while (opencl->programs) {
         struct built_program *built = opencl->programs;
         opencl->programs = built->next;
@@ -156,6 +153,7 @@ void opencl_release_programs(struct opencl_gpu *opencl)
             opencl->cl.ReleaseKernel(built->kernels[i].kernel);
         if (built->program)
             opencl->cl.ReleaseProgram(built->program);
+        pthread_mutex_destroy(&built->lock);
         free(built->log);
         free(built);
     }

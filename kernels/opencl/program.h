@@ -19,6 +19,10 @@ struct kernel_name kernel_named(const char *file, const char *format, ...)
 cl_kernel opencl_kernel(struct opencl_gpu *opencl, struct kernel_name name);
 void opencl_release_programs(struct opencl_gpu *opencl);
 
+/* See struct backend. */
+void opencl_start_building(struct gpu *gpu);
+bool opencl_finish_building(struct gpu *gpu, bool wait);
+
 /* Every kernels/NAME.h and kernels/opencl/NAME.cl, which the build embeds. A NULL path ends them.
  */
 struct embedded_source {

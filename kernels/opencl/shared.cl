@@ -50,7 +50,7 @@ INLINE void store(uint width, local char *address, uint word)
     }
 
 /* Isolates latency: each element holds the next one's byte offset. A GPU adds the array's start as
- * a part of the load. */
+ * a part of the load. A CPU would run the lanes in turn, so there only the first one chases. */
 #define CHASE_KERNEL(width)                                                              \
     kernel void chase_##width(TIMED, struct shared_pattern pattern, local uint4 *memory) \
     {                                                                                    \
@@ -59,7 +59,10 @@ INLINE void store(uint width, local char *address, uint word)
             ((local uint *)memory)[i] = (4 * i + pattern.span_bytes) % bytes;            \
         barrier(CLK_LOCAL_MEM_FENCE);                                                    \
         uint offset = pattern.offsets[get_local_id(0)];                                  \
-        NOT_UNROLLED for (uint round = 0; round < rounds; round++)                       \
+        bool chases = !DEVICE_IS_CPU || get_local_id(0) == 0;                            \
+        if (!chases)                                                                     \
+            offset += rounds * SHARED_ROUND_ACCESSES % SHARED_CHASE_COPIES * pattern.span_bytes; \
+        NOT_UNROLLED for (uint round = 0; round < (chases ? rounds : 0); round++)        \
             UNROLLED for (uint i = 0; i < SHARED_ROUND_ACCESSES; i++)                    \
                 offset = load(width, (local char *)memory + offset).x;                   \
         REPORT(offset);                                                                  \

@@ -11,6 +11,14 @@ kernel void fill(BUFFER(memory), ulong count, struct data data)
             POINTER_TO(uint, memory)[word] = data_word(data, word);
 }
 
+/* On NVIDIA's GPUs, a volatile load passes L1, which is large enough to hold a part of an L2-sized
+ * array. Elsewhere it may wait for the load before it. */
+#if DEVICE_IS_NVIDIA
+#define LOAD(array, index) ((volatile global const uint4 *)(array))[index]
+#else
+#define LOAD(array, index) (array)[index]
+#endif
+
 /* Isolates L2 and DRAM: no byte is touched twice in a pass. A read compares every component with
  * its closed form, so no load can be dropped or narrowed, and it writes nothing. Each array counts
  * its bytes once in a pass. */
@@ -22,10 +30,10 @@ INLINE void stream_tile(enum stream_op op, uint vectors, global uint4 *a, global
     uint4 values[8];
     UNROLLED for (uint i = 0; i < vectors; i++) {
         ulong index = first + i * threads;
-        values[i] = op == STREAM_READ    ? a[index]
+        values[i] = op == STREAM_READ    ? LOAD(a, index)
                     : op == STREAM_WRITE ? data_vector(data, index)
-                    : op == STREAM_COPY  ? b[index]
-                                         : b[index] + (uint)STREAM_TRIAD_SCALE * c[index];
+                    : op == STREAM_COPY  ? LOAD(b, index)
+                                         : LOAD(b, index) + (uint)STREAM_TRIAD_SCALE * LOAD(c, index);
     }
     uint difference = 0;
     UNROLLED for (uint i = 0; i < vectors; i++) {

@@ -1,7 +1,10 @@
 #include "reports/gate/health_checks.h"
 
 #include "reports/base/escape.h"
+#include "reports/result/device_words.h"
 #include "reports/result/known_bounds.h"
+
+#include <string.h>
 
 /* clang-format off */
 const char *const health_check_names[] = {
@@ -51,17 +54,27 @@ static void check_exclusive(struct examination *exam)
 {
     double mps_clients = fact_number(exam->result->device, "mps_clients");
     bool shared = exam->result->run.shared_gpu || mps_clients > 0;
+    const char *blind =
+        fact_text(json_object_get(exam->result->device, "unavailable"), "other_processes");
+    if (blind && !shared) {
+        examination_skip(exam, HEALTH_EXCLUSIVE, blind);
+        return;
+    }
+    bool cpu = strcmp(device_words(exam->result, 1).noun, "CPU") == 0;
     const char *seen =
         mps_clients > 0
             ? pool_printf(exam->pool, "another process shared the GPU through MPS (%g seen)",
                           mps_clients)
-        : shared ? "another process shared the GPU"
+        : shared ? pool_printf(exam->pool, "another process shared the %s", cpu ? "CPU" : "GPU")
                  : "no other process was seen";
     enum outcome outcome = examination_record(
-        exam, (struct health_check){
-                  HEALTH_EXCLUSIVE, .outcome = shared ? OUTCOME_UNDECIDED : OUTCOME_PASSED, seen,
-                  "a job that is still running, or a GPU that is handed to several containers",
-                  "find the process with 'nvidia-smi', and run again when the GPU is idle"});
+        exam,
+        (struct health_check){
+            HEALTH_EXCLUSIVE, .outcome = shared ? OUTCOME_UNDECIDED : OUTCOME_PASSED, seen,
+            cpu ? "other work on this machine, or on its host"
+                : "a job that is still running, or a GPU that is handed to several containers",
+            cpu ? "run again when the machine is idle"
+                : "find the process with 'nvidia-smi', and run again when the GPU is idle"});
     exam->health.timings_void = outcome == OUTCOME_UNDECIDED;
 }
 

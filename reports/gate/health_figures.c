@@ -212,7 +212,7 @@ static struct health_check coverage_check(const struct examination *exam, struct
         CHECK_DRAM,
         OUTCOME_UNDECIDED,
         "no DRAM bandwidth was judged",
-        "the run left DRAM out, or the pin rate is unknown, as it is under MIG",
+        "the run left DRAM out, or the pin rate is unknown, as it is under MIG and OpenCL",
         "run a whole preset; where the pin rate is unknown, give a good run with --reference"};
 }
 

@@ -1,6 +1,7 @@
 #include "reports/gate/identity.h"
 
 #include "reports/gate/verdict.h"
+#include "reports/result/device_words.h"
 #include "reports/result/names.h"
 
 #include <inttypes.h>
@@ -16,14 +17,23 @@ bool identity_is_slice(const struct result *result)
     return json_is_true(json_object_get(result->device, "mig"));
 }
 
+bool identity_is_cuda(const struct result *result)
+{
+    return strcmp(text_or(fact_text(result->device, "backend"), "cuda"), "cuda") == 0;
+}
+
 const char *identity_model(struct pool *pool, const struct result *result)
 {
     const char *name = fact_text(result->device, "name");
     const char *slice = identity_is_slice(result) ? " (MIG)" : "";
     double sm_count = fact_number(result->device, "sm_count");
-    if (isnan(sm_count))
-        return pool_printf(pool, "%s%s", name, slice);
-    return pool_printf(pool, "%s%s, %g SMs", name, slice, sm_count);
+    struct device_words words = device_words(result, 1);
+    const char *model = isnan(sm_count)
+                            ? pool_printf(pool, "%s%s", name, slice)
+                            : pool_printf(pool, "%s%s, %g %s", name, slice, sm_count,
+                                          identity_is_cuda(result) ? "SMs" : words.units);
+    return identity_is_cuda(result) ? model
+                                    : pool_printf(pool, "%s, through %s", model, words.backend);
 }
 
 bool identity_same_card(const struct result *a, const struct result *b)

@@ -4,8 +4,11 @@
 #include "reports/base/text.h"
 #include "reports/result/result.h"
 
-/* Results of one model have the same text here. A MIG slice is a model of its own. */
+/* Results of one model have the same text here. A MIG slice is a model of its own, and so is a
+ * device through another back end, whose kernels and timing differ. */
 const char *identity_model(struct pool *pool, const struct result *result);
+/* Whether it was measured through CUDA. */
+bool identity_is_cuda(const struct result *result);
 /* Whether the GPU is a MIG slice. */
 bool identity_is_slice(const struct result *result);
 /* Whether both results name one UUID. */

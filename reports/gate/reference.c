@@ -29,6 +29,7 @@ void reference_add_own(struct selection *selection, struct pool *pool, const str
 static bool is_larger_namesake(const struct result *reference, const struct result *result)
 {
     return strcmp(fact_text(reference->device, "name"), fact_text(result->device, "name")) == 0 &&
+           identity_is_cuda(reference) == identity_is_cuda(result) &&
            !identity_is_slice(reference) && !identity_is_slice(result) &&
            fact_number(reference->device, "sm_count") > fact_number(result->device, "sm_count");
 }

@@ -28,7 +28,7 @@ static size_t index_of(struct pool *pool, json_t **index, const char *key, size_
 }
 
 /* A card keeps its history when it moves to another host. Without a UUID, its slot stands in.
- * MIG slices of different sizes may share a UUID. */
+ * MIG slices of different sizes may share a UUID, and so do the back ends of one card. */
 static struct trend_gpu *gpu_of(struct trend *trend, const struct result *result,
                                 struct pool *scratch)
 {
@@ -38,7 +38,7 @@ static struct trend_gpu *gpu_of(struct trend *trend, const struct result *result
         key =
             pool_printf(scratch, "%s\n%s\n%s", model, text_or(fact_text(result->host, "name"), ""),
                         text_or(fact_text(result->device, "pci_address"), ""));
-    else if (identity_is_slice(result))
+    else if (identity_is_slice(result) || !identity_is_cuda(result))
         key = pool_printf(scratch, "%s\n%s", key, model);
     size_t index = index_of(trend->pool, &trend->gpu_index, key, trend->gpu_count);
     if (index == trend->gpu_count)

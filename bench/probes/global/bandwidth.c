@@ -28,11 +28,16 @@ static bool prepare(struct trial *trial)
     struct state *state = state_of(trial);
     enum stream_op op = trial_u32(trial, "op");
     size_t bytes = trial_value(trial, "size");
+    if (!trial_is_set(trial, "size") && trial->device->kind == DEVICE_CPU &&
+        bytes > 2 * device_dram_footprint(trial->device))
+        return trial_clip(trial);
     if (!adjust(trial, bytes))
         return trial_skip(trial,
                           "writes need %zu KiB for each of %u SMs, or the SMs collide on lines",
                           STREAM_TILE_BYTES / KIB, trial->device->sm_count);
-    if (op == STREAM_WRITE || bytes > trial->device->shared_bytes_per_sm)
+    const struct device *device = trial->device;
+    size_t sm_bytes = device->l1_bytes ? device->l1_bytes : device->shared_bytes_per_sm;
+    if (op == STREAM_WRITE || bytes > sm_bytes)
         return stream_prepare(trial, &state->stream, op, bytes, MEMORY_DEVICE);
 
     state->loop = resident_loop_for(trial, LEVEL_L1);

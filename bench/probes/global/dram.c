@@ -11,6 +11,9 @@ static bool prepare(struct trial *trial)
     size_t bytes = trial_value(trial, "size");
     /* A little is left for the kernels' count of mismatches. */
     size_t room = trial_device_room(trial) - smaller(trial_device_room(trial), MIB);
+    /* A CPU would take a large part of a second for each pass over the default size. */
+    if (trial->device->kind == DEVICE_CPU)
+        room = smaller(room, device_dram_footprint(trial->device) + MIB);
     if (!trial_is_set(trial, "size") && bytes > room)
         bytes = room;
     /* Whole tiles of any shape, in one, two or three arrays. */
@@ -30,6 +33,9 @@ static bool sample(struct trial *trial, struct sample *sample)
     struct stream *stream = state_of(trial);
     stream_choose_shape(trial, stream);
     stream->keep_loads = trial_value(trial, "eviction") == EVICT_LOADS_LAST;
+    if (stream->keep_loads && !trial_has(trial, CAPABILITY_CACHE_OPERATORS))
+        return trial_is_set(trial, "eviction") ? trial_needs(trial, CAPABILITY_CACHE_OPERATORS)
+                                               : trial_clip(trial);
     return stream_sample(trial, stream, sample);
 }
 

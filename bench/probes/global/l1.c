@@ -6,10 +6,10 @@ static bool prepare(struct trial *trial)
 {
     struct resident_loop *loop = state_of(trial);
     *loop = resident_loop_for(trial, LEVEL_L1);
-    loop->threads = threads_of_warps(trial);
     loop->ring_walk.vectors = 8;
     trial_set_limit_per_cycle(trial, trial->device->l1_bytes_per_cycle);
-    return resident_loop_prepare(trial, loop, level_footprint(trial, LEVEL_L1));
+    return resident_loop_set_warps(trial, loop) &&
+           resident_loop_prepare(trial, loop, level_footprint(trial, LEVEL_L1));
 }
 
 static bool sample(struct trial *trial, struct sample *sample)

@@ -1,7 +1,7 @@
 #include "bench/workloads/geometry_findings.h"
 #include "bench/workloads/latency_sweep.h"
 #include "bench/workloads/pointer_chase.h"
-#include "reports/analysis/hierarchy.h"
+#include "reports/analysis/cpu_hierarchy.h"
 #include "reports/base/units.h"
 #include "reports/result/known_levels.h"
 
@@ -23,10 +23,33 @@ static bool sample(struct trial *trial, struct sample *sample)
     return pointer_chase_sample(trial, state_of(trial), sample);
 }
 
+/* Other threads and virtual machines take part of a CPU's caches, and a step then shows only the
+ * part that they left. That is no capacity. */
+static void withhold_if_contradicted(const struct analysis *analysis, struct hierarchy *hierarchy,
+                                     size_t cache, const char *fact)
+{
+    double found = hierarchy->caches[cache].capacity.estimate.value;
+    double reported = analysis_fact(analysis, fact);
+    if (!(fabs(log(found / reported)) > log(CPU_HIERARCHY_ACCURACY)))
+        return;
+    hierarchy->caches[cache].capacity = inference_none(pool_printf(
+        analysis->pool,
+        "the curve steps up at %s, but the system reports %s: other work may share the cache",
+        units_format(found, "B").text, units_format(reported, "B").text));
+    hierarchy->plateaus[cache].end_x = NAN;
+}
+
 static struct hierarchy hierarchy_of(const struct analysis *analysis, const char *at)
 {
     bool is_presets_sweep = !json_object_get(analysis->curves->settings, "size");
-    return hierarchy_find(analysis_curve(analysis, at), is_presets_sweep, analysis->pool);
+    struct curve curve = analysis_curve(analysis, at);
+    if (!analysis_is_of_cpu(analysis))
+        return hierarchy_find(curve, is_presets_sweep, analysis->pool);
+    struct hierarchy hierarchy = cpu_hierarchy_find(curve, is_presets_sweep, analysis->pool);
+    withhold_if_contradicted(analysis, &hierarchy, L1, "l1_bytes");
+    withhold_if_contradicted(analysis, &hierarchy, L2, "l2_bytes");
+    withhold_if_contradicted(analysis, &hierarchy, L3, "l3_bytes");
+    return hierarchy;
 }
 
 #define DERIVE_FROM_HIERARCHY(name, member)                                           \
@@ -47,7 +70,7 @@ static struct finding_value l2_capacity(const struct analysis *analysis, const c
     struct finding_value capacity =
         finding_value_inferred(hierarchy_of(analysis, at).caches[L2].capacity);
     capacity.reported = analysis_fact(analysis, "l2_bytes");
-    if (capacity.reported > 0 &&
+    if (capacity.reported > 0 && !analysis_is_of_cpu(analysis) &&
         fabs(capacity.estimate.value / capacity.reported - 1) > HIERARCHY_ACCURACY)
         capacity.remark = pool_printf(analysis->pool, "contradicts the driver, which reports %s",
                                       units_format(capacity.reported, "B").text);

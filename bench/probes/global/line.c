@@ -10,12 +10,15 @@ static bool prepare(struct trial *trial)
     bool l1 = trial_value(trial, "cache") == CACHE_L1;
     const char *l2 =
         trial_has_finding(trial, "l2.near_capacity") ? "l2.near_capacity" : "l2.capacity";
+    if (!l1 && trial->device->kind == DEVICE_CPU)
+        return trial_skip(trial, "a CPU's L2 gives way too gradually to show its line size");
     double capacity;
     if (!trial_finding(trial, l1 ? "l1.capacity" : l2, &capacity))
         return false;
     struct chain chain = chain_over(trial, (uint64_t)(LINE_FOOTPRINT_FACTOR * capacity),
                                     trial_value(trial, "stride"));
-    chain.in_order = true;
+    /* A CPU would prefetch a chain that is in order. */
+    chain.in_order = trial->device->kind != DEVICE_CPU;
     /* Without jitter, a power-of-two stride would leave whole sets of the cache unused. */
     chain.jitter_bytes = sizeof(uint64_t);
     if (!pointer_chase_build(trial, state_of(trial), l1 ? CHASE_CACHED : CHASE_PAST_L1, 0, chain,

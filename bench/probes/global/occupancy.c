@@ -5,18 +5,15 @@ PROBE_STATE(struct resident_loop)
 static bool prepare(struct trial *trial)
 {
     struct resident_loop *loop = state_of(trial);
-    uint32_t threads = threads_of_warps(trial);
-    uint32_t most_threads = trial->device->block_threads;
-    uint32_t blocks_per_sm = (threads + most_threads - 1) / most_threads;
+    if (trial->device->kind == DEVICE_CPU)
+        return trial_skip(trial, "a CPU has no warps that hide latency");
     *loop = resident_loop_for(trial, LEVEL_DRAM);
-    loop->blocks *= blocks_per_sm;
-    loop->threads = threads / blocks_per_sm;
     loop->ring_walk.vectors = trial_u32(trial, "loads");
-    if (trial_u32(trial, "warps") % blocks_per_sm)
-        return trial_skip(trial, "these warps do not split evenly into %u blocks", blocks_per_sm);
+    if (!resident_loop_set_warps(trial, loop))
+        return false;
     uint32_t resident_blocks = 0;
     LAUNCH(trial, ring_walk_blocks_per_sm, &loop->ring_walk, loop->threads, &resident_blocks);
-    if (resident_blocks < blocks_per_sm || loop->blocks > MAX_TIMED_BLOCKS)
+    if (resident_blocks < loop->blocks / trial->device->sm_count)
         return trial_clip(trial);
     return resident_loop_prepare(trial, loop, level_footprint(trial, LEVEL_DRAM));
 }

@@ -13,6 +13,8 @@ static bool prepare(struct trial *trial)
 {
     struct pointer_chase *pointer_chase = state_of(trial);
     uint64_t touch = trial_value(trial, "touch");
+    if (trial->device->kind == DEVICE_CPU)
+        return trial_skip(trial, "a CPU's prefetchers hide how much a miss fetches");
     if (touch != L1_LOAD && !trial_needs(trial, CAPABILITY_CACHE_OPERATORS))
         return false;
     uint32_t span = trial_u32(trial, "span");

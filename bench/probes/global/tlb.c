@@ -21,6 +21,9 @@ static uint64_t adjust(struct trial *trial, uint64_t span)
 static bool prepare(struct trial *trial)
 {
     uint64_t span = trial_value(trial, "span");
+    /* Ordinary loads pass L1 too, since it holds far fewer lines than these. */
+    if (trial->device->l2_bytes < 2 * MIN_LINES * CHASE_STRIDE_BYTES)
+        return trial_skip(trial, "L2 is too small to hold the %d lines that it needs", MIN_LINES);
     /* The lines take at most an eighth of L2, so that only their pages change with the span. */
     uint64_t room_bytes = smaller(trial->device->l2_bytes / 8, span);
     uint64_t lines = MAX_LINES;
@@ -114,7 +117,6 @@ const struct probe global_tlb_probe = {
                  MISS_FINDING("tlb.next_miss_latency", "TLB miss, added latency, next level",
                               .derive = next_miss_latency, .optional = true)},
     /* Each sample goes on along the chain, so long samples time most of the lines. */
-    .capabilities = CAPABILITY_CACHE_OPERATORS,
     .sampling = {.sample_seconds = 200e-6, .precision = 0.005, .point_seconds = 4e-3},
     .adjust = adjust,
     .prepare = prepare,

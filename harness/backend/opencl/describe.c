@@ -1,5 +1,6 @@
 /* The facts of an OpenCL device. */
 #include "harness/backend/opencl/driver.h"
+#include "harness/device/cpu_caches.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +9,9 @@
 
 /* A CPU runs a block's threads in turn, so larger blocks gain it nothing. */
 enum { MOST_GPU_THREADS = 1024, MOST_CPU_THREADS = 256, CPU_LANES = 8, USUAL_GPU_LANES = 32 };
+
+/* A driver may keep a little of a block's local memory for itself. */
+enum { DRIVERS_LOCAL_BYTES = 1024 };
 
 uint64_t opencl_number(const struct cl *cl, cl_device_id id, cl_uint fact)
 {
@@ -90,6 +94,7 @@ bool opencl_describe(unsigned index, struct device *device, struct failure *fail
                             : type & CL_DEVICE_TYPE_CPU ? DEVICE_CPU
                                                         : DEVICE_ACCELERATOR;
     bool cpu = kind == DEVICE_CPU;
+    size_t local_bytes = number(&found, CL_DEVICE_LOCAL_MEM_SIZE);
     bool integrated = cpu || number(&found, CL_DEVICE_HOST_UNIFIED_MEMORY);
     *device = (struct device){
         .kind = kind,
@@ -100,17 +105,24 @@ bool opencl_describe(unsigned index, struct device *device, struct failure *fail
         .block_threads = power_of_two_within(number(&found, CL_DEVICE_MAX_WORK_GROUP_SIZE),
                                              cpu ? MOST_CPU_THREADS : MOST_GPU_THREADS),
         .sm_count = (unsigned)smaller(number(&found, CL_DEVICE_MAX_COMPUTE_UNITS), MAX_SMS),
-        .shared_bytes_per_block = number(&found, CL_DEVICE_LOCAL_MEM_SIZE),
-        .l2_bytes = number(&found, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
+        .shared_bytes_per_block = local_bytes - smaller(local_bytes, DRIVERS_LOCAL_BYTES),
         .memory_bytes = number(&found, CL_DEVICE_GLOBAL_MEM_SIZE),
         .sm_clock_peak_hz = 1e6 * (double)number(&found, CL_DEVICE_MAX_CLOCK_FREQUENCY),
         .ecc = number(&found, CL_DEVICE_ERROR_CORRECTION_SUPPORT),
         .integrated = integrated,
         .coherent_host = integrated,
         /* Launches differ by about a microsecond on a GPU, and by tens where threads must wake. */
-        .least_sample_seconds = cpu ? 400e-6 : 100e-6,
+        .least_sample_seconds = cpu ? 200e-6 : 50e-6,
+        .best_precision = cpu ? 0.05 : 0.01,
     };
     describe_identity(&found, device);
+    for (uint16_t i = 0; i < device->sm_count; i++)
+        device->sm_ids[i] = i;
+    /* CL_DEVICE_GLOBAL_MEM_CACHE_SIZE is of no use: NVIDIA's is not its L2, and AMD's leaves out
+     * the last level. */
+    if (cpu)
+        cpu_caches_describe(device);
+    device->needs_cache_survey = device->l2_bytes == 0;
     return (number(&found, CL_DEVICE_AVAILABLE) && number(&found, CL_DEVICE_COMPILER_AVAILABLE)) ||
            FAIL(failure, "OpenCL device %u (%s) is not available, or has no compiler", index,
                 device->name);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/backend/backend.h"
-#include "kernels/opencl/gpu.h"
+#include "kernels/opencl/program.h"
 
 extern const struct backend opencl_backend;
 

@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 static bool report_error(struct opencl_gpu *opencl, struct failure *failure)
 {
@@ -81,18 +84,36 @@ void opencl_close(struct gpu *gpu)
         opencl->cl.ReleaseContext(opencl->context);
 }
 
+/* On small pages, a CPU's TLB misses and chance collisions in L2 would blur every level. Gives the
+ * offset of the first whole huge page. */
+static size_t ask_for_huge_pages(const struct opencl_gpu *opencl, cl_mem memory, size_t bytes)
+{
+    cl_int status;
+    char *host = opencl->cl.EnqueueMapBuffer(opencl->queue, memory, true, CL_MAP_READ, 0, bytes, 0,
+                                             NULL, NULL, &status);
+    if (status != CL_SUCCESS)
+        return 0;
+    size_t offset = -(uintptr_t)host % HUGE_PAGE_BYTES;
+    madvise(host + offset, bytes - offset, MADV_HUGEPAGE);
+    opencl->cl.EnqueueUnmapMemObject(opencl->queue, memory, host, 0, NULL, NULL);
+    return offset;
+}
+
 /* Pinned memory is a buffer that the driver allocates on the host, and that stays mapped. */
 struct buffer opencl_allocate(struct gpu *gpu, enum memory kind, size_t bytes)
 {
     const struct opencl_gpu *opencl = opencl_of(gpu);
     const struct cl *cl = &opencl->cl;
     bool pinned = kind != MEMORY_DEVICE;
+    bool huge = opencl->is_cpu && !pinned && bytes >= 8 * HUGE_PAGE_BYTES;
+    bytes += huge ? HUGE_PAGE_BYTES : 0;
     cl_int status;
     cl_mem memory =
         cl->CreateBuffer(opencl->context, CL_MEM_READ_WRITE | (pinned ? CL_MEM_ALLOC_HOST_PTR : 0),
                          bytes, NULL, &status);
     if (status != CL_SUCCESS)
         return (struct buffer){0};
+    size_t offset = huge ? ask_for_huge_pages(opencl, memory, bytes) : 0;
     /* Drivers allocate at the first use, so only that shows whether there is room. */
     void *host = NULL;
     if (pinned)
@@ -101,7 +122,7 @@ struct buffer opencl_allocate(struct gpu *gpu, enum memory kind, size_t bytes)
     else
         status = cl->EnqueueWriteBuffer(opencl->queue, memory, true, 0, 1, "", 0, NULL, NULL);
     if (status == CL_SUCCESS)
-        return (struct buffer){.handle = memory, .host = host};
+        return (struct buffer){.handle = memory, .offset = offset, .host = host};
     cl->ReleaseMemObject(memory);
     return (struct buffer){0};
 }
@@ -176,9 +197,16 @@ static void time_two_launches(struct opencl_gpu *opencl, struct sample *sample)
 {
     double short_seconds = opencl_event_seconds(opencl, opencl->events[0]);
     double long_seconds = opencl_event_seconds(opencl, opencl->events[1]);
+    /* A launch that took longer than its CPU time lost its core to another process meanwhile. */
+    const double *cpu_seconds = opencl->cpu_seconds;
+    if (cpu_seconds[1] > 0 && (short_seconds > cpu_seconds[0] || long_seconds > cpu_seconds[1])) {
+        short_seconds = cpu_seconds[0];
+        long_seconds = cpu_seconds[1];
+    }
     /* Where the short launch was held up, the long one alone is the closest bound. */
     double seconds = long_seconds > short_seconds ? long_seconds - short_seconds : long_seconds;
     sample->seconds = sample->median_cycles = opencl->timed_share * seconds;
+    sample->is_upper_bound = long_seconds <= short_seconds;
     sample->subtracted_seconds = short_seconds;
     uint64_t units = opencl_number(&opencl->cl, opencl->device, CL_DEVICE_MAX_COMPUTE_UNITS);
     sample->sms = (unsigned)smaller(opencl->timed_blocks, units);

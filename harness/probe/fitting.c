@@ -1,6 +1,8 @@
-#include "harness/probe/in_seconds.h"
+#include "harness/probe/fitting.h"
 
 #include "harness/probe/analysis.h"
+#include "harness/probe/glossary.h"
+#include "reports/base/text.h"
 
 #include <string.h>
 
@@ -12,6 +14,13 @@ static const char *unit_in_seconds(const char *unit)
 static bool is_per_cycle(const char *unit)
 {
     return strstr(unit, "/cycle") != NULL;
+}
+
+/* Units go in names, so such a finding cannot be given in seconds. */
+static bool is_named_in_cycles(const char *id)
+{
+    const char *last_word = strrchr(id, '_');
+    return last_word && strcmp(last_word, "_cycles") == 0;
 }
 
 static void convert_metrics(const struct probe *probe, struct probe *copy, struct pool *pool)
@@ -34,18 +43,32 @@ static void convert_metrics(const struct probe *probe, struct probe *copy, struc
     copy->metrics[count] = NULL;
 }
 
-const struct probe *probe_in_seconds(const struct probe *probe, struct pool *pool)
+static void convert_findings(const struct probe *probe, struct probe *copy, struct pool *pool)
 {
-    struct probe *copy = pool_alloc(pool, 1, sizeof *copy);
-    *copy = *probe;
-    convert_metrics(probe, copy, pool);
     struct finding_spec *kept = copy->findings;
     for (const struct finding_spec *spec = probe->findings; spec->id; spec++) {
-        if (spec->counts_cycles || is_per_cycle(analysis_metric(probe, spec, pool).unit))
+        if (is_named_in_cycles(spec->id) || is_per_cycle(analysis_metric(probe, spec, pool).unit))
             continue;
         *kept = *spec;
         kept++->unit = unit_in_seconds(spec->unit);
     }
     *kept = (struct finding_spec){0};
+}
+
+static bool fact_is(const json_t *device, const char *name, const char *value)
+{
+    return strcmp(text_or(fact_text(device, name), ""), value) == 0;
+}
+
+const struct probe *probe_fitted(const struct probe *probe, const json_t *device, struct pool *pool)
+{
+    if (!json_is_false(json_object_get(device, "cycle_counter")))
+        return probe;
+    struct probe *copy = pool_alloc(pool, 1, sizeof *copy);
+    *copy = *probe;
+    convert_metrics(probe, copy, pool);
+    convert_findings(probe, copy, pool);
+    if (fact_is(device, "backend", "opencl"))
+        glossary_reword_for_opencl(copy, fact_is(device, "kind", "cpu"), pool);
     return copy;
 }

@@ -1,0 +1,10 @@
+/* Probes are written in cycles and in CUDA's words. This fits one to another device. */
+#pragma once
+
+#include "harness/probe/probe.h"
+
+/* `probe` itself, or a copy that suits the device with these facts. Without a cycle counter, its
+ * metrics and findings in cycles are in seconds, and those that are per cycle are gone. Under
+ * OpenCL, its levels and texts use OpenCL's words. */
+const struct probe *probe_fitted(const struct probe *probe, const json_t *device,
+                                 struct pool *pool);
