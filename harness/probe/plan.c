@@ -50,14 +50,14 @@ static bool parse_values(const struct parameter *parameter, const char *text, st
 }
 
 static bool is_wanted(const struct probe *probe, const struct probe *const *probes,
-                      const char *const *patterns, size_t pattern_count)
+                      const char *const *patterns, size_t pattern_count, enum preset preset)
 {
     for (const struct probe *const *user = probes; *user; user++)
         for (const struct probe *needed = *user; needed; needed = needed->needs)
             for (size_t i = 0; needed == probe && i < pattern_count; i++)
                 if (pattern_selects(patterns[i], *user, probes))
                     return true;
-    return pattern_count == 0;
+    return pattern_count == 0 && (!probe->draws_full_power || preset == PRESET_THOROUGH);
 }
 
 bool plan_select(struct plan *plan, const struct probe *const *probes, const char *const *patterns,
@@ -69,7 +69,7 @@ bool plan_select(struct plan *plan, const struct probe *const *probes, const cha
         if (!pattern_check(patterns[i], probes, pool, failure))
             return false;
     for (const struct probe *const *probe = probes; *probe; probe++) {
-        if (!is_wanted(*probe, probes, patterns, pattern_count))
+        if (!is_wanted(*probe, probes, patterns, pattern_count, preset))
             continue;
         struct job *job = POOL_APPEND(pool, plan->jobs, plan->job_count);
         job->probe = *probe;

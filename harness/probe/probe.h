@@ -83,6 +83,9 @@ struct probe {
     const struct probe *needs; /* an earlier probe whose findings this one reads */
     unsigned capabilities;     /* that all its points need; see trial_needs for single points */
     bool refine;               /* bisect the steps of each curve */
+    /* It draws near full power for seconds, so it runs only by name and in the thorough preset.
+     * Its `order` must put it last, since the card stays hot. */
+    bool draws_full_power;
     struct sampling sampling;
 
     /* Moves a preset's x to suit the device. 0 leaves the point out; repeats are measured once. */

@@ -37,6 +37,22 @@ TEST(needs_are_followed_all_the_way)
     pool_free(&pool);
 }
 
+TEST(a_probe_at_full_power_runs_only_by_name_and_in_thorough)
+{
+    static const struct probe hot = {
+        .name = "c.hot", .parameters = {{"x", .values = "1"}}, .draws_full_power = true};
+    static const struct probe *const all[] = {&base, &hot, NULL};
+    struct pool pool = {0};
+    struct plan plan;
+    for (enum preset preset = 0; preset_names[preset]; preset++) {
+        assert_true(plan_select(&plan, all, NULL, 0, preset, &pool, &(struct failure){0}));
+        assert_int_equal(plan.job_count, preset == PRESET_THOROUGH ? 2 : 1);
+        assert_true(plan_select(&plan, all, &hot.name, 1, preset, &pool, &(struct failure){0}));
+        assert_ptr_equal(plan.jobs[0].probe, &hot);
+    }
+    pool_free(&pool);
+}
+
 TEST(a_pattern_selects_by_findings_only_if_it_fits_no_probe)
 {
     struct pool pool = {0};
@@ -110,6 +126,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(needs_are_followed_all_the_way),
+        cmocka_unit_test(a_probe_at_full_power_runs_only_by_name_and_in_thorough),
         cmocka_unit_test(a_pattern_selects_by_findings_only_if_it_fits_no_probe),
         cmocka_unit_test(a_preset_falls_back_on_the_default_values),
         cmocka_unit_test(a_qualified_setting_reaches_only_its_probes),
