@@ -29,6 +29,12 @@ const char *capability_name(unsigned capabilities)
         return "control over the machine code";
     case CAPABILITY_CUB:
         return "the CUB library";
+    case CAPABILITY_GRAPHS:
+        return "graphs of kernels";
+    case CAPABILITY_COOPERATIVE_LAUNCH:
+        return "cooperative launches";
+    case CAPABILITY_MBARRIERS:
+        return "barriers in shared memory (mbarrier)";
     case CAPABILITY_QUEUES:
         return "several queues";
     case CAPABILITY_ROW_COPIES:

@@ -16,6 +16,9 @@ enum capability {
     CAPABILITY_SYMBOLS = 1 << 10,      /* the driver copies to and from a kernel's variables */
     CAPABILITY_KNOWN_MACHINE_CODE = 1 << 11, /* instruction sizes and register numbers are known */
     CAPABILITY_CUB = 1 << 12,
+    CAPABILITY_GRAPHS = 1 << 21,
+    CAPABILITY_COOPERATIVE_LAUNCH = 1 << 22, /* all of a grid's blocks run at the same time */
+    CAPABILITY_MBARRIERS = 1 << 23,
     /* A back end has each of these if it has that table of harness/backend/optional.h. */
     CAPABILITY_QUEUES = 1 << 13,
     CAPABILITY_ROW_COPIES = 1 << 14,

@@ -53,6 +53,7 @@ INTENDED = {
     "staging_kernel": lambda way: {
         **[{PAST_L1: 4, "STS.128": 4}, {"LDGSTS.BYPASS.128": 4}, {"UBLKCP.S.G": 1}][way],
         "BAR.SYNC": 1, "LDS.128": 4, **MISMATCH},
+    "empty_kernel": lambda: {"LDG": 1, "STG": 1},
     "saxpy_kernel": lambda step: {"LDG.128": 2 if step else 0, "STG.128": 1},
     "transpose_kernel": lambda tiled: {
         "LDG.CONSTANT": 8, "STG": 8, **({"STS": 8, "BAR.SYNC": 1, "LDS": 8} if tiled else {})},

@@ -45,7 +45,7 @@ static unsigned attribute(enum cudaDeviceAttr name, unsigned index, unsigned if_
 
 unsigned cuda_lacking_instructions(unsigned architecture)
 {
-    return (architecture < 80 ? CAPABILITY_ASYNC_COPIES : 0U) |
+    return (architecture < 80 ? CAPABILITY_ASYNC_COPIES | CAPABILITY_MBARRIERS : 0U) |
            (architecture < 90 ? CAPABILITY_BULK_COPIES | CAPABILITY_CLUSTERS : 0U);
 }
 
@@ -95,6 +95,8 @@ bool cuda_describe(unsigned index, struct device *device, struct failure *failur
         .cuda_runtime = CUDART_VERSION,
     };
     describe_architecture(device);
+    if (!properties.cooperativeLaunch)
+        device->lacking_capabilities |= CAPABILITY_COOPERATIVE_LAUNCH;
     snprintf(device->name, sizeof device->name, "%s", properties.name);
     device_set_uuid(device, (const uint8_t *)properties.uuid.bytes);
     device_set_pci_address(device, (unsigned)properties.pciDomainID, (unsigned)properties.pciBusID,

@@ -173,7 +173,8 @@ const struct backend cuda_backend = {
                     CAPABILITY_DOUBLES | CAPABILITY_CACHE_OPERATORS | CAPABILITY_CARVEOUT |
                     CAPABILITY_ASYNC_COPIES | CAPABILITY_BULK_COPIES | CAPABILITY_CLUSTERS |
                     CAPABILITY_MAPPED_MEMORY | CAPABILITY_SYMBOLS | CAPABILITY_KNOWN_MACHINE_CODE |
-                    CAPABILITY_CUB,
+                    CAPABILITY_CUB | CAPABILITY_GRAPHS | CAPABILITY_COOPERATIVE_LAUNCH |
+                    CAPABILITY_MBARRIERS,
     .count = cuda_count,
     .describe = cuda_describe,
     .open = open_gpu,
