@@ -11,6 +11,8 @@
 
 /* Null values at the end count once earlier nulls make them less likely than this. */
 static const double chance_of_lost_value = 0.001;
+/* An inferred figure, such as a faint edge in a curve, comes and goes on a healthy card. */
+static const double null_share_if_inferred = 0.2;
 
 static const char *copy_text(struct pool *pool, const char *text)
 {
@@ -96,6 +98,7 @@ static void add_sample(struct pool *pool, struct trend_gpu *gpu, const struct tr
     struct trend_series *series = &gpu->series[index];
     if (!series->latest || run->time_s > series->latest->time_s) {
         series->latest = run;
+        series->finding.source = finding->source;
         series->finding.better = finding->better;
         series->finding.tolerance = finding->tolerance;
         series->finding.traits.clock = finding->traits.clock;
@@ -190,10 +193,11 @@ static void keep_values(const struct trend_gpu *gpu, struct trend_series *series
             series->samples[kept++] = sample;
     }
     series->sample_count = kept;
-    /* Some figures come and go on a healthy card, such as an edge at the end of its sweep. */
     double earlier_nulls = (double)(nulls - series->lost_count);
-    if (!kept || pow(earlier_nulls / (earlier_nulls + (double)kept), (double)series->lost_count) >
-                     chance_of_lost_value)
+    double null_share = earlier_nulls / fmax(earlier_nulls + (double)kept, 1);
+    if (series->finding.source == SOURCE_INFERRED)
+        null_share = fmax(null_share, null_share_if_inferred);
+    if (!kept || pow(null_share, (double)series->lost_count) > chance_of_lost_value)
         series->lost_count = 0;
     /* A run that ended early lacks the findings that it did not reach. */
     bool newest = series + 1 == gpu->series + gpu->series_count ||

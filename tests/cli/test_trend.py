@@ -277,6 +277,14 @@ def test_runs_without_figures_decide_nothing(trend, spoil):
     assert trend(runs).returncode == 4
 
 
+def test_an_inferred_figure_may_be_null_for_a_few_runs(trend):
+    runs = history()
+    nulled(runs[-4:], "l1.line")
+    assert trend(runs, "--strict").returncode == 0
+    nulled(runs[-5:], "l1.line")
+    assert trend(runs).returncode == 4
+
+
 def test_a_gpu_that_stopped_opening_is_not_passed_on_its_old_runs(trend):
     runs = history()
     for run in runs[-2:]:
