@@ -11,11 +11,13 @@ static const struct {
     const char *unit, *symbol;
     double size;
 } multiples[] = {
-    {"B", "B", 1},          {"B", "KiB", 0x1p10},   {"B", "MiB", 0x1p20}, {"B", "GiB", 0x1p30},
-    {"B/s", "kB/s", 1e3},   {"B/s", "MB/s", 1e6},   {"B/s", "GB/s", 1e9}, {"s", "ns", 1e-9},
-    {"s", "us", 1e-6},      {"s", "ms", 1e-3},      {"s", "s", 1},        {"Hz", "MHz", 1e6},
-    {"op/s", "Mop/s", 1e6}, {"op/s", "Gop/s", 1e9}, {"ratio", "x", 1},    {"fraction", "%", 0.01},
-    {"count", "", 1},       {"J/B", "pJ/B", 1e-12},
+    {"B", "B", 1},           {"B", "KiB", 0x1p10},   {"B", "MiB", 0x1p20},
+    {"B", "GiB", 0x1p30},    {"B/s", "kB/s", 1e3},   {"B/s", "MB/s", 1e6},
+    {"B/s", "GB/s", 1e9},    {"s", "ns", 1e-9},      {"s", "us", 1e-6},
+    {"s", "ms", 1e-3},       {"s", "s", 1},          {"Hz", "MHz", 1e6},
+    {"op/s", "Mop/s", 1e6},  {"op/s", "Gop/s", 1e9}, {"ratio", "x", 1},
+    {"fraction", "%", 0.01}, {"count", "", 1},       {"flop/s", "GFLOP/s", 1e9},
+    {"J/B", "pJ/B", 1e-12},
 };
 
 struct multiple units_multiple(double value, const char *unit)

@@ -10,15 +10,11 @@ const char *const status_names[] = {"ok", "skipped", "failed", NULL};
 const char *const scale_names[] = {"linear", "log", "category", NULL};
 const char *const figure_names[] = {"lines", "bars", "scatter", "map", "tradeoff", NULL};
 const char *const place_names[] = {"sm", "chip", "board", "host", NULL};
-const char *const finding_role_names[] = {"other",
-                                          "capacity",
-                                          "latency",
-                                          "read_bandwidth",
-                                          "write_bandwidth",
-                                          "copy_bandwidth",
-                                          "triad_bandwidth",
-                                          "broadcast_bandwidth",
-                                          NULL};
+const char *const finding_role_names[] = {"other",           "capacity",
+                                          "latency",         "read_bandwidth",
+                                          "write_bandwidth", "copy_bandwidth",
+                                          "triad_bandwidth", "broadcast_bandwidth",
+                                          "compute",         NULL};
 const char *const pacing_clock_names[] = {"none", "sm", "chip", "memory", "host", NULL};
 
 const struct probe_result *result_probe(const struct result *result, const char *name)

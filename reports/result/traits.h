@@ -22,6 +22,7 @@ enum finding_role {
     FINDING_COPY_BANDWIDTH,
     FINDING_TRIAD_BANDWIDTH,
     FINDING_BROADCAST_BANDWIDTH, /* a read whose bytes count once for each lane that gets them */
+    FINDING_COMPUTE,             /* a peak rate of arithmetic, which has no level */
 };
 
 /* The clock that paces a finding, which tells a gate what a change of the SM clock excuses. */

@@ -22,6 +22,7 @@ MISMATCH = {"RED.ADD.STRONG.GPU": 1}
 INTENDED = {
     "chains_kernel": lambda kind, chains: {
         {"float": "FFMA", "double": "DFMA", "unsigned int": "IMAD"}[kind]: N.REGISTER_ROUND_OPERATIONS},
+    "flops_kernel": lambda kind: {{"float": "FFMA", "double": "DFMA"}[kind]: N.FLOPS_ROUND_OPERATIONS},
     "banks_kernel": lambda sources: {"FFMA": N.BANKS_ROUND_OPERATIONS},
     "shuffle_kernel": lambda: {"SHFL.IDX": N.SHUFFLE_ROUND_HOPS},
     "spill_kernel": lambda live: {"FFMA": live, **({"LDL.LU": ANY, "LDL": ANY, "STL": ANY} if live > 48 else {})},

@@ -1,0 +1,48 @@
+#include "kernels/flops.h"
+#include "bench/workloads/fma_operands.h"
+
+PROBE_STATE(struct fma_operands)
+
+static bool prepare(struct trial *trial)
+{
+    return fma_operands_prepare(trial, state_of(trial));
+}
+
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    struct grid grid = trial_grid(trial, trial->device->sm_count, trial->device->block_threads);
+    LAUNCH(trial, flops, grid, trial_u32(trial, "type"), state_of(trial)->values);
+    bool collected = fma_operands_collect(trial, grid, FLOPS_ROUND_OPERATIONS, sample);
+    sample->operations *= 2 * grid.warp_lanes;
+    return collected;
+}
+
+static double flops_per_second(const struct sample *sample)
+{
+    return sample->operations / sample->seconds;
+}
+
+static const struct sample_metric metric_flops = {{"rate", "flop/s", BETTER_HIGHER},
+                                                  flops_per_second};
+
+const struct probe register_flops_probe = {
+    .name = "register.flops",
+    .version = 1,
+    .section = SECTION_REGISTERS,
+    .order = 1035,
+    .summary = "Peak arithmetic, without tensor cores",
+    .method = "A full block on every SM runs eight independent chains of multiply-adds in each "
+              "thread. A multiply-add counts as two operations.",
+    .reading = "These are the ceilings of the roofline.",
+    .figure = FIGURE_BARS,
+    .parameters = {{"type", .help = "the operands' type", .choices = CHOICES("fp32", "fp64")}},
+    .metrics = {&metric_flops},
+    .clock = PACED_BY_SM,
+    .findings = {{"compute.fp32", "FP32, peak without tensor cores", .tolerance = TOLERANCE_CLOCKED,
+                  .at = "type=fp32", .role = FINDING_COMPUTE},
+                 {"compute.fp64", "FP64, peak without tensor cores", .tolerance = TOLERANCE_CLOCKED,
+                  .at = "type=fp64", .role = FINDING_COMPUTE}},
+    .sampling = {.sample_seconds = 250e-6},
+    .prepare = prepare,
+    .sample = sample,
+};
