@@ -57,6 +57,7 @@ static bool tune(struct trial *trial)
         return true;
     if (!prepare(trial))
         return false;
+    trial->is_tuning = true;
     size_t best = 0;
     double best_score = -INFINITY;
     for (size_t i = 0; i < candidates * SAMPLES_PER_CANDIDATE; i++) {
@@ -78,6 +79,7 @@ static bool tune(struct trial *trial)
     job_choose_combination(job, ROLE_TUNED, best, trial->chosen);
     release(trial);
     trial->iterations = 0;
+    trial->is_tuning = false;
     return true;
 }
 

@@ -14,6 +14,7 @@ struct trial {
     struct gpu *gpu;
     uint32_t seed;       /* differs from point to point, so that stale data never passes a check */
     uint32_t iterations; /* how often `sample` repeats its work; a power of two */
+    bool is_tuning;      /* its samples only rank the tuned values, and may be shorter */
 
     /* The harness's own. */
     void *state;

@@ -36,7 +36,15 @@ static bool sample(struct trial *trial, struct sample *sample)
     if (stream->keep_loads && !trial_has(trial, CAPABILITY_CACHE_OPERATORS))
         return trial_is_set(trial, "eviction") ? trial_needs(trial, CAPABILITY_CACHE_OPERATORS)
                                                : trial_clip(trial);
-    return stream_sample(trial, stream, sample);
+    if (!trial->is_tuning)
+        return stream_sample(trial, stream, sample);
+    /* A read or a write has no loads to keep, so it has half as many candidates. */
+    if (stream->keep_loads && stream->op < STREAM_COPY)
+        return trial_clip(trial);
+    struct stream half = *stream;
+    if (stream->bytes >= 2 * device_dram_footprint(trial->device))
+        half.bytes = round_down(stream->bytes / 2, STREAM_GRAIN_BYTES);
+    return stream_sample(trial, &half, sample);
 }
 
 static bool verify(struct trial *trial)
