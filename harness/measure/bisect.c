@@ -32,19 +32,20 @@ static bool is_foot(const struct staircase *staircase, double x)
 
 /* Where to measure between two neighbours, or 0 if there is no need. */
 static uint64_t point_between(const struct point *left, const struct point *right, uint64_t grain,
-                              bool rough, const struct staircase *staircase)
+                              enum bisection bisection, const struct staircase *staircase)
 {
     double rise = log(right->y.value / left->y.value);
     bool step =
-        fabs(rise) > step_height ||
+        fabs(rise) > (bisection == BISECT_FEET ? rough_step_height : step_height) ||
         (rise > foot_height && (is_foot(staircase, left->x) || is_foot(staircase, right->x)));
     uint64_t middle = (uint64_t)((left->x + right->x) / 2) / grain * grain;
-    bool wanted = rough ? rise > rough_step_height && right->x > rough_resolution * left->x
-                        : step && right->x > resolution * left->x;
+    bool wanted = bisection == BISECT_ROUGHLY
+                      ? rise > rough_step_height && right->x > rough_resolution * left->x
+                      : step && right->x > resolution * left->x;
     return wanted && (double)middle > left->x ? middle : 0;
 }
 
-void sweep_bisect(const struct series *series, uint64_t grain, bool rough,
+void sweep_bisect(const struct series *series, uint64_t grain, enum bisection bisection,
                   bool (*measure)(void *context, uint64_t x), void *context)
 {
     /* Whole passes, so that every step gets its share of the points. */
@@ -52,8 +53,8 @@ void sweep_bisect(const struct series *series, uint64_t grain, bool rough,
         before = added;
         struct staircase staircase = staircase_of(series);
         for (size_t i = series->point_count; i-- > 1;) {
-            uint64_t x =
-                point_between(&series->points[i - 1], &series->points[i], grain, rough, &staircase);
+            uint64_t x = point_between(&series->points[i - 1], &series->points[i], grain, bisection,
+                                       &staircase);
             if (x && (added++ == MAX_ADDED_POINTS || !measure(context, x)))
                 return;
         }

@@ -3,8 +3,14 @@
 
 #include "reports/result/result.h"
 
+enum bisection {
+    BISECT_NOTHING,
+    BISECT_STEPS,
+    BISECT_FEET,    /* where each step begins, and only the outline of the rest of it */
+    BISECT_ROUGHLY, /* for a noisy device: only high steps, and less finely */
+};
+
 /* Calls `measure` for each x that is worth adding, which is always a multiple of `grain`.
- * `measure` inserts the point into `series`, and returns false to end the bisection. On a
- * `rough` curve, only high steps are placed, and less finely. */
-void sweep_bisect(const struct series *series, uint64_t grain, bool rough,
+ * `measure` inserts the point into `series`, and returns false to end the bisection. */
+void sweep_bisect(const struct series *series, uint64_t grain, enum bisection bisection,
                   bool (*measure)(void *context, uint64_t x), void *context);

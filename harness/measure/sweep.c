@@ -107,7 +107,9 @@ static void refine(struct sweep *sweep)
 {
     uint64_t grain = sweep->job->probe->parameters[0].grain;
     sweep_bisect(&sweep->result.series[sweep->first_series], grain ? grain : 1,
-                 sweep->session->device.kind == DEVICE_CPU, measure_unless_stopped, sweep);
+                 sweep->session->device.kind == DEVICE_CPU ? BISECT_ROUGHLY
+                                                           : sweep->job->probe->refine,
+                 measure_unless_stopped, sweep);
 }
 
 static json_t *combination_to_json(const struct sweep *sweep)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/device/capability.h"
+#include "harness/measure/bisect.h"
 #include "harness/probe/metrics.h"
 
 struct analysis;
@@ -82,7 +83,7 @@ struct probe {
 
     const struct probe *needs; /* an earlier probe whose findings this one reads */
     unsigned capabilities;     /* that all its points need; see trial_needs for single points */
-    bool refine;               /* bisect the steps of each curve */
+    enum bisection refine;     /* where a preset's curves gain points */
     /* It draws near full power for seconds, so it runs only by name and in the thorough preset.
      * Its `order` must put it last, since the card stays hot. */
     bool draws_full_power;

@@ -110,7 +110,7 @@ static bool sample_step(struct trial *trial, struct sample *sample)
 }
 
 static const struct probe step = LATENCY_PROBE(
-    "step", .sample = sample_step, .refine = true,
+    "step", .sample = sample_step, .refine = BISECT_STEPS,
     .parameters = {{"span", "B", "bytes", .scale = SCALE_LOG, .values = "1K..1M", .grain = 128}});
 
 /* A round takes 1 us. */

@@ -53,7 +53,8 @@ def test_a_users_pattern(lanes, cycles, measure):
 
 def test_patterns_are_right_at_any_length(measure):
     lengths = [1, 2, 3, 255, 256, 257, 4095, 4097, 65537, 16777217]
-    result = measure("pattern", "--set", "length=" + ",".join(map(str, lengths)), "--set", "side=1,31,33,1000")
+    result = measure("pattern", "--set", "length=" + ",".join(map(str, lengths)), "--set", "side=1,31,33,1000",
+                     "--set", "kind=inclusive,exclusive")
     for method in ("simple", "efficient", "cub"):
         scans = curve(result, "pattern.scan", method=method, kind="exclusive")
         assert list(scans) == lengths and all(scans.values())

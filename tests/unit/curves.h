@@ -63,7 +63,7 @@ static inline struct curve simulate(struct simulation simulation, struct pool *p
         if (simulation.max_x == 0 || (double)xs.items[i] <= simulation.max_x)
             simulation_measure(&simulation, xs.items[i]);
     if (simulation.bisect)
-        sweep_bisect(&simulation.series, 1, simulation_measure, &simulation);
+        sweep_bisect(&simulation.series, 1, BISECT_STEPS, simulation_measure, &simulation);
     return curve_of_series(&simulation.series, pool);
 }
 

@@ -45,7 +45,7 @@ const struct probe constant_latency_probe = {
           .unit = "cycles", .better = BETTER_LOWER, .source = SOURCE_INFERRED},
          CAPACITY_FINDING("constant.next_capacity", "Constant cache capacity, next level",
                           .derive = derive_next_capacity)},
-    .refine = true,
+    .refine = BISECT_FEET,
     .sampling = {.sample_seconds = 50e-6, .point_seconds = 3e-3},
     .prepare = prepare,
     .sample = sample,

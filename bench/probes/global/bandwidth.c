@@ -96,7 +96,7 @@ const struct probe global_bandwidth_probe = {
                    STREAM_OP_PARAMETER("read", "write")},
     .metrics = {&metric_bandwidth},
     .sampling = {.sample_seconds = 250e-6, .precision = 0.01},
-    .refine = true,
+    .refine = BISECT_STEPS,
     .adjust = adjust,
     .prepare = prepare,
     .sample = sample,

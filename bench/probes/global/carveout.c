@@ -40,7 +40,7 @@ const struct probe global_carveout_probe = {
                  CAPACITY_FINDING("l1.capacity_most_shared", "L1 capacity, most carved out",
                                   "A kernel that takes all the shared memory leaves {} of L1.",
                                   .at = "carveout=100", .derive = derive_capacity)},
-    .refine = true,
+    .refine = BISECT_FEET,
     .capabilities = CAPABILITY_CARVEOUT,
     .sampling = {.sample_seconds = 40e-6, .precision = 0.03, .point_seconds = 2e-3},
     .prepare = prepare,

@@ -143,7 +143,7 @@ const struct probe global_latency_probe = {
                           .role = FINDING_CAPACITY, .optional = true),
          OUTER_LATENCY_FINDING("l4.latency", "L4 latency", .derive = l4_latency, .level = IN_L4)},
     .needs = &global_levels_probe,
-    .refine = true,
+    .refine = BISECT_STEPS,
     .sampling = {.sample_seconds = 100e-6, .precision = 0.015, .point_seconds = 4e-3},
     .prepare = prepare,
     .sample = sample,

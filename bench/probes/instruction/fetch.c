@@ -35,7 +35,7 @@ const struct probe instruction_fetch_probe = {
                  CAPACITY_FINDING("instruction.next_capacity",
                                   "Instruction cache capacity, next level",
                                   .derive = derive_next_capacity)},
-    .refine = true,
+    .refine = BISECT_STEPS,
     .capabilities = CAPABILITY_KNOWN_MACHINE_CODE,
     .sampling = {.sample_seconds = 50e-6, .precision = 0.01, .point_seconds = 3e-3},
     .sample = sample,

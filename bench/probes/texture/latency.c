@@ -35,7 +35,7 @@ const struct probe texture_latency_probe = {
                  CAPACITY_FINDING("texture.capacity", "Texture cache capacity",
                                   .derive = derive_capacity, .level = IN_TEXTURE,
                                   .role = FINDING_CAPACITY)},
-    .refine = true,
+    .refine = BISECT_FEET,
     .capabilities = CAPABILITY_IMAGES,
     .sampling = {.sample_seconds = 100e-6, .precision = 0.015, .point_seconds = 3e-3},
     .prepare = prepare,
