@@ -39,5 +39,6 @@ struct probe_result probe_describe(const struct probe *probe, struct pool *pool)
                                  .reading = probe->reading,
                                  .param_units = json_object_size(units) ? units : NULL,
                                  .figure = probe->figure,
+                                 .leads = probe->leads,
                                  .x = describe_axis(probe->parameters, pool)};
 }

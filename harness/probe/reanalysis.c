@@ -42,6 +42,7 @@ static void analyze(const struct probe *probe, struct probe_result *curves, stru
     curves->summary = probe->summary;
     curves->reading = probe->reading;
     curves->figure = probe->figure;
+    curves->leads = probe->leads;
     curves->marks = NULL;
     curves->mark_count = 0;
     if (probe->correct)

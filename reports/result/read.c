@@ -198,6 +198,7 @@ static void read_probe(struct reader *reader, const json_t *json, void *item)
     probe->settings = get(reader, json, "settings", JSON_OBJECT, OPTIONAL);
     probe->param_units = get(reader, json, "param_units", JSON_OBJECT, OPTIONAL);
     probe->figure = get_word(reader, json, "figure", figure_names, OPTIONAL);
+    probe->leads = get_flag(reader, json, "leads");
     read_axis(reader, get(reader, json, "x", JSON_OBJECT, REQUIRED), &probe->x);
     probe->series = get_list(reader, json, "series", OPTIONAL, read_series, sizeof(struct series),
                              &probe->series_count);

@@ -80,6 +80,7 @@ struct probe_result {
     json_t *settings;    /* what --set changed: name to list of values */
     json_t *param_units; /* the unit of each series parameter that has one */
     enum figure figure;
+    bool leads; /* its figure opens its section of a report */
     struct axis x;
     struct series *series;
     size_t series_count;

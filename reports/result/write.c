@@ -108,14 +108,14 @@ static json_t *probe_to_json(const struct probe_result *probe)
         json_array_append_new(marks, json_pack("{ss so so*}", "label", mark->label, "x",
                                                number_to_json(mark->x), "y", if_known(mark->y)));
     }
-    return json_pack("{ss si so* ss ss? so ss* ss* ss* ss* sO* sO* ss so so so*}", "name",
+    return json_pack("{ss si so* ss ss? so ss* ss* ss* ss* sO* sO* ss so* so so so*}", "name",
                      probe->name, "version", probe->version, "measured_version",
                      if_set(probe->measured_version), "status", status_names[probe->status],
                      "reason", probe->reason, "seconds", number_to_json(probe->seconds), "section",
                      probe->section, "summary", probe->summary, "method", probe->method, "reading",
                      probe->reading, "settings", probe->settings, "param_units", probe->param_units,
-                     "figure", figure_names[probe->figure], "x", axis_to_json(&probe->x), "series",
-                     series, "marks", marks);
+                     "figure", figure_names[probe->figure], "leads", if_true(probe->leads), "x",
+                     axis_to_json(&probe->x), "series", series, "marks", marks);
 }
 
 static json_t *traits_to_json(const struct traits *traits)

@@ -20,7 +20,7 @@ static const char everything[] =
     "  'bracket': true, 'health': {'check': 'c', 'least_share': 0.5, 'most': 2, 'cause': 'c'}}],"
     " 'probes': [{'name': 'p', 'version': 2, 'status': 'failed', 'reason': 'r', 'seconds': null,"
     "  'section': 'c', 'summary': 's', 'method': 'm', 'reading': 'g', 'settings': {'a': [1, 'b']},"
-    "  'param_units': {'a': 'B'}, 'figure': 'map',"
+    "  'param_units': {'a': 'B'}, 'figure': 'map', 'leads': true,"
     "  'x': {'name': 'x', 'unit': '', 'scale': 'category', 'labels': ['u', 'v']},"
     "  'marks': [{'label': 'k', 'x': 1, 'y': 2}, {'label': 'e', 'x': 0}],"
     "  'series': [{'params': {'a': 1}, 'metric': {'name': 'n', 'unit': 's', 'better': 'lower'},"
