@@ -11,7 +11,9 @@ static const double min_width = 2;
 static const double min_step = 2.2;
 /* Where pages lie at random, a cache that is exactly full misses on a little over half of the
  * loads, and TLB misses come on top. */
-static const double edge_share = 0.6;
+static const double edge_share = 0.5;
+/* No cache is this many times slower than the one before it, so such a plateau is DRAM's. */
+static const double max_cache_step = 12;
 /* Neighbours further apart than this cannot place an edge. */
 static const double max_bracket = 2.01;
 /* No L1 is smaller, so a sweep that starts above this may have missed it. */
@@ -55,6 +57,9 @@ static size_t find_plateaus(struct curve fit, struct plateau_span *spans, size_t
         else if (!is_new && width_of(fit, span) > width_of(fit, spans[count - 1]))
             spans[count - 1] = span;
     }
+    for (size_t i = 1; i < count; i++)
+        if (level_of(fit, spans[i]) > max_cache_step * level_of(fit, spans[i - 1]))
+            return i + 1;
     return count;
 }
 

@@ -49,6 +49,15 @@ static struct hierarchy hierarchy_of(const struct analysis *analysis, const char
     withhold_if_contradicted(analysis, &hierarchy, L1, "l1_bytes");
     withhold_if_contradicted(analysis, &hierarchy, L2, "l2_bytes");
     withhold_if_contradicted(analysis, &hierarchy, L3, "l3_bytes");
+    /* Where the system lists its caches, a further plateau is DRAM's, with fewer TLB misses. */
+    size_t listed = analysis_fact(analysis, "l3_bytes") > 0   ? 3
+                    : analysis_fact(analysis, "l2_bytes") > 0 ? 2
+                                                              : HIERARCHY_MAX_CACHES;
+    for (size_t i = listed; i + 1 < hierarchy.plateau_count; i++) {
+        struct inference none = inference_none("the system reports no such cache");
+        hierarchy.caches[i] = (struct cache){none, none};
+        hierarchy.plateaus[i].middle_x = hierarchy.plateaus[i].end_x = NAN;
+    }
     return hierarchy;
 }
 
