@@ -9,8 +9,7 @@ static const double flat_band = 1.35;
 static const double min_width = 2;
 /* Levels differ by at least this factor. A TLB's step is lower. */
 static const double min_step = 2.2;
-/* Where pages lie at random, a cache that is exactly full misses on a little over half of the
- * loads, and TLB misses come on top. */
+/* Where pages lie at random, a cache that is exactly full misses on about half of the loads. */
 static const double edge_share = 0.5;
 /* No cache is this many times slower than the one before it, so such a plateau is DRAM's. */
 static const double max_cache_step = 12;

@@ -116,8 +116,8 @@ bool opencl_describe(unsigned index, struct device *device, struct failure *fail
         .best_precision = cpu ? 0.05 : 0.01,
     };
     describe_identity(&found, device);
-    for (uint16_t i = 0; i < device->sm_count; i++)
-        device->sm_ids[i] = i;
+    for (unsigned i = 0; i < device->sm_count; i++)
+        device->sm_ids[i] = (uint16_t)i;
     /* CL_DEVICE_GLOBAL_MEM_CACHE_SIZE is of no use: NVIDIA's is not its L2, and AMD's leaves out
      * the last level. */
     if (cpu)

@@ -218,7 +218,7 @@ bool opencl_collect(struct gpu *gpu, struct grid grid, struct sample *sample, ui
 {
     (void)grid; /* A launcher may use fewer blocks than the grid has. */
     struct opencl_gpu *opencl = opencl_of(gpu);
-    uint32_t checksums[MAX_TIMED_BLOCKS];
+    uint32_t checksums[MAX_TIMED_BLOCKS] = {0};
     *checksum = 0;
     if (opencl->event_count == 2)
         opencl_copy(gpu, buffer_of_host(checksums), (struct buffer){opencl->checksums},
