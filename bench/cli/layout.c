@@ -1,4 +1,6 @@
+#include "bench/cli/layout_measure.h"
 #include "bench/cli/layout_question.h"
+#include "plots/figures/lanes.h"
 #include "reports/base/escape.h"
 
 #include <math.h>
@@ -22,11 +24,11 @@ static bool read_max_conflict(const struct arguments *arguments, double *limit,
                 text);
 }
 
-static int judge(const struct layout_answer *answer, double max_conflict, struct pool *pool)
+static bool passes_gate(const struct layout_answer *answer, double max_conflict, struct pool *pool)
 {
     const struct judged_access *worst = answer_worst(answer, LAYOUT_GIVEN);
     if (worst->conflict <= max_conflict)
-        return EXIT_DONE;
+        return true;
     fflush(stdout);
     fprintf(
         stderr, "memstrata: %s %s fails --max-conflict %g: %s\n", worst->access->instruction.name,
@@ -34,21 +36,39 @@ static int judge(const struct layout_answer *answer, double max_conflict, struct
         worst->broken_vector ? worst->broken_vector
                              : pool_printf(pool, "it takes %.3g times the ideal %s",
                                            worst->conflict, answer->global ? "sectors" : "cycles"));
-    return EXIT_GATE_FAILED;
+    return false;
 }
 
+static bool check_options(const struct arguments *arguments, struct failure *failure)
+{
+    const char *figure_path = arguments_value(arguments, "output");
+    if (arguments_has(arguments, "device") && !arguments_has(arguments, "measure"))
+        return FAIL(failure, "--device chooses the GPU for --measure; the model needs none");
+    return !figure_path || lanes_figure_check(figure_path, failure);
+}
+
+/* The model's answer is printed even if the measurement fails. */
 static int layout(const struct arguments *arguments, struct pool *pool, struct failure *failure)
 {
     double max_conflict = INFINITY;
     struct layout_answer answer;
     if (!read_max_conflict(arguments, &max_conflict, failure) ||
-        !layout_question_answer(arguments, pool, &answer, failure))
+        !layout_question_answer(arguments, pool, &answer, failure) ||
+        !check_options(arguments, failure))
         return EXIT_BAD_INPUT;
+    const char *figure_path = arguments_value(arguments, "output");
+    if (figure_path && !lanes_figure_write(&answer, figure_path, pool, failure))
+        return EXIT_BAD_INPUT;
+    int code = EXIT_DONE;
+    if (arguments_has(arguments, "measure"))
+        code = layout_measure(&answer, arguments_value(arguments, "device"), pool, failure);
+    if (code != EXIT_DONE && code != EXIT_NOT_MEASURED)
+        return code;
     if (arguments_choice(arguments, "format") == PRINT_JSON)
         answer_print_json(stdout, &answer, pool);
     else
         answer_print_text(stdout, &answer, pool);
-    return judge(&answer, max_conflict, pool);
+    return passes_gate(&answer, max_conflict, pool) ? code : EXIT_GATE_FAILED;
 }
 
 const struct command layout_command = {
@@ -69,6 +89,10 @@ const struct command layout_command = {
             {"offset", .value = "EXPRESSION",
              .help = "the tile's present layout, such as 'row*72 + col' (default: no padding)"},
             {"global", .help = "count sectors and lines of global memory, not banks"},
+            {"measure", .help = "also time each access on the GPU"},
+            {"device", 'd', "N|UUID", .help = "the GPU for --measure (default: 0)"},
+            {"output", 'o', "FILE",
+             .help = "draw the worst access's lanes against banks, as .svg, .png or .pdf"},
             {"max-conflict", .value = "N",
              .help = "exit 1 if an access takes more than N times its ideal; 1 allows no conflict"},
             {"format", .choices = (const char *const[]){"text", "json", NULL},

@@ -1,5 +1,6 @@
 #include "harness/probe/plan.h"
 
+#include "harness/probe/lane_values.h"
 #include "harness/probe/pattern.h"
 #include "reports/base/nearest.h"
 
@@ -37,7 +38,9 @@ static bool parse_values(const struct parameter *parameter, const char *text, st
                          struct values *values, struct failure *failure)
 {
     struct values_syntax syntax = {parameter->choices, parameter->scale == SCALE_LOG};
-    if (!values_parse(text, syntax, pool, values, failure))
+    bool is_lanes = parameter->role == ROLE_LIST && parameter->length == LANE_VALUES;
+    if (is_lanes ? !lane_values_parse(text, pool, values, failure)
+                 : !values_parse(text, syntax, pool, values, failure))
         return false;
     if (parameter->role != ROLE_LIST)
         values_sort(values);

@@ -18,6 +18,7 @@ struct judged_access {
     const char *broken_vector;  /* if set, the tile's layout cannot serve it, and it has no cost */
     /* NaN unless measured. The bandwidths count useful bytes. */
     double measured_cycles, l2_bytes_per_second, dram_bytes_per_second;
+    bool gaps_narrowed; /* the measured pattern's, or its copies would not have fitted the GPU */
 };
 
 struct judged_layout {
@@ -51,6 +52,10 @@ bool answer_shows(const struct layout_answer *answer, enum layout_kind kind);
 /* Such as "no bank conflict" or "8-way bank conflict". */
 const char *answer_verdict(const struct layout_answer *answer, const struct judged_access *judged,
                            struct pool *pool);
+
+/* Such as "32 cycles, ideal 4: 8-way bank conflict". */
+const char *answer_cost_and_verdict(const struct layout_answer *answer,
+                                    const struct judged_access *judged, struct pool *pool);
 
 void answer_print_text(FILE *out, const struct layout_answer *answer, struct pool *pool);
 void answer_print_json(FILE *out, const struct layout_answer *answer, struct pool *pool);

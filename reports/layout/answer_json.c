@@ -1,6 +1,7 @@
 /* Prints a layout's answer as JSON. docs/layout.md lists the keys. */
 #include "reports/base/escape.h"
 #include "reports/layout/answer.h"
+#include "reports/result/write.h"
 
 #include <math.h>
 
@@ -39,6 +40,8 @@ static json_t *sectors_json(const struct judged_access *judged)
     json_t *measured = json_object();
     set_real(measured, "l2_bandwidth", judged->l2_bytes_per_second);
     set_real(measured, "dram_bandwidth", judged->dram_bytes_per_second);
+    if (judged->gaps_narrowed)
+        json_object_set_new(measured, "gaps_narrowed", json_true());
     if (json_object_size(measured))
         json_object_set(object, "measured", measured);
     json_decref(measured);
@@ -119,6 +122,5 @@ void answer_print_json(FILE *out, const struct layout_answer *answer, struct poo
         json_object_set_new(document, "model_timed_on", json_string(BANK_MODEL_TIMED_ON));
     if (answer->gpu)
         json_object_set_new(document, "gpu", json_string(escape_terminal(pool, answer->gpu)));
-    json_dumpf(document, out, JSON_REAL_PRECISION(7));
-    fputc('\n', out);
+    fputs(document_text(pool, document), out);
 }

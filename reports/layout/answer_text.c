@@ -43,28 +43,36 @@ static void print_collisions(FILE *out, const struct judged_access *judged, stru
     }
 }
 
-static void print_sectors(FILE *out, const struct judged_access *judged, const char *verdict,
-                          struct pool *pool)
+const char *answer_cost_and_verdict(const struct layout_answer *answer,
+                                    const struct judged_access *judged, struct pool *pool)
+{
+    const char *verdict = answer_verdict(answer, judged, pool);
+    struct sector_cost sectors = judged->sectors;
+    if (judged->broken_vector)
+        return pool_printf(pool, "cannot run: %s", verdict);
+    if (answer->global)
+        return pool_printf(pool, "%s in %s, ideal %s: %s", counted(sectors.sectors, "sector", pool),
+                           counted(sectors.lines, "line", pool),
+                           counted(sectors.ideal, "sector", pool), verdict);
+    return pool_printf(pool, "%s, ideal %u%s: %s", counted(judged->banks.cycles, "cycle", pool),
+                       judged->banks.ideal,
+                       isnan(judged->measured_cycles)
+                           ? ""
+                           : pool_printf(pool, ", measured %.2f", judged->measured_cycles),
+                       verdict);
+}
+
+static void print_useful_bytes(FILE *out, const struct judged_access *judged)
 {
     struct sector_cost cost = judged->sectors;
-    fprintf(out, "  %s in %s, ideal %s: %s\n", counted(cost.sectors, "sector", pool),
-            counted(cost.lines, "line", pool), counted(cost.ideal, "sector", pool), verdict);
     fprintf(out, "  %u of %u bytes are useful (%.3g%%)\n", cost.useful_bytes,
             cost.sectors * SECTOR_MODEL_SECTOR_BYTES, 100 * sectors_useful_share(cost));
     if (!isnan(judged->l2_bytes_per_second) || !isnan(judged->dram_bytes_per_second))
-        fprintf(out, "  measured, in useful bytes: %s with L2, %s with DRAM\n",
+        fprintf(out, "  measured, in useful bytes: %s in L2, %s in DRAM\n",
                 units_format(judged->l2_bytes_per_second, "B/s").text,
                 units_format(judged->dram_bytes_per_second, "B/s").text);
-}
-
-static void print_cycles(FILE *out, const struct judged_access *judged, const char *verdict,
-                         struct pool *pool)
-{
-    fprintf(out, "  %s, ideal %u", counted(judged->banks.cycles, "cycle", pool),
-            judged->banks.ideal);
-    if (!isnan(judged->measured_cycles))
-        fprintf(out, ", measured %.2f", judged->measured_cycles);
-    fprintf(out, ": %s\n", verdict);
+    if (judged->gaps_narrowed)
+        fputs("  the widest gaps between its lines were narrowed, to fit the GPU's memory\n", out);
 }
 
 static void print_access(FILE *out, const struct layout_answer *answer,
@@ -78,18 +86,11 @@ static void print_access(FILE *out, const struct layout_answer *answer,
     else if (judged->position_count > 1 && !judged->broken_vector)
         fprintf(out, "  (the worst of %zu positions%s%s)", judged->position_count,
                 *judged->position ? ": " : "", judged->position);
-    fputc('\n', out);
-
-    const char *verdict = answer_verdict(answer, judged, pool);
-    if (judged->broken_vector) {
-        fprintf(out, "  cannot run: %s\n", verdict);
-    } else if (answer->global) {
-        print_sectors(out, judged, verdict, pool);
-    } else {
-        print_cycles(out, judged, verdict, pool);
-        if (with_collisions)
-            print_collisions(out, judged, pool);
-    }
+    fprintf(out, "\n  %s\n", answer_cost_and_verdict(answer, judged, pool));
+    if (answer->global)
+        print_useful_bytes(out, judged);
+    else if (with_collisions && !judged->broken_vector)
+        print_collisions(out, judged, pool);
 }
 
 static const char *heading(const struct layout_answer *answer, enum layout_kind kind)
@@ -128,6 +129,20 @@ static void print_tile_layout(FILE *out, const struct layout_answer *answer, enu
         fprintf(out, "  TMA:  CU_TENSOR_MAP_SWIZZLE_%uB\n", tensor_bytes);
 }
 
+static bool measurement_differs(const struct layout_answer *answer)
+{
+    const double usual_share = 0.1;
+    for (enum layout_kind kind = 0; kind < LAYOUT_KIND_COUNT; kind++) {
+        for (size_t i = 0; answer->layouts[kind].accesses && i < answer->access_count; i++) {
+            const struct judged_access *judged = &answer->layouts[kind].accesses[i];
+            if (fabs(judged->measured_cycles - judged->banks.cycles) >
+                usual_share * judged->banks.cycles)
+                return true;
+        }
+    }
+    return false;
+}
+
 static void print_basis(FILE *out, const struct layout_answer *answer, struct pool *pool)
 {
     if (answer->global)
@@ -140,6 +155,10 @@ static void print_basis(FILE *out, const struct layout_answer *answer, struct po
               out);
     if (answer->gpu)
         fprintf(out, "Measured on %s.\n", escape_terminal(pool, answer->gpu));
+    if (measurement_differs(answer))
+        fputs("This GPU does not follow the model here. For its own ideal, measure the same "
+              "instruction with the index 'lane'.\n",
+              out);
 }
 
 void answer_print_text(FILE *out, const struct layout_answer *answer, struct pool *pool)

@@ -6,31 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const instruction_names[] = {
-    "ld1",
-    "ld2",
-    "ld4",
-    "ld8",
-    "ld16",
-    "st1",
-    "st2",
-    "st4",
-    "st8",
-    "st16",
-    "ldmatrix.x1",
-    "ldmatrix.x2",
-    "ldmatrix.x4",
-    "ldmatrix.x1.trans",
-    "ldmatrix.x2.trans",
-    "ldmatrix.x4.trans",
-    "stmatrix.x1",
-    "stmatrix.x2",
-    "stmatrix.x4",
-    "stmatrix.x1.trans",
-    "stmatrix.x2.trans",
-    "stmatrix.x4.trans",
-    NULL,
-};
+const char *const instruction_names[] = {INSTRUCTION_NAMES, NULL};
 
 struct instruction instruction_at(size_t index)
 {

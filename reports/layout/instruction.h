@@ -14,7 +14,14 @@ struct instruction {
     bool transposed;
 };
 
-/* NULL ends the names. */
+#define PLAIN_INSTRUCTION_NAMES \
+    "ld1", "ld2", "ld4", "ld8", "ld16", "st1", "st2", "st4", "st8", "st16"
+#define INSTRUCTION_NAMES                                                                      \
+    PLAIN_INSTRUCTION_NAMES, "ldmatrix.x1", "ldmatrix.x2", "ldmatrix.x4", "ldmatrix.x1.trans", \
+        "ldmatrix.x2.trans", "ldmatrix.x4.trans", "stmatrix.x1", "stmatrix.x2", "stmatrix.x4", \
+        "stmatrix.x1.trans", "stmatrix.x2.trans", "stmatrix.x4.trans"
+
+/* INSTRUCTION_NAMES, and then NULL. */
 extern const char *const instruction_names[];
 
 /* The instruction that has this index in instruction_names. */

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+from xml.etree import ElementTree
 
 import pytest
 
@@ -149,6 +150,10 @@ def test_max_conflict(memstrata, arguments, code):
     (["ld4", "lane", "--set", "k=1", "--set", "k=2"], "set twice"),
     (["ld4", "lane", "--max-conflict", "0"], "1 allows no conflict"),
     (["ldmatrix.x4", "lane", "--global"], "shared memory only"),
+    (["ld4", "lane", "-o", "lanes.gif"], "ends in .svg, .png or .pdf"),
+    (["ld4", "lane", "-d", "1"], "the GPU for --measure"),
+    (["ld4", "lane", "--measure", "-d", "first"], "is not an index"),
+    (["ld4", "lane", "--measure", "-d", "all"], "one GPU at a time"),
 ])
 def test_bad_input_gets_its_cause(memstrata, arguments, cause):
     done = memstrata("layout", *arguments)
@@ -163,3 +168,39 @@ def test_the_docs_show_what_it_prints(memstrata, root):
     assert predictions
     for command, shown in predictions:
         assert memstrata(*shlex.split(command)).stdout == shown
+
+
+@pytest.mark.parametrize("arguments, texts", [
+    (["ld8", "lane*2"], ["ld8 lane*2", "4 cycles, ideal 2: 2-way bank conflict"]),
+    (["--global", "ld4", "lane<<1 & 0xff"], ["ld4 lane<<1 & 0xff", "8 sectors in 2 lines"]),
+    (["--tile", "32x32", "--element", "4", "ld4", "lane, 0"], ["32-way", "(col ^ (row & 31))", "no bank"]),
+    (["--tile", "32x33", "--element", "4", "ld16", "lane, 0"], ["row*36 + col"]),
+])
+def test_the_figure_names_the_access_and_its_cost(memstrata, tmp_path, arguments, texts):
+    assert memstrata("layout", *arguments, "-o", "lanes.svg").returncode == 0
+    drawn = "".join(ElementTree.parse(tmp_path / "lanes.svg").getroot().itertext())
+    assert all(text in drawn for text in texts)
+    assert [path.name for path in tmp_path.iterdir()] == ["lanes.svg"]
+
+
+@pytest.mark.parametrize("arguments", [["ldmatrix.x4", "lane*8"], ["--global", "st4", "lane*8"]])
+def test_without_a_gpu_the_prediction_stands_and_the_cause_is_named(memstrata, monkeypatch, arguments):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    done = memstrata("layout", *arguments, "--measure", "--format", "json")
+    answer = json.loads(done.stdout)
+    assert (done.returncode, answer["conflict"], "measured" in answer) == (3, 8, False)
+    assert done.stderr in memstrata("run", "shared.pattern", "-q").stderr
+
+
+@pytest.mark.parametrize("setting, code, cause", [
+    ("lanes=lane == 3 ? 1 : (threadIdx.x ^ 5) * 0x21", 3, ""),
+    (f"lanes={NUMBERS}", 3, ""),
+    ("instruction=stmatrix.x2.trans", 3, ""),
+    ("lanes=lane*(2", 2, "column 6: this '(' is never closed"),
+    ("lanes=lane - 1", 2, "the index -1 is negative"),
+    ("instruction=ldmatrix", 2, "ldmatrix.x1"),
+])
+def test_the_probe_takes_the_same_instructions_and_expressions(memstrata, monkeypatch, setting, code, cause):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    done = memstrata("run", "shared.pattern", "--set", setting)
+    assert done.returncode == code and cause in done.stderr
