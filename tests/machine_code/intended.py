@@ -17,6 +17,11 @@ OPERATORS = ["LDG.128.STRONG.SM", "LDG.128.STRONG.GPU", "LDG.EF.128", "LDG.LU.12
 PAST_L1 = OPERATORS[1]
 MISMATCH = {"RED.ADD.STRONG.GPU": 1}
 
+
+def matrix_shape(matrices, trans):
+    return ".16." + ("MT88" if trans else "M88") + {1: "", 2: ".2", 4: ".4"}[matrices]
+
+
 # From a kernel's template arguments to the opcodes of its timed loop, or of its whole body if the
 # host times it. A list stands for several loops. No other memory instruction may appear.
 INTENDED = {
@@ -30,6 +35,13 @@ INTENDED = {
     "shared_load_kernel": lambda width: {"LDS" + WIDE[width]: N.SHARED_ROUND_ACCESSES},
     "shared_store_kernel": lambda width: {"STS" + WIDE[width]: N.SHARED_ROUND_ACCESSES},
     "shared_chase_kernel": lambda width: {"LDS" + WIDE[width]: N.SHARED_ROUND_ACCESSES},
+    "request_load_kernel": lambda width, matrices, trans: {
+        ("LDSM" + matrix_shape(matrices, trans) if matrices else "LDS" + WIDE[width]): N.REQUEST_ROUND_ACCESSES},
+    "request_store_kernel": lambda width, matrices, trans: {
+        ("STSM" + matrix_shape(matrices, trans) if matrices else "STS" + WIDE[width]): N.REQUEST_ROUND_ACCESSES},
+    "matrix_chase_kernel": lambda matrices, trans: {"LDSM" + matrix_shape(matrices, trans): N.REQUEST_ROUND_ACCESSES},
+    "global_request_kernel": lambda width, stores: {f"STG{WIDE[width]}": N.GLOBAL_REQUEST_IN_FLIGHT} if stores else {
+        f"LDG{WIDE[width]}.STRONG.GPU": N.GLOBAL_REQUEST_IN_FLIGHT, **MISMATCH},
     "remote_load_kernel": lambda: {"LD.128.STRONG.SYS": N.REMOTE_ROUND_LOADS},
     "remote_chase_kernel": lambda: {"LD.64.STRONG.SYS": N.REMOTE_ROUND_HOPS},
     "local_chase_kernel": lambda link: {"LDL": N.LOCAL_ROUND_HOPS},
@@ -63,6 +75,10 @@ INTENDED = {
 # Empty before these architectures, where their probes skip them.
 FIRST_ARCHITECTURE = {"remote_load_kernel": 90, "remote_chase_kernel": 90,
                       "staging_kernel<1>": 80, "staging_kernel<2>": 90}
+FIRST_ARCHITECTURE |= {name: first for shape in [f"{count}, {trans}" for count in (1, 2, 4) for trans in (0, 1)]
+                       for name, first in [(f"matrix_chase_kernel<{shape}>", 75),
+                                           (f"request_load_kernel<16, {shape}>", 75),
+                                           (f"request_store_kernel<16, {shape}>", 90)]}
 
 # Set-up, and whole algorithms whose instructions are not the point. They must only not spill.
 FREE_FORM = r"(\w*fill|build|watch|delay|survey|side_(link|map|warm)|\w+_reduce|\w+_scan)_kernel"
