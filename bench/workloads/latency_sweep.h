@@ -14,5 +14,7 @@ static inline uint64_t latency_sweep_end_bytes(const struct device *device)
 {
     uint64_t least_bytes = 256 << 20;
     uint64_t footprint_bytes = device_dram_footprint(device);
-    return 2 * (footprint_bytes > least_bytes ? footprint_bytes : least_bytes);
+    uint64_t bytes = footprint_bytes > least_bytes ? footprint_bytes : least_bytes;
+    /* A CPU is slow to build long chains. */
+    return device->kind == DEVICE_CPU ? bytes + 1 : 2 * bytes;
 }

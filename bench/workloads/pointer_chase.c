@@ -51,7 +51,7 @@ void pointer_chase_keep_warm(const struct trial *trial, struct pointer_chase *po
     /* Each launch on a CPU may go to another core, with caches of its own. So every sample warms a
      * chain that a cache might hold, and none warms a longer one. */
     if (trial->device->kind == DEVICE_CPU) {
-        bool may_fit = nodes <= device_dram_footprint(trial->device) / 2 / CHASE_STRIDE_BYTES;
+        bool may_fit = nodes <= device_dram_footprint(trial->device) / 3 / CHASE_STRIDE_BYTES;
         pointer_chase->chase.warming.count = may_fit ? nodes : 0;
         pointer_chase->warm_once = false;
     }

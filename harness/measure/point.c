@@ -53,7 +53,8 @@ static bool tune(struct trial *trial)
     const struct sample_metric *metric = job->probe->metrics[0];
     size_t candidates = job_combination_count(job, ROLE_TUNED);
     job_choose_combination(job, ROLE_TUNED, 0, trial->chosen);
-    if (candidates == 1)
+    /* A CPU has no shape of launch to tune, and each try would take long. */
+    if (candidates == 1 || trial->device->kind == DEVICE_CPU)
         return true;
     if (!prepare(trial))
         return false;

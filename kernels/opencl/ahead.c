@@ -21,6 +21,13 @@ static bool ends_with(const char *text, const char *end)
     return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
 }
 
+/* A file that asks for the language's version needs a newer one, and so options of its own. */
+static bool is_for_every_gpu(const struct embedded_source *source)
+{
+    return ends_with(source->path, ".cl") && !ends_with(source->path, "/common.cl") &&
+           !ends_with(source->path, "_cpu.cl") && !strstr(source->text, "__OPENCL_C_VERSION__");
+}
+
 void opencl_start_building(struct gpu *gpu)
 {
     struct opencl_gpu *opencl = opencl_of(gpu);
@@ -29,8 +36,7 @@ void opencl_start_building(struct gpu *gpu)
         return;
     /* The list grows at its head, so the files are built from the last name to the first. */
     for (const struct embedded_source *source = embedded_sources; source->path; source++)
-        if (ends_with(source->path, ".cl") && !ends_with(source->path, "_cpu.cl") &&
-            strstr(source->text, "kernel void"))
+        if (is_for_every_gpu(source))
             program_for(opencl, &(struct kernel_name){strrchr(source->path, '/') + 1});
     struct builders *builders = &opencl->builders;
     builders->opencl = opencl;

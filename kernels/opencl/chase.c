@@ -1,8 +1,6 @@
 #include "kernels/chase.h"
 #include "kernels/opencl/launch.h"
 
-#include <string.h>
-
 /* A block's threads must be able to find a small chain in their own compute unit's caches, so it is
  * warmed in the launch that chases it. On a GPU, a longer warming is done only once, before both
  * launches. On a CPU, the next launch may go to a core with other caches. */
@@ -10,10 +8,8 @@ enum { MOST_NODES_WARMED_TWICE = 1 << 16 };
 
 static struct kernel_name kernel_for(const struct chase *chase, const char *function)
 {
-    struct kernel_name name = kernel_named("chase.cl", "%s", function);
-    if (chase->path == CHASE_TEXTURE)
-        strcpy(name.options, "-DIMAGE"); /* NOLINT(clang-analyzer-security.insecureAPI.strcpy) */
-    return name;
+    return kernel_named(chase->path == CHASE_TEXTURE ? "image_chase.cl" : "chase.cl", "%s",
+                        function);
 }
 
 static void launch_chain_build(struct gpu *gpu, const struct chase *chase)

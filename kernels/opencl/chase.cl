@@ -2,7 +2,7 @@
 #include "kernels/opencl/common.cl"
 
 /* A link is what a node holds. It is a whole address, so that a hop is one load and no arithmetic.
- * With -DIMAGE, it is the index of a word in an image over the same memory. */
+ * With IMAGE, it is the index of a word in an image over the same memory. */
 #ifdef IMAGE
 #define SOURCE , read_only image1d_buffer_t image
 #define LINK_TO(offset) ((offset) / 4)

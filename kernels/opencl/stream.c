@@ -1,11 +1,13 @@
 #include "kernels/stream.h"
 #include "kernels/opencl/launch.h"
 
+enum { CPU_TILE_WORDS = 16384 };
+
 static void launch_fill(struct gpu *gpu, struct buffer memory, size_t bytes, struct data data)
 {
     bool cpu = opencl_of(gpu)->is_cpu;
     size_t threads = opencl_threads(gpu, 256);
-    uint32_t tile_words = cpu ? 16384 : (uint32_t)threads * 4;
+    uint32_t tile_words = cpu ? CPU_TILE_WORDS : (uint32_t)threads * 4;
     opencl_launch(gpu, kernel_named(cpu ? "stream_cpu.cl" : "stream.cl", "fill"),
                   (struct shape){blocks_for(bytes / 4, tile_words), threads},
                   ARGUMENTS(ARG_BUFFER(memory), ARG_U64(bytes / 4), ARG_VALUE(data),
@@ -18,6 +20,11 @@ static void launch_stream(struct gpu *gpu, const struct stream *stream)
     static const char *const ops[] = {"read", "write", "copy", "triad"};
     bool cpu = opencl_of(gpu)->is_cpu;
     uint32_t tile_words = stream->threads * stream->vectors * 4;
+    /* Each block costs a CPU a call, so its tiles are as large as still leave many blocks. */
+    while (cpu && tile_words < CPU_TILE_WORDS &&
+           stream->bytes / 4 % (2 * (size_t)tile_words) == 0 &&
+           stream->bytes / 4 / tile_words >= 16)
+        tile_words *= 2;
     struct kernel_name name =
         cpu ? kernel_named("stream_cpu.cl", "stream")
             : kernel_named("stream.cl", "%s_%u", ops[stream->op], stream->vectors);

@@ -29,7 +29,7 @@ static bool prepare(struct trial *trial)
     enum stream_op op = trial_u32(trial, "op");
     size_t bytes = trial_value(trial, "size");
     if (!trial_is_set(trial, "size") && trial->device->kind == DEVICE_CPU &&
-        bytes > 2 * device_dram_footprint(trial->device))
+        bytes > device_dram_footprint(trial->device))
         return trial_clip(trial);
     if (!adjust(trial, bytes))
         return trial_skip(trial,

@@ -5,6 +5,8 @@ PROBE_STATE(struct stream)
 
 static bool prepare(struct trial *trial)
 {
+    if (trial->device->kind == DEVICE_CPU && trial_value(trial, "op") == STREAM_WRITE)
+        return trial_skip(trial, "a CPU's cores would take the lines from each other's L2");
     return stream_prepare(trial, state_of(trial), trial_u32(trial, "op"),
                           level_footprint(trial, LEVEL_L2), MEMORY_DEVICE);
 }
