@@ -15,6 +15,7 @@ POCL = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors/pocl.icd", "CUDA_VISIBLE_DEVICES
 # Besides the quick preset.
 SMALL = ["global.latency.size=1K,64K,3M", "global.bandwidth.size=1536,4K,1M", "shared.banks.distance=1,128",
          "shared.latency.stride=1,33", "shared.conflicts.stride=1,32", "global.sm_scaling.sms=1,2",
+         "shared.staging.level=l2",
          "global.l2.threads=128", "global.l2.vectors=2", "global.dram.threads=256", "global.dram.vectors=4"]
 
 
