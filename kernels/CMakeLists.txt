@@ -27,3 +27,11 @@ target_compile_options(kernels PRIVATE
   $<$<BOOL:${MEMSTRATA_WERROR}>:-Werror=all-warnings -Xcompiler=-Werror>)
 target_link_libraries(kernels PUBLIC CUDA::cudart_static)
 target_link_options(kernels INTERFACE -static-libstdc++ -static-libgcc)
+
+# Newer assemblers advise that multicast is slow on some later GPUs, where its probe is skipped.
+include(CheckCompilerFlag)
+set(no_multicast_advice -Xptxas=--suppress-async-bulk-multicast-advisory-warning)
+check_compiler_flag(CUDA ${no_multicast_advice} PTXAS_ADVISES_ON_MULTICAST)
+if(PTXAS_ADVISES_ON_MULTICAST)
+  target_compile_options(kernels PRIVATE ${no_multicast_advice})
+endif()

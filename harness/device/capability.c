@@ -21,6 +21,8 @@ const char *capability_name(unsigned capabilities)
         return "bulk (TMA) copies";
     case CAPABILITY_CLUSTERS:
         return "thread block clusters";
+    case CAPABILITY_MULTICAST:
+        return "multicast of bulk copies in hardware";
     case CAPABILITY_MAPPED_MEMORY:
         return "kernels that address host memory";
     case CAPABILITY_SYMBOLS:

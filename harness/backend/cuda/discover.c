@@ -45,8 +45,10 @@ static unsigned attribute(enum cudaDeviceAttr name, unsigned index, unsigned if_
 
 unsigned cuda_lacking_instructions(unsigned architecture)
 {
+    /* For compute capability 12, the compiler replaces a multicast with a call to software. */
     return (architecture < 80 ? CAPABILITY_ASYNC_COPIES | CAPABILITY_MBARRIERS : 0U) |
-           (architecture < 90 ? CAPABILITY_BULK_COPIES | CAPABILITY_CLUSTERS : 0U);
+           (architecture < 90 ? CAPABILITY_BULK_COPIES | CAPABILITY_CLUSTERS : 0U) |
+           (architecture < 90 || architecture / 10 == 12 ? CAPABILITY_MULTICAST : 0U);
 }
 
 static void describe_architecture(struct device *device)
