@@ -1,16 +1,15 @@
-#include "bench/probes/probes.h"
-#include "kernels/remote.h"
+#include "bench/workloads/clusters.h"
+
+PROBE_STATE(struct clusters)
+
+static bool prepare(struct trial *trial)
+{
+    return clusters_prepare(trial, state_of(trial), 2);
+}
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    struct data data = data_random(trial->seed);
-    struct grid grid = trial_grid(trial, (uint32_t)round_down(trial->device->sm_count, 2),
-                                  threads_of_warps(trial));
-    LAUNCH(trial, remote_loads, grid, data);
-    uint32_t sum =
-        data_sum(data, 0, 4 * grid.threads) * grid.blocks * grid_rounds(grid) * REMOTE_ROUND_LOADS;
-    sample->bytes = grid_timed_thread_rounds(grid) * REMOTE_ROUND_LOADS * 16;
-    return trial_collect(trial, grid, sum, sample);
+    return clusters_sample_loads(trial, state_of(trial), threads_of_warps(trial), sample);
 }
 
 const struct probe shared_remote_bandwidth_probe = {
@@ -31,5 +30,6 @@ const struct probe shared_remote_bandwidth_probe = {
                   .role = FINDING_READ_BANDWIDTH}},
     .capabilities = CAPABILITY_CLUSTERS,
     .sampling = {.sample_seconds = 200e-6},
+    .prepare = prepare,
     .sample = sample,
 };
