@@ -118,4 +118,28 @@ def check_spills_are_real(results):
     assert points[96]["registers"] <= 64
 
 
+# The least GB/s of tensor copies, clusters and table rows, on the H100 and on the H200.
+COPY_AND_ROW_GBPS = {
+    "tma.l2": (7900, 9200), "tma.write": (3200, 4400), "tma.l2_write": (3900, 4500),
+    "tma.multicast": (16700, 18000), "dsmem.write": (4550, 4550), "dsmem.bulk": (5000, 5000),
+    "global.row_gather": (2950, 4300), "global.zipf_gather": (8700, 11200), "global.row_scatter": (3050, 4100),
+}
+
+
+def check_tensor_copies_clusters_and_rows(results):
+    card = list(MODELS.values()).index(model_of(results))
+    if not any(entry["name"] == "tma.bandwidth" for entry in results[0]["probes"]):
+        pytest.skip("the run is older than these probes")
+
+    def typical(name):
+        return median(value(r, name) for r in results)
+
+    for name, least in COPY_AND_ROW_GBPS.items():
+        assert typical(f"{name}_bandwidth") >= least[card] * 1e9, name
+    assert 0.98 <= typical("tma.read_bandwidth") / typical("dram.read_bandwidth") <= 1.02
+    assert typical("tma.latency") == pytest.approx(375, rel=0.05)
+    assert 24 * KIB <= typical("tma.least_shared") <= 96 * KIB
+    assert 3.5 <= typical("global.store_stride_slowdown") <= 6
+
+
 CHECKS = [check for name, check in list(globals().items()) if name.startswith("check_")]

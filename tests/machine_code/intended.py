@@ -16,6 +16,7 @@ OPERATORS = ["LDG.128.STRONG.SM", "LDG.128.STRONG.GPU", "LDG.EF.128", "LDG.LU.12
            "LDG.128.STRONG.SYS", "LDG.128.CONSTANT", "LDG.NA.128"]
 PAST_L1 = OPERATORS[1]
 MISMATCH = {"RED.ADD.STRONG.GPU": 1}
+NEXT_TILE = {"ATOM.INC.STRONG.GPU": 1}
 
 
 def matrix_shape(matrices, trans):
@@ -44,6 +45,16 @@ INTENDED = {
         f"LDG{WIDE[width]}.STRONG.GPU": N.GLOBAL_REQUEST_IN_FLIGHT, **MISMATCH},
     "remote_load_kernel": lambda: {"LD.128.STRONG.SYS": N.REMOTE_ROUND_LOADS},
     "remote_chase_kernel": lambda: {"LD.64.STRONG.SYS": N.REMOTE_ROUND_HOPS},
+    "remote_store_kernel": lambda: {"ST.128.STRONG.SYS": N.REMOTE_ROUND_STORES},
+    "tensor_load_kernel": lambda check_all: {"LDS.128": 1, **({} if check_all else {"UTMALDG.2D": 1, **NEXT_TILE})},
+    "tensor_store_kernel": lambda: {"UTMASTG.2D": 1, **NEXT_TILE},
+    "stored_tiles_kernel": lambda: {PAST_L1: 1, **MISMATCH},
+    "cluster_copy_kernel": lambda route, check_all: [
+        [{"UBLKCP.S.G.MULTICAST": 1, "UBLKCP.S.G": 1}, {"UBLKCP.S.S": 1}][route], {"LDS.128": 1}],
+    "table_kernel": lambda width, scatter, zipf: (
+        {"STG" + WIDE[width]: N.TABLE_ROUND_ACCESSES} if scatter
+        else {"LDG" + WIDE[width]: N.TABLE_ROUND_ACCESSES, **MISMATCH}),
+    "strided_store_kernel": lambda width: {"STG" + WIDE[width]: N.STRIDED_THREAD_STORES},
     "local_chase_kernel": lambda link: {"LDL": N.LOCAL_ROUND_HOPS},
     "local_load_kernel": lambda: {"LDL": N.LOCAL_ROUND_LOADS},
     "constant_chase_kernel": lambda: {"LDC": N.CONSTANT_ROUND_HOPS},
@@ -79,6 +90,11 @@ FIRST_ARCHITECTURE |= {name: first for shape in [f"{count}, {trans}" for count i
                        for name, first in [(f"matrix_chase_kernel<{shape}>", 75),
                                            (f"request_load_kernel<16, {shape}>", 75),
                                            (f"request_store_kernel<16, {shape}>", 90)]}
+FIRST_ARCHITECTURE |= dict.fromkeys([
+    "remote_store_kernel", "tensor_store_kernel", *(f"tensor_load_kernel<{n}>" for n in (0, 1)),
+    *(f"cluster_copy_kernel<{route}, {n}>" for route in (0, 1) for n in (0, 1))], 90)
+# The compiler emulates these for this major architecture, where their probes skip them too.
+EMULATED_ON = {"cluster_copy_kernel<0, 0>": 12, "cluster_copy_kernel<0, 1>": 12}
 
 # Set-up, and whole algorithms whose instructions are not the point. They must only not spill.
 FREE_FORM = r"(\w*fill|build|watch|delay|survey|side_(link|map|warm)|\w+_reduce|\w+_scan)_kernel"

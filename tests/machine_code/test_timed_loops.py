@@ -6,7 +6,7 @@ import subprocess
 from collections import Counter
 
 import pytest
-from intended import ANY, BANKS_EVEN_SOURCES, FIRST_ARCHITECTURE, FREE_FORM, INTENDED, KERNELS, N
+from intended import ANY, BANKS_EVEN_SOURCES, EMULATED_ON, FIRST_ARCHITECTURE, FREE_FORM, INTENDED, KERNELS, N
 from sass import disassemble
 
 MEMORY = re.compile(r"(LD|ST)[GSLC]?\b|LDGSTS|UBLKCP|TEX|TLD|ATOM|RED\b|BAR\b")
@@ -45,6 +45,8 @@ def fault_of(kernel):
         spills = any(each.opcode.startswith(("LDL", "STL")) for each in kernel.code)
         return "it spills" if spills else None
     if kernel.name.startswith("cub::") or kernel.architecture < FIRST_ARCHITECTURE.get(kernel.name, 0):
+        return None
+    if kernel.architecture // 10 == EMULATED_ON.get(kernel.name):
         return None
     name, arguments = template_of(kernel)
     if name not in INTENDED:
