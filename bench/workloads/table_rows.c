@@ -34,6 +34,9 @@ bool table_rows_prepare(struct trial *trial, struct table_accesses *accesses, en
     uint64_t table_bytes = trial_value(trial, "table");
     uint64_t rows = table_bytes / row_bytes;
     bool zipf = trial_value(trial, "indices") == INDICES_ZIPF;
+    /* A back end without the kernel skips here, and not after filling the table. */
+    if (!trial_launcher(trial, "gather_rows"))
+        return false;
     if (rows == 0)
         return trial_skip(trial, "the table is smaller than one row");
     if (rows > INT32_MAX)

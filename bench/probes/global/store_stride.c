@@ -8,7 +8,8 @@ static bool prepare(struct trial *trial)
     struct access *access = state_of(trial);
     struct access_pattern pattern = {
         .width = trial_u32(trial, "width"), .loads = 4, .pitch = trial_u32(trial, "stride")};
-    if (!coalescing_prepare(trial, access, pattern))
+    /* A back end without the kernel skips here, and not after filling the buffer. */
+    if (!trial_launcher(trial, "strided_stores") || !coalescing_prepare(trial, access, pattern))
         return false;
     /* The stores replace what the buffer was filled with, and the check reads them back. */
     access->data = data_ramp(trial->seed + 1);
