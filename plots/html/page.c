@@ -19,6 +19,15 @@ static const char *class_attribute(const struct page *page, const char *style)
     return style ? pool_printf(page->pool, " class=\"%s\"", style) : "";
 }
 
+static void write_side_bar(const struct page *page, const struct page_link *links, size_t count)
+{
+    fputs("<nav aria-label=\"Contents\">\n", page->out);
+    for (size_t i = 0; i < count; i++)
+        fprintf(page->out, "<a href=\"#%s\">%s</a>\n", links[i].id,
+                escape_html(page->pool, links[i].text));
+    fputs("</nav>\n", page->out);
+}
+
 void page_open(struct page *page, struct page_heading heading, struct pool *pool)
 {
     *page = (struct page){.pool = pool};
@@ -30,13 +39,16 @@ void page_open(struct page *page, struct page_heading heading, struct pool *pool
     page_element(page, "title", NULL, pool_printf(pool, "%s: %s", heading.title, heading.subject));
     fprintf(page->out, "<style>\n%s</style>\n</head>\n<body%s>\n", embedded_page_css,
             class_attribute(page, heading.style));
+    if (heading.link_count)
+        write_side_bar(page, heading.links, heading.link_count);
+    fputs("<main id=\"top\">\n", page->out);
     page_element(page, "p", "kicker", heading.kicker);
     page_element(page, "h1", NULL, heading.title);
 }
 
 bool page_write(struct page *page, const char *folder, struct failure *failure)
 {
-    fputs("</body>\n</html>\n", page->out);
+    fputs("</main>\n</body>\n</html>\n", page->out);
     const char *html = text_close(&page->text, page->pool);
     return folder_write(folder, (struct file){PAGE_NAME, html, page->text.bytes}, failure);
 }
@@ -56,6 +68,38 @@ void page_list(const struct page *page, const char *style, const struct text_lis
     for (size_t i = 0; i < items->count; i++)
         page_element(page, "li", NULL, items->items[i]);
     fputs("</ul>\n", page->out);
+}
+
+void page_fold_open(const struct page *page, const char *summary)
+{
+    fputs("<details>", page->out);
+    page_element(page, "summary", NULL, summary);
+}
+
+void page_fold_close(const struct page *page)
+{
+    fputs("</details>\n", page->out);
+}
+
+void page_list_folded(const struct page *page, const struct text_list *items, size_t shown)
+{
+    page_list(page, "found", &(struct text_list){items->items, smaller(items->count, shown)});
+    if (items->count <= shown)
+        return;
+    page_fold_open(page, pool_printf(page->pool, "%zu more", items->count - shown));
+    page_list(page, "found", &(struct text_list){items->items + shown, items->count - shown});
+    page_fold_close(page);
+}
+
+void page_card_open(const struct page *page, const char *style, const char *headline)
+{
+    fprintf(page->out, "<div class=\"card %s\">\n", text_or(style, "plain"));
+    page_element(page, "h3", NULL, headline);
+}
+
+void page_card_close(const struct page *page)
+{
+    fputs("</div>\n", page->out);
 }
 
 /* As an image, an SVG runs no script, and its ids cannot clash with another's. */

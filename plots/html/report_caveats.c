@@ -31,7 +31,7 @@ static void add_tally(struct text_list *caveats, struct tally tally, size_t tota
 }
 
 static void add_points(struct text_list *caveats, const struct probe_result *probe,
-                       struct pool *pool)
+                       const char *noun, struct pool *pool)
 {
     struct tally absent = {0}, failed = {0}, noisy = {0}, throttled = {0};
     size_t total = 0;
@@ -46,7 +46,7 @@ static void add_points(struct text_list *caveats, const struct probe_result *pro
     add_tally(caveats, absent, total, "No value at", pool);
     add_tally(caveats, failed, total, "Failed at", pool);
     add_tally(caveats, noisy, total, "A wide interval at", pool);
-    add_tally(caveats, throttled, total, "The GPU was throttled at", pool);
+    add_tally(caveats, throttled, total, pool_printf(pool, "The %s was throttled at", noun), pool);
 }
 
 /* `version` is that of the first run that has the probe, or -1 until then. */
@@ -68,7 +68,7 @@ static struct text_list run_caveats(const struct result *result, const char *nam
         text_list_add(&caveats, pool,
                       "Measured by version %d of the method, not %d: do not compare.",
                       probe->version, *version);
-    add_points(&caveats, probe, pool);
+    add_points(&caveats, probe, device_words(result, 1).noun, pool);
     for (size_t i = 0; i < result->finding_count; i++) {
         const struct finding *finding = &result->findings[i];
         if (finding->reason && strcmp(finding->probe, name) == 0)

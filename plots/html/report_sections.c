@@ -1,23 +1,9 @@
 #include "plots/figures/captions.h"
 #include "plots/html/report_parts.h"
-#include "reports/base/escape.h"
-#include "reports/summary/ratios.h"
 
-#include <math.h>
 #include <string.h>
 
-/* The probes that share a heading. */
-struct section {
-    const char *heading;
-    json_t *names;               /* the set of the probes' names */
-    struct probe_result *probes; /* each from the first run that has it */
-    size_t probe_count;
-};
-
-struct sections {
-    struct section *items;
-    size_t count;
-};
+enum { MOST_LEADS = 2 };
 
 /* A probe that names no section goes under its family, the first part of its name. */
 static const char *heading_of(const struct probe_result *probe, struct pool *pool)
@@ -26,9 +12,10 @@ static const char *heading_of(const struct probe_result *probe, struct pool *poo
     return text_or(probe->section, caption_title(pool, text_or(family, "other"), ""));
 }
 
-static struct sections find_sections(const struct overlay *overlay, struct pool *pool)
+void report_find_sections(struct report *report)
 {
-    struct sections sections = {0};
+    struct pool *pool = report->pool;
+    const struct overlay *overlay = &report->overlay;
     json_t *index_of_heading = pool_keep(pool, json_object());
     json_t *seen = pool_keep(pool, json_object());
     for (size_t run = 0; run < overlay->count; run++)
@@ -39,145 +26,81 @@ static struct sections find_sections(const struct overlay *overlay, struct pool 
             json_object_set_new(seen, probe->name, json_true());
             const char *heading = heading_of(probe, pool);
             const json_t *known = json_object_get(index_of_heading, heading);
-            size_t index = known ? (size_t)json_integer_value(known) : sections.count;
-            if (index >= sections.count) {
+            size_t index = known ? (size_t)json_integer_value(known) : report->section_count;
+            if (index >= report->section_count) {
                 json_object_set_new(index_of_heading, heading, json_integer((json_int_t)index));
-                *POOL_APPEND(pool, sections.items, sections.count) =
-                    (struct section){.heading = heading, .names = pool_keep(pool, json_object())};
+                *POOL_APPEND(pool, report->sections, report->section_count) =
+                    (struct section){.heading = heading};
             }
-            struct section *section = &sections.items[index];
-            json_object_set_new(section->names, probe->name, json_true());
+            struct section *section = &report->sections[index];
             *POOL_APPEND(pool, section->probes, section->probe_count) = *probe;
         }
-    return sections;
 }
 
-static void write_links(const struct report *report, struct sections sections)
-{
-    FILE *out = report->page.out;
-    fputs("<nav>\n", out);
-    for (size_t i = 0; i < sections.count; i++)
-        fprintf(out, "<a href=\"#section-%zu\">%s</a>\n", i + 1,
-                escape_html(report->pool, sections.items[i].heading));
-    fprintf(out, "<a href=\"#findings\">%s</a>\n<a href=\"#setup\">Set-up</a>\n</nav>\n",
-            report->overlay.count > 1 ? "Ratios" : "All findings");
-}
+/* Why a probe's figure might lead its section. Each reason outweighs all those below it. */
+enum claim { HAS_FIGURE = 1, GIVES_ADVICE = 2, GIVES_LEVEL = 4, HAS_MARKS = 8, SAYS_SO = 16 };
 
-/* A finding over all runs: one value where they agree, each run's where they are few, or else
- * their range. `sample` is NULL where no run has a sound value. */
-struct gathered {
-    const struct finding *sample;
-    const char *text;
-};
-
-static struct gathered gather(const struct report *report, const json_t *places)
+/* The sum of the probe's claims in any run; 0 if it has no figure. */
+static unsigned claims_of(const struct report *report, const char *name)
 {
-    struct pool *pool = report->pool;
-    const struct finding *sample = NULL;
-    struct span span = span_empty();
-    struct text_list each = {0};
+    if (report_first_chart(report, name) == report->charts.count)
+        return 0;
+    unsigned claims = HAS_FIGURE;
     for (size_t run = 0; run < report->overlay.count; run++) {
-        const struct finding *finding = ratios_finding(places, report->overlay.results, run);
-        if (!finding_is_sound(finding) || (sample && strcmp(sample->unit, finding->unit) != 0))
+        const struct result *result = &report->overlay.results[run];
+        const struct probe_result *probe = result_probe(result, name);
+        if (!probe)
             continue;
-        sample = sample ? sample : finding;
-        span_add(&span, finding->estimate.value);
-        text_list_add(&each, pool, "%s (%s)",
-                      caption_measured(pool, finding->estimate.value, finding->unit),
-                      report->overlay.names[run]);
+        if (probe->leads)
+            return SAYS_SO;
+        claims |= probe->mark_count ? HAS_MARKS : 0U;
+        for (size_t i = 0; i < result->finding_count; i++) {
+            const struct finding *finding = &result->findings[i];
+            if (strcmp(finding->probe, name) == 0)
+                claims |= (finding->traits.level.name ? GIVES_LEVEL : 0U) |
+                          (finding->advice ? GIVES_ADVICE : 0U);
+        }
     }
-    if (!sample)
-        return (struct gathered){0};
-    const char *least = caption_measured(pool, span.least, sample->unit);
-    const char *most = caption_measured(pool, span.most, sample->unit);
-    if (each.count == report->overlay.count && strcmp(least, most) == 0)
-        return (struct gathered){sample, least};
-    return (struct gathered){sample, ratios_have_room(each.count)
-                                         ? text_list_join(&each, pool, " or ")
-                                         : pool_printf(pool, "%s to %s", least, most)};
+    return claims;
 }
 
-static void write_advice(const struct report *report, const json_t *probes)
+/* For each of the section's probes, whether it leads: those that say so or, where none does, those
+ * with the best claims. Of equals, the earlier one leads. */
+static const bool *choose_leads(const struct report *report, const struct section *section)
 {
-    struct pool *pool = report->pool;
-    bool opened = false;
-    for (void *at = json_object_iter(report->findings); at;
-         at = json_object_iter_next(report->findings, at)) {
-        struct gathered found = gather(report, json_object_iter_value(at));
-        if (!found.sample || !found.sample->advice || !json_object_get(probes, found.sample->probe))
-            continue;
-        if (!opened)
-            fputs("<div class=\"advice\">\n<h3>For writers of kernels</h3>\n<ul>\n",
-                  report->page.out);
-        opened = true;
-        const char *value = pool_printf(pool, "<b>%s</b>", escape_html(pool, found.text));
-        fprintf(report->page.out, "<li>%s</li>\n",
-                text_replace(pool, escape_html(pool, found.sample->advice), "{}", value));
+    bool *leads = pool_alloc(report->pool, section->probe_count, sizeof *leads);
+    unsigned *claims = pool_alloc(report->pool, section->probe_count, sizeof *claims);
+    unsigned least = HAS_FIGURE;
+    for (size_t i = 0; i < section->probe_count; i++) {
+        claims[i] = claims_of(report, section->probes[i].name);
+        least = claims[i] == SAYS_SO ? SAYS_SO : least;
     }
-    fputs(opened ? "</ul>\n</div>\n" : "", report->page.out);
-}
-
-static void write_probe_findings(const struct report *report, const char *probe)
-{
-    bool opened = false;
-    for (void *at = json_object_iter(report->findings); at;
-         at = json_object_iter_next(report->findings, at)) {
-        const json_t *places = json_object_iter_value(at);
-        const struct finding *last =
-            ratios_finding(places, report->overlay.results, json_array_size(places) - 1);
-        struct gathered found =
-            strcmp(last->probe, probe) == 0 ? gather(report, places) : (struct gathered){0};
-        if (!found.sample)
-            continue;
-        fprintf(report->page.out, "%s<li>%s: <b>%s</b></li>\n",
-                opened ? "" : "<ul class=\"found\">\n",
-                escape_html(report->pool, text_or(found.sample->title, found.sample->id)),
-                escape_html(report->pool, found.text));
-        opened = true;
+    for (size_t chosen = 0; chosen < MOST_LEADS; chosen++) {
+        size_t best = 0;
+        for (size_t i = 1; i < section->probe_count; i++)
+            best = claims[i] > claims[best] ? i : best;
+        leads[best] |= claims[best] >= least;
+        claims[best] = 0;
     }
-    fputs(opened ? "</ul>\n" : "", report->page.out);
-}
-
-static void write_figures(const struct report *report, const struct probe_result *probe)
-{
-    for (size_t i = 0; i < report->charts.count; i++) {
-        const struct chart *chart = &report->charts.items[i];
-        if (strcmp(chart->probe->name, probe->name) == 0)
-            page_figure(&report->page, &report->drawings[i],
-                        pool_printf(report->pool, "%s: %s against %s", probe->name,
-                                    chart->metric->name, chart->probe->x.name),
-                        chart->fixed);
-    }
-}
-
-static void write_probe(const struct report *report, const struct probe_result *probe)
-{
-    struct text_list caveats = report_caveats(report, probe->name);
-    fprintf(report->page.out, "<article>\n<h3>%s <code>%s</code></h3>\n<div>\n",
-            escape_html(report->pool, caption_title(report->pool, text_or(probe->summary, ""), "")),
-            escape_html(report->pool, probe->name));
-    write_figures(report, probe);
-    fputs("</div>\n<div>\n", report->page.out);
-    page_list(&report->page, "caveats", &caveats);
-    page_element(&report->page, "p", NULL, probe->series_count ? probe->reading : NULL);
-    write_probe_findings(report, probe->name);
-    if (probe->method)
-        fprintf(report->page.out, "<p class=\"small\"><b>Method.</b> %s</p>\n",
-                escape_html(report->pool, probe->method));
-    fputs("</div>\n</article>\n", report->page.out);
+    return leads;
 }
 
 void report_sections(const struct report *report)
 {
-    struct sections sections = find_sections(&report->overlay, report->pool);
-    write_links(report, sections);
-    for (size_t i = 0; i < sections.count; i++) {
-        const struct section *section = &sections.items[i];
-        fprintf(report->page.out, "<section id=\"section-%zu\">\n", i + 1);
+    FILE *out = report->page.out;
+    for (size_t i = 0; i < report->section_count; i++) {
+        const struct section *section = &report->sections[i];
+        const bool *leads = choose_leads(report, section);
+        fprintf(out, "<section id=\"section-%zu\">\n", i + 1);
         page_element(&report->page, "h2", NULL, section->heading);
-        write_advice(report, section->names);
+        fputs("<div class=\"leads\">\n", out);
         for (size_t k = 0; k < section->probe_count; k++)
-            write_probe(report, &section->probes[k]);
-        fputs("</section>\n", report->page.out);
+            if (leads[k])
+                report_leading_figure(report, &section->probes[k]);
+        report_advice(report, section);
+        fputs("</div>\n", out);
+        for (size_t k = 0; k < section->probe_count; k++)
+            report_probe(report, &section->probes[k], leads[k]);
+        fputs("</section>\n", out);
     }
 }

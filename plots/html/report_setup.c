@@ -38,7 +38,7 @@ static void add_facts(json_t *rows, const char *prefix, json_t *facts, struct po
 }
 
 /* Maps the name of each row to its text. */
-static json_t *run_rows(const struct result *result, struct pool *pool)
+static json_t *run_rows(const struct result *result, const char *noun, struct pool *pool)
 {
     const struct run *run = &result->run;
     json_t *rows = pool_keep(
@@ -52,7 +52,7 @@ static json_t *run_rows(const struct result *result, struct pool *pool)
                 rows, pool_printf(pool, "%s --set", result->probes[i].name),
                 json_string(name_of_params(result->probes[i].settings, " --set ", pool)));
     add_facts(rows, "memstrata ", result->tool, pool);
-    add_facts(rows, "GPU ", result->device, pool);
+    add_facts(rows, pool_printf(pool, "%s ", noun), result->device, pool);
     add_facts(rows, "host ", result->host, pool);
     return rows;
 }
@@ -69,7 +69,7 @@ void report_setup(const struct report *report)
     text_list_add(row, pool, "Run");
     for (size_t run = 0; run < overlay->count; run++) {
         text_list_add(row, pool, "%s", overlay->names[run]);
-        runs[run] = run_rows(&overlay->results[run], pool);
+        runs[run] = run_rows(&overlay->results[run], report->words.noun, pool);
         json_object_update_missing(names, runs[run]);
     }
     for (void *at = json_object_iter(names); at; at = json_object_iter_next(names, at)) {
@@ -82,5 +82,7 @@ void report_setup(const struct report *report)
     fputs("<h2 id=\"setup\">Set-up</h2>\n<p>To repeat a run, give <code>memstrata run</code> its "
           "<code>--preset</code>, its <code>--seed</code> and any <code>--set</code>.</p>\n",
           report->page.out);
+    page_fold_open(&report->page, "Preset, seed, versions, device and host");
     table_print_html(report->page.out, &table, pool);
+    page_fold_close(&report->page);
 }

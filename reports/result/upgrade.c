@@ -159,6 +159,21 @@ static void drop_restated_facts(struct result *result)
     result->run.warning_count = kept;
 }
 
+const char *upgrade_advice(const char *advice)
+{
+    static const char *const sentences[][2] = {
+        {"Through a padded tile, a transpose gets {}.",
+         "Through a padded tile, a transpose gets {} of the copy bandwidth."},
+        {"With 16 words for each thread, it gets {}.",
+         "A reduction with 16 words for each thread gets {} of the read bandwidth."},
+        {"CUB's single-pass scan gets {}.",
+         "CUB's single-pass scan gets {} of the copy bandwidth."}};
+    for (size_t i = 0; advice && i < COUNT_OF(sentences); i++)
+        if (strcmp(advice, sentences[i][0]) == 0)
+            return sentences[i][1];
+    return advice;
+}
+
 void result_upgrade(struct result *result)
 {
     drop_restated_facts(result);

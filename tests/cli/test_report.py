@@ -1,33 +1,11 @@
 """memstrata report: one page."""
 
-import base64
-import html
 import re
 import shutil
 
 import pytest
-from drawn_runs import AWKWARD, made_up, save, svg_texts, with_text
-
-
-@pytest.fixture
-def report(memstrata, tmp_path):
-    def run(*results, options=()):
-        files = [save(tmp_path / f"run{i}.json", result) for i, result in enumerate(results)]
-        done = memstrata("report", *files, "-o", "deep/out", *options)
-        assert (done.returncode, done.stdout, done.stderr) == (0, "deep/out/index.html\n", "")
-        return (tmp_path / "deep/out/index.html").read_text(encoding="utf-8")
-
-    return run
-
-
-def figures(page):
-    """The texts in each picture."""
-    encoded = re.findall(r'<img [^>]*src="data:image/svg\+xml;base64,([^"]*)"', page)
-    return [svg_texts(base64.b64decode(each, validate=True)) for each in encoded]
-
-
-def prose(page):
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+from drawn_runs import AWKWARD, made_up, save, with_text
+from report_pages import figures, prose, report, unfolded  # report is a fixture
 
 
 def test_the_page_needs_no_other_file(report):
@@ -42,8 +20,8 @@ def test_the_page_has_its_parts_in_order(report):
     hierarchy, *others = figures(page)
     assert {"Registers", "128 KiB", "600 (300 ns)", "25000", "Host pinned"} <= set(hierarchy)
     assert len(others) == 7
-    parts = ["A <recorded> run", "Summary", "Padding a tile makes its column read 32.0× faster.",
-             "Reading of shared.tile.", "Method of shared.tile.", "Skipped: needs a newer card",
+    parts = ["A <recorded> run", "Health", "Level Size", "Reading of shared.tile.",
+             "Padding a tile makes its column read 32× faster.", "Method of shared.tile.", "Skipped: needs a newer card",
              "preset default", "seed 77", "version 0.0.1", "SM clock 2000 MHz", "driver 500.1"]
     places = [prose(page).index(part) for part in parts]
     assert places == sorted(places)
@@ -54,7 +32,7 @@ def test_probes_stand_under_the_headings_that_they_name(report):
     result["probes"] = [{**result["probes"][2], "name": name, **section} for name, section in (
         ("a.one", {"section": "Tensor memory"}), ("novel.two", {}),
         ("b.three", {"section": "Tensor memory"}))]
-    headings = re.findall(r"<h2>(.*)</h2>|<code>(\w+\.\w+)</code></h3>", report(result))
+    headings = re.findall(r"<h2>(.*)</h2>|<code>(\w+\.\w+)</code>", report(result))
     assert ["".join(each) for each in headings] == ["Tensor memory", "a.one", "b.three",
                                                     "Novel", "novel.two"]
 
@@ -116,7 +94,8 @@ def test_ten_runs_are_all_in_each_key(report):
 
 
 def test_an_empty_run_still_has_a_page(report):
-    assert "seed 77" in prose(report({**made_up(), "probes": [], "findings": []}))
+    page = report({**made_up(), "probes": [], "findings": []})
+    assert "seed 77" in prose(page) and re.findall(r"<h2.*>(.*)</h2>", page) == ["Set-up"]
 
 
 @pytest.mark.parametrize("text", AWKWARD)
@@ -159,3 +138,47 @@ def test_a_missing_or_failing_gnuplot_fails_the_command(memstrata, tmp_path, scr
                      env={"PATH": str(tools), "TMPDIR": str(tmp_path)})
     assert done.returncode == 2 and message in done.stderr
     assert sorted(each.name for each in tmp_path.iterdir()) == ["run.json", "tools"]
+
+
+def test_the_side_bar_links_to_every_heading(report):
+    page = report(made_up())
+    links = re.findall(r'<a href="#(.*)">(.*)</a>', page[page.index("<nav"):page.index("</nav>")])
+    assert [text for _, text in links] == ["Overview", *re.findall(r"<h2.*>(.*)</h2>", page)]
+    assert all(page.count(f' id="{target}"') == 1 for target, _ in links)
+
+
+def leading(page):
+    return re.findall(r'<img alt="([\w.]+): ', unfolded(page))
+
+
+def test_the_probes_that_say_so_lead_their_section(report):
+    result = made_up()
+    result["probes"][4]["leads"] = result["probes"][5]["leads"] = True
+    page = report(result)
+    assert leading(page) == ["shared.conflicts", "shared.tile", "global.per_sm", "transfer.copy"]
+    assert "Method of" not in unfolded(page) and "Padding a tile" in unfolded(page)
+    assert len(re.findall(r'<img alt="[\w.]+: ', page)) == 7
+
+
+def test_where_none_says_so_marked_curves_and_levels_lead(report):
+    result = made_up()
+    result["probes"] = result["probes"][4:1:-1] + result["probes"][:2]
+    assert leading(report(result))[:2] == ["global.bandwidth", "global.latency"]
+
+
+def test_a_closed_fold_gives_the_version_and_any_trouble(report):
+    result, newer = made_up(), made_up("Newer")
+    result["probes"][4].update(status="failed", reason="wrong sum", series=[])
+    result["probes"][0].update(version=3, measured_version=2)
+    shown = prose(unfolded(report(result)))
+    for words in ("global.per_sm version 1 failed", "texture.absent version 1 skipped",
+                  "shared.conflicts version 3 (measured by 2)"):
+        assert words in shown
+    newer["probes"][3]["version"] = 2
+    assert "global.bandwidth versions 1, 2" in prose(report(made_up(), newer))
+
+
+def test_a_page_of_few_probes_hides_no_method(report):
+    result = made_up()
+    del result["probes"][2:]
+    assert prose(unfolded(report(result))).count("Method of") == 2

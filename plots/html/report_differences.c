@@ -1,0 +1,210 @@
+#include "plots/figures/captions.h"
+#include "plots/html/report_parts.h"
+#include "reports/summary/levels.h"
+#include "reports/summary/ratios.h"
+
+#include <stdlib.h>
+
+enum { DEVICE_ROWS_SHOWN = 7, HOST_ROWS_SHOWN = 3 };
+
+/* Values count as the same within this share of the first run's, or if their intervals overlap. */
+static const double same_within = 0.03;
+
+/* One finding, with each run held against the first. */
+struct contrast {
+    const json_t *places;
+    const struct finding *base; /* the first run's */
+    double distance;            /* the largest |log ratio| of the runs that differ; else 0 */
+    bool compared, other_method;
+};
+
+struct contrasts {
+    struct contrast *items;
+    size_t count;
+};
+
+/* Every finding is in one of these. */
+struct groups {
+    struct contrasts device, host; /* those that differ */
+    struct contrasts same, other_method;
+    size_t uncompared;
+};
+
+static bool are_the_same(const struct finding *a, const struct finding *b, double ratio)
+{
+    return fabs(ratio - 1) <= same_within ||
+           (finding_is_in(a, b->unit) && a->estimate.low < b->estimate.high &&
+            b->estimate.low < a->estimate.high);
+}
+
+static struct contrast contrast_of(const struct overlay *overlay, const json_t *places)
+{
+    const struct result *results = overlay->results;
+    struct contrast contrast = {places, ratios_finding(places, results, 0)};
+    for (size_t run = 1; contrast.base && run < overlay->count; run++) {
+        const struct finding *finding = ratios_finding(places, results, run);
+        struct ratio ratio = ratios_between(results, contrast.base, &results[run], finding);
+        contrast.other_method |= ratio.kind == RATIO_OTHER_METHOD;
+        contrast.compared |= ratio.kind == RATIO_SOUND;
+        if (ratio.kind == RATIO_SOUND && !are_the_same(contrast.base, finding, ratio.value))
+            contrast.distance =
+                fmax(contrast.distance, ratio.value > 0 ? fabs(log(ratio.value)) : HUGE_VAL);
+    }
+    return contrast;
+}
+
+static bool depends_on_host(const struct finding *finding)
+{
+    const struct traits *traits = &finding->traits;
+    return traits->clock == PACED_BY_HOST ||
+           (traits->level.name && traits->level.place == PLACE_HOST);
+}
+
+static struct groups group_findings(const struct report *report)
+{
+    struct groups groups = {0};
+    for (void *at = json_object_iter(report->findings); at;
+         at = json_object_iter_next(report->findings, at)) {
+        struct contrast contrast = contrast_of(&report->overlay, json_object_iter_value(at));
+        struct contrasts *group = NULL;
+        if (contrast.distance > 0)
+            group = depends_on_host(contrast.base) ? &groups.host : &groups.device;
+        else if (contrast.other_method)
+            group = &groups.other_method;
+        else if (contrast.compared)
+            group = &groups.same;
+        if (group)
+            *POOL_APPEND(report->pool, group->items, group->count) = contrast;
+        groups.uncompared += !group;
+    }
+    return groups;
+}
+
+static int furthest_first(const void *left, const void *right)
+{
+    const struct contrast *a = left;
+    const struct contrast *b = right;
+    if (a->distance != b->distance)
+        return a->distance > b->distance ? -1 : 1;
+    return (a->base > b->base) - (a->base < b->base);
+}
+
+static const char *value_cell(const struct finding *finding, struct pool *pool)
+{
+    return finding_is_sound(finding)
+               ? caption_measured(pool, finding->estimate.value, finding->unit)
+               : "-";
+}
+
+static void add_row(const struct report *report, struct table *table, struct contrast contrast)
+{
+    struct pool *pool = report->pool;
+    const struct result *results = report->overlay.results;
+    struct text_list *row = table_add_row(table, pool);
+    text_list_add(row, pool, "%s", text_or(contrast.base->title, contrast.base->id));
+    text_list_add(row, pool, "%s", value_cell(contrast.base, pool));
+    for (size_t run = 1; run < report->overlay.count; run++) {
+        const struct finding *finding = ratios_finding(contrast.places, results, run);
+        struct ratio ratio = ratios_between(results, contrast.base, &results[run], finding);
+        if (ratios_have_room(report->overlay.count))
+            text_list_add(row, pool, "%s", value_cell(finding, pool));
+        text_list_add(row, pool, "%s%s", ratios_text(ratio, pool),
+                      ratio.kind == RATIO_SOUND ? "×" : "");
+    }
+}
+
+static void write_table(const struct report *report, const struct contrast *rows, size_t count)
+{
+    /* The table of every ratio has the same columns, and for runs without findings no other row. */
+    static const struct result no_findings[CHART_MAX_RUNS];
+    const struct overlay *overlay = &report->overlay;
+    struct table table = ratios_table(no_findings, overlay->names, overlay->count,
+                                      ratios_have_room(overlay->count), report->pool);
+    for (size_t i = 0; i < count; i++)
+        add_row(report, &table, rows[i]);
+    table_print_html(report->page.out, &table, report->pool);
+}
+
+/* The first `shown` rows stand open, and the rest are folded. */
+static void write_ranked(const struct report *report, struct contrasts group, size_t shown)
+{
+    if (!group.count)
+        return;
+    qsort(group.items, group.count, sizeof *group.items, furthest_first);
+    write_table(report, group.items, smaller(group.count, shown));
+    if (group.count <= shown)
+        return;
+    page_fold_open(&report->page, pool_printf(report->pool, "%zu more", group.count - shown));
+    write_table(report, group.items + shown, group.count - shown);
+    page_fold_close(&report->page);
+}
+
+static bool has_level(struct contrasts group, const char *name)
+{
+    for (size_t i = 0; i < group.count; i++)
+        if (strcmp(text_or(group.items[i].base->traits.level.name, ""), name) == 0)
+            return true;
+    return false;
+}
+
+static const char *line_of_the_same(const struct report *report, const struct groups *groups)
+{
+    struct pool *pool = report->pool;
+    struct levels levels = levels_of_runs(report->overlay.results, 1, pool);
+    struct text_list names = {0};
+    for (size_t i = 0; i < levels.count; i++) {
+        const char *name = levels.items[i].name;
+        if (levels.items[i].place != PLACE_HOST && has_level(groups->same, name) &&
+            !has_level(groups->device, name) && !has_level(groups->other_method, name))
+            text_list_add(&names, pool, "%s", name);
+    }
+    return pool_printf(pool, "The same, within %g%% or their noise: %s%s%s.", 100 * same_within,
+                       verdict_count(pool, groups->same.count, "finding"),
+                       names.count ? ", among them the sizes and speeds of " : "",
+                       text_list_join(&names, pool, ", "));
+}
+
+static void write_the_rest(const struct report *report, const struct groups *groups)
+{
+    const struct page *page = &report->page;
+    struct pool *pool = report->pool;
+    if (groups->same.count)
+        page_element(page, "p", "found", line_of_the_same(report, groups));
+    if (groups->other_method.count) {
+        page_fold_open(page,
+                       pool_printf(pool, "Measured by another method, so not compared: %s",
+                                   verdict_count(pool, groups->other_method.count, "finding")));
+        write_table(report, groups->other_method.items, groups->other_method.count);
+        page_fold_close(page);
+    }
+    if (groups->uncompared)
+        page_element(page, "p", "small",
+                     pool_printf(pool, "No ratio, because a value is missing, failed or zero: %s.",
+                                 verdict_count(pool, groups->uncompared, "finding")));
+}
+
+void report_differences(const struct report *report)
+{
+    const struct page *page = &report->page;
+    struct groups groups = group_findings(report);
+    page_card_open(
+        page, "differences",
+        groups.device.count
+            ? pool_printf(report->pool, "What differs most from %s", report->overlay.names[0])
+        : groups.same.count
+            ? pool_printf(report->pool, "No compared figure of the %s differs", report->words.noun)
+            : pool_printf(report->pool, "No figure of the %s can be compared", report->words.noun));
+    write_ranked(report, groups.device, DEVICE_ROWS_SHOWN);
+    write_the_rest(report, &groups);
+    page_card_close(page);
+    if (!groups.host.count)
+        return;
+    page_card_open(page, "differences", "What depends on the host");
+    page_element(page, "p", "small",
+                 pool_printf(report->pool,
+                             "These follow the host's processor, memory and link, so they do not "
+                             "tell one %s from another.",
+                             report->words.noun));
+    write_ranked(report, groups.host, HOST_ROWS_SHOWN);
+    page_card_close(page);
+}

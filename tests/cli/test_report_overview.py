@@ -1,0 +1,87 @@
+"""The first screen of a report."""
+
+import json
+import re
+
+import pytest
+from drawn_runs import finding, made_up
+from opencl_runs import through_opencl
+from report_pages import first_screen, prose, report  # report is a fixture
+
+
+@pytest.fixture
+def reference(root):
+    """A run that the program carries, without the curves, which take time to draw."""
+    result = json.loads(min(root.glob("reports/reference/*.json")).read_text())
+    for probe in result["probes"]:
+        probe["series"] = []
+    return result
+
+
+def by_id(result, name):
+    return next(each for each in result["findings"] if each["id"] == name)
+
+
+def test_a_reference_is_healthy_and_in_line_with_itself(report, reference):
+    shown = first_screen(report(reference))
+    assert f"{reference['device']['name']} {reference['device']['sm_count']} SMs" in shown
+    assert "Healthy" in shown and "In line with the reference" in shown
+    assert re.search(r"in line: (\d+) of \1\.", shown)
+
+
+def test_a_slow_level_fails_as_it_does_in_check(report, reference, memstrata):
+    slow = by_id(reference, "dram.read_bandwidth")
+    slow.update({key: slow[key] / 2 for key in ("value", "low", "high")})
+    shown = first_screen(report(reference))
+    assert memstrata("check", "run0.json").returncode == 1
+    assert "Fails the health check" in shown and "Behind the reference" in shown
+    assert re.search(rf"Furthest from it: {slow['title']}: \d+ GB/s, 50.0% slower", shown)
+
+
+def test_a_shared_gpu_is_not_held_against_the_reference(memstrata, reference, tmp_path):
+    reference["run"]["shared_gpu"] = True
+    (tmp_path / "run.json").write_text(json.dumps(reference))
+    assert memstrata("report", "run.json", "-o", "out").returncode == 0
+    shown = first_screen((tmp_path / "out/index.html").read_text(encoding="utf-8"))
+    assert "Health could not be judged" in shown and "Not compared with a reference" in shown
+
+
+def test_a_run_that_ended_early_says_why(report):
+    result = {**made_up(), "probes": [], "findings": []}
+    result["run"].update(complete=False, error="the driver is too old")
+    shown = first_screen(report(result))
+    assert "Fails the health check" in shown and "the driver is too old" in shown
+
+
+def test_a_cpu_is_called_a_cpu(report):
+    page = report(through_opencl("Made-up chip"))
+    assert "CPU, measured through OpenCL · 2 compute units" in first_screen(page)
+    assert "no run of this CPU model through OpenCL" in first_screen(page)
+    assert not re.search(r"\b(GPU|SMs?)\b", first_screen(page))
+    assert "CPU name Made-up chip" in prose(page)
+
+
+def test_several_runs_are_sorted_into_different_same_host_and_other_method(report):
+    first, second = made_up("First"), made_up("Second")
+    for result, scale in ((first, 1), (second, 2)):
+        result["findings"] += [
+            finding("a.host", 10 * scale**3, "cycles", clock="host"),
+            finding("a.most", 100 / scale**2, "cycles"),
+            finding("a.next", 100 * scale, "cycles"),
+            finding("a.noisy", 100 * scale, "cycles", low=50, high=300),
+            finding("a.changed", 100 * scale**4, "cycles", "global.per_sm")]
+    second["probes"][4]["version"] = 2
+    page = report(first, second)
+    device, host = first_screen(page).split("What depends on the host")
+    assert ("Ratio Title of a.most 100 cycles 25.0 cycles 0.25× "
+            "Title of a.next 100 cycles 200 cycles 2.00× The same") in device
+    assert re.search(r"their noise: 27 findings, among them .*Registers.*DRAM\.", device)
+    assert "another method, so not compared: 1 finding" in device
+    assert "a.host 10.0 cycles 80.0 cycles 8.00×" in host and "a.host" not in device
+    assert "Title of a.changed 100 cycles 1600 cycles other method" in prose(page)
+
+
+def test_one_sick_run_among_several_is_named(report, reference):
+    sick = {**reference, "run": {**reference["run"], "label": "sick", "complete": False}}
+    shown = first_screen(report(reference, sick))
+    assert "Healthy: 1 of 2 runs sick: complete: the run is incomplete" in shown
