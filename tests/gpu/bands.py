@@ -12,13 +12,14 @@ KIB, MIB = 1 << 10, 1 << 20
 HOPPER_LATENCIES = {
     "register.latency": 4, "shared.latency": 23, "l1.latency": 32, "local.latency": 34,
     "constant.latency": 28, "constant.next_latency": 98, "texture.latency": 88,
-    "dsmem.latency": 190, "l2.latency": 280,
+    "dsmem.latency": 190, "l2.latency": 280, "l2.far_latency": 460,
 }
 HOPPER_GEOMETRY = {
     "l1.line": (128, 128), "l1.sector": (32, 32), "l2.line": (128, 128), "l2.sector": (32, 32),
     "constant.line": (64, 64), "shared.banks": (32, 32), "shared.bank_width": (4, 4),
-    "l1.capacity": (205 * KIB, 256 * KIB), "texture.capacity": (205 * KIB, 256 * KIB),
-    "constant.capacity": (2 * KIB, 2.25 * KIB), "texture.shares_l1": (1, 1),
+    "l1.capacity": (236 * KIB, 244 * KIB), "texture.capacity": (236 * KIB, 244 * KIB),
+    "l2.partitions": (2, 2), "tlb.reach": (256 * MIB, 256 * MIB), "tlb.miss_latency": (8, 13),
+    "constant.capacity": (2 * KIB, 2 * KIB), "texture.shares_l1": (1, 1),
 }
 HOPPER_CONFLICT_STRIDES = (0, 1, 2, 3, 4, 6, 8, 16, 24, 32, 33)
 HOPPER_CONFLICTS = {
@@ -30,14 +31,14 @@ MODELS = {
     "NVIDIA H100 80GB HBM3": {
         "gbps": {"dram.read": 3200, "dram.write": 3280, "dram.copy": 3030, "dram.triad": 3035,
                  "l2.read": 8100, "l2.write": 4100},
-        "latencies": {**HOPPER_LATENCIES, "l2.far_latency": 525, "dram.latency": 683},
+        "latencies": {**HOPPER_LATENCIES, "dram.latency": 683},
         "geometry": {**HOPPER_GEOMETRY, "l2.near_capacity": (22 * MIB, 30 * MIB),
                      "l2.capacity": (45 * MIB, 58 * MIB)},
     },
     "NVIDIA H200": {
         "gbps": {"dram.read": 4600, "dram.write": 4680, "dram.copy": 4290, "dram.triad": 4365,
                  "l2.read": 9400, "l2.write": 4800},
-        "latencies": {**HOPPER_LATENCIES, "l2.far_latency": 512, "dram.latency": 660},
+        "latencies": {**HOPPER_LATENCIES, "dram.latency": 660},
         "geometry": {**HOPPER_GEOMETRY, "l2.near_capacity": (27 * MIB, 36 * MIB),
                      "l2.capacity": (55 * MIB, 68 * MIB)},
     },
@@ -96,6 +97,19 @@ def check_latencies(results):
     constant = curve(results[0], "constant.divergence")
     assert [shared[n] for n in ways] == pytest.approx([23, 25, 29, 37, 53, 85], abs=2)
     assert [constant[n] for n in ways] == pytest.approx([28, 39, 61, 105, 193, 369], abs=2)
+
+
+def check_dram_latency_is_the_mean_of_its_sides(results):
+    model_of(results)
+    for result in results:
+        near, far = (value(result, f"dram.{side}_latency") for side in ("near", "far"))
+        assert (near + far) / 2 == pytest.approx(value(result, "dram.latency"), rel=0.02)
+        assert far - near == pytest.approx(value(result, "l2.far_latency") - value(result, "l2.latency"), rel=0.1)
+
+
+def check_loaded_latency_is_at_the_knee(results):
+    for result in results:
+        assert 1.2 < value(result, "dram.loaded_latency") / value(result, "dram.latency") < 2.5
 
 
 def check_bank_conflicts(results):
