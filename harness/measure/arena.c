@@ -1,7 +1,8 @@
 #include "harness/measure/arena.h"
 
+#include "harness/measure/first_touch.h"
+
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #define MIB ((size_t)1 << 20)
@@ -39,7 +40,9 @@ static struct buffer allocate(struct gpu *gpu, enum memory kind, size_t bytes)
     if (kind != MEMORY_PAGEABLE)
         return gpu->backend->allocate(gpu, kind, bytes);
     void *memory = aligned_alloc(PAGE_BYTES, bytes);
-    return buffer_of_host(memory ? memset(memory, 0xA5, bytes) : NULL);
+    if (memory)
+        first_touch(memory, bytes);
+    return buffer_of_host(memory);
 }
 
 static void release(struct gpu *gpu, enum memory kind, struct buffer memory)

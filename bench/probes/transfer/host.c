@@ -62,7 +62,7 @@ const struct probe transfer_host_probe = {
                "memory, since the driver must stage pageable data. The half-peak sizes are those "
                "of copies to the device.",
     .parameters = {SIZE_PARAMETER(.help = "bytes in the copy", .title = "Copy size",
-                                  .values = "4..256M", .quick = "4,1K,16K..8M,64M",
+                                  .values = "4..16M,64M", .quick = "4,1K,16K..4M,64M",
                                   .thorough = "4..256M:2", .min = MARK_BYTES),
                    {"memory", .help = "the kind of host memory",
                     .choices = CHOICES("pageable", "pinned")},

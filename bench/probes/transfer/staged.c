@@ -9,12 +9,18 @@
 /* While one of a thread's slots is on its way to the GPU, it fills the other. */
 enum { MAX_THREADS = 32, SLOTS = 2, FIRST_CHUNK_BYTES = 1 << 18 };
 
+/* A few threads are slow, so a sample of theirs stages only a part of the buffer. The parts go round
+ * it, which keeps them out of the CPU's caches. */
+enum { SAMPLE_BYTES_PER_THREAD = 32 << 20 };
+
 struct state {
     struct marked_copy copy;
     size_t chunk_bytes;
+    size_t end_offset; /* of the latest sample */
+    bool lapped;       /* all of the buffer has been sent */
     atomic_size_t next_offset;
-    atomic_uint ready_threads;
-    atomic_bool go, failed;
+    atomic_uint ready_threads, finished_threads;
+    atomic_bool go, timed, failed;
     struct gpu *gpu;
     struct stager {
         struct state *state;
@@ -59,9 +65,9 @@ static void *stage(void *argument)
     for (size_t turn = 0;; turn++, wanted *= 2) {
         wanted = smaller(wanted, state->chunk_bytes);
         size_t offset = atomic_fetch_add(&state->next_offset, wanted);
-        if (offset >= copy->bytes)
-            return NULL;
-        size_t bytes = smaller(wanted, copy->bytes - offset);
+        if (offset >= state->end_offset)
+            break;
+        size_t bytes = smaller(wanted, state->end_offset - offset);
         struct buffer slot = buffer_at(stager->slots, turn % SLOTS * state->chunk_bytes);
         void *queue = stager->queues[turn % SLOTS];
         if (!queue_wait(state->gpu, queue))
@@ -69,6 +75,11 @@ static void *stage(void *argument)
         uncached_copy(slot.host, buffer_at(copy->from, offset).host, bytes);
         queue_copy(state->gpu, queue, buffer_at(copy->to, offset), slot, bytes);
     }
+    state->finished_threads++;
+    /* Ending a thread takes locks in the driver and the kernel, which a pool would not. */
+    while (!state->timed)
+        sched_yield();
+    return NULL;
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
@@ -76,9 +87,13 @@ static bool sample(struct trial *trial, struct sample *sample)
     struct state *state = state_of(trial);
     uint32_t wanted = trial_u32(trial, "threads");
     uint32_t started = 0;
-    state->next_offset = 0;
-    state->ready_threads = 0;
-    state->go = false;
+    size_t first_offset = state->end_offset % state->copy.bytes;
+    state->next_offset = first_offset;
+    state->end_offset =
+        smaller(first_offset + (size_t)wanted * SAMPLE_BYTES_PER_THREAD, state->copy.bytes);
+    state->lapped |= state->end_offset == state->copy.bytes;
+    state->ready_threads = state->finished_threads = 0;
+    state->go = state->timed = false;
     while (started < wanted && pthread_create(&state->stagers[started].thread, NULL, stage,
                                               &state->stagers[started]) == 0)
         started++;
@@ -87,12 +102,16 @@ static bool sample(struct trial *trial, struct sample *sample)
 
     double start = clock_seconds();
     state->go = true;
+    while (state->finished_threads < started)
+        sched_yield();
+    bool arrived = trial_wait(trial);
+    sample->seconds = clock_seconds() - start;
+    sample->bytes = (double)(state->end_offset - first_offset);
+    state->timed = true;
     for (uint32_t i = 0; i < started; i++)
         pthread_join(state->stagers[i].thread, NULL);
-    if (!trial_wait(trial))
+    if (!arrived)
         return false;
-    sample->seconds = clock_seconds() - start;
-    sample->bytes = (double)state->copy.bytes;
     if (started < wanted)
         return trial_skip(trial, "only %u threads could be started", started);
     return !state->failed || trial_fail(trial, "a copy from a staging buffer failed");
@@ -100,7 +119,11 @@ static bool sample(struct trial *trial, struct sample *sample)
 
 static bool verify(struct trial *trial)
 {
-    return marked_copy_verify(trial, &state_of(trial)->copy);
+    const struct state *state = state_of(trial);
+    while (!state->lapped)
+        if (!sample(trial, &(struct sample){0}))
+            return false;
+    return marked_copy_verify(trial, &state->copy);
 }
 
 const struct probe transfer_staged_probe = {
@@ -111,14 +134,15 @@ const struct probe transfer_staged_probe = {
     .summary = "Pageable data, staged through pinned buffers by several threads",
     .method = "Each thread copies chunks of a pageable buffer into its two pinned slots, past the "
               "CPU's caches, and sends each on in a stream of its own. The host's clock runs from "
-              "when the threads stand ready, as a pool's would, to the last byte's arrival.",
+              "when the threads stand ready, as a pool's would, to the last byte's arrival. "
+              "A sample sends the next 32 MiB of the buffer for each thread.",
     .reading = "One thread is bound by its own copying, as the driver is. Several approach the "
                "pinned bandwidth with no need to pin the data, as far as the host's memory can "
                "carry each byte three times.",
     .parameters = {{"threads", "count", "host threads", .scale = SCALE_LOG, .title = "Host threads",
                     .values = "1,2,4,8,12", .quick = "12", .thorough = "1..32:2", .min = 1,
                     .max = MAX_THREADS},
-                   SIZE_PARAMETER(.help = "bytes in the whole copy", .values = "256M",
+                   SIZE_PARAMETER(.help = "bytes in the buffer", .values = "256M",
                                   .min = MARK_BYTES),
                    BYTES_PARAMETER("chunk", .help = "bytes in a slot", .values = "2M", .min = 4096,
                                    .max = 1024 * MIB, .grain = 4096)},
