@@ -16,8 +16,8 @@ struct access_pattern {
     uint32_t count;  /* a multiple of ACCESS_THREADS * loads * rounds */
     uint32_t run_shift, pitch, offset;
     uint32_t lap_shift, line_elements;
-    bool shuffled;
-    uint32_t key; /* of the shuffle */
+    uint32_t shuffled; /* 0 or 1; an OpenCL kernel takes no bool */
+    uint32_t key;      /* of the shuffle */
 };
 
 struct access {

@@ -4,14 +4,19 @@
 #include "kernels/api.h"
 
 enum image_path { IMAGE_LOAD, IMAGE_READ_ONLY, IMAGE_LINEAR, IMAGE_POINT, IMAGE_BILINEAR };
-/* The texels that a warp reads at once: 32 by 1, 1 by 32, or 8 by 4. */
+/* The texels that 32 neighbouring threads read at once: 32 by 1, 1 by 32, or 8 by 4. */
 enum image_walk { WALK_ROW, WALK_COLUMN, WALK_TILE };
 
-enum { IMAGE_ROUND_TEXELS = 8, IMAGE_MIN_SIDE = 32, IMAGE_MEAN_VALUE = 6 };
+enum {
+    IMAGE_PATCH_THREADS = 32,
+    IMAGE_ROUND_TEXELS = 8,
+    IMAGE_MIN_SIDE = 32,
+    IMAGE_MEAN_VALUE = 6
+};
 
-/* In a round, a warp reads one patch, with IMAGE_ROUND_TEXELS texels for each lane. Warp w of the
- * grid starts at patch start + w and advances by `step`, round the image. Any patch has the same
- * sum. */
+/* In a round, each IMAGE_PATCH_THREADS threads read one patch, with IMAGE_ROUND_TEXELS texels for
+ * each. Group w of the grid starts at patch start + w and advances by `step`, round the image. Any
+ * patch has the same sum. */
 struct image {
     enum image_path path;
     enum image_walk walk;

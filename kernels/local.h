@@ -6,7 +6,7 @@
 /* The driver reserves this much for every thread that could be resident, so it stays small. */
 enum { LOCAL_MAX_BYTES = 1024, LOCAL_ROUND_HOPS = 32, LOCAL_ROUND_LOADS = 8 };
 
-/* What each word of a chased array holds of the next one. */
+/* What each word of a chased array holds of the next one. Addresses need known machine code. */
 enum local_link { LOCAL_INDEX, LOCAL_ADDRESS };
 
 /* Every thread hops through its first `words` words in order. The checksum is where it ends. */

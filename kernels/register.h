@@ -24,7 +24,6 @@ typedef void register_banks_launcher(struct gpu *gpu, struct grid grid,
  * its registers. */
 #define SPILL_LIVE_VALUES 16, 32, 48, 56, 64, 72, 80, 96, 128, 192
 
-/* Leaves `resources` as they are if there is no such kernel. */
 typedef void spill_resources_launcher(struct gpu *gpu, uint32_t live_values,
                                       struct kernel_resources *resources);
 /* A round adds 1 to each live value. */

@@ -5,6 +5,14 @@
 
 enum sums_method { SUMS_SIMPLE, SUMS_EFFICIENT, SUMS_CUB };
 
+enum { SUMS_THREADS = 256, SUMS_VECTORS = 4 };
+
+/* The words that one block sums: one for each thread, or SUMS_VECTORS 16-byte vectors. */
+static inline uint32_t sums_tile_words(enum sums_method method)
+{
+    return method == SUMS_SIMPLE ? SUMS_THREADS : SUMS_THREADS * SUMS_VECTORS * 4;
+}
+
 struct sums {
     enum sums_method method;
     struct buffer to; /* one word for a reduction */

@@ -16,7 +16,7 @@ typedef void global_atomics_launcher(struct gpu *gpu, struct grid grid, uint32_t
  * of the tokens, which start at 0. */
 typedef void barriers_launcher(struct gpu *gpu, struct grid grid);
 
-/* Blocks of two warps. In round r, the first sends `bytes`, a power of two from 16 for each lane,
+/* Blocks of two warps. In round r, the first sends `bytes`, a power of two from 512,
  * whose words are all r + 1, through a ring of 1 or 2 `slots`. The checksum is the sum of all that
  * the second receives. */
 typedef void pipe_launcher(struct gpu *gpu, struct grid grid, uint32_t bytes, uint32_t slots);

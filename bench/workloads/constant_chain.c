@@ -1,5 +1,17 @@
 #include "bench/workloads/constant_chain.h"
 
+#include "bench/workloads/copies.h"
+
+bool constants_upload(struct trial *trial, struct buffer *table, struct buffer from, size_t bytes)
+{
+    if (trial->gpu->backend->capabilities & CAPABILITY_SYMBOLS) {
+        LAUNCH(trial, copy_to_symbol, SYMBOL_CONSTANT, from, bytes);
+        return true;
+    }
+    *table = whole_allocation(trial, SYMBOL_BYTES);
+    return buffer_exists(*table) && trial_copy(trial, *table, from, bytes);
+}
+
 bool constant_chain_prepare(struct trial *trial, struct constant_chain *constants,
                             struct chain chain, uint32_t lanes, uint32_t distinct)
 {
@@ -13,9 +25,8 @@ bool constant_chain_prepare(struct trial *trial, struct constant_chain *constant
         return false;
     for (uint32_t position = 0; position < chain.nodes; position++)
         words[chain_offset(&chain, position) / 4] = (uint32_t)chain_offset(&chain, position + 1);
-    LAUNCH(trial, copy_to_symbol, SYMBOL_CONSTANT, pinned, bytes);
-    *constants = (struct constant_chain){chain, lanes, distinct};
-    return true;
+    *constants = (struct constant_chain){.chain = chain, .lanes = lanes, .distinct = distinct};
+    return constants_upload(trial, &constants->table, pinned, bytes);
 }
 
 bool constant_chain_sample(struct trial *trial, const struct constant_chain *constants,
@@ -30,7 +41,7 @@ bool constant_chain_sample(struct trial *trial, const struct constant_chain *con
         ends += (uint32_t)chain_offset(&constants->chain,
                                        start + grid_rounds(grid) * CONSTANT_ROUND_HOPS);
     }
-    LAUNCH(trial, constant_chase, grid, &chase);
+    LAUNCH(trial, constant_chase, grid, constants->table, &chase);
     sample->operations = (double)grid.iterations * CONSTANT_ROUND_HOPS;
     return trial_collect(trial, grid, ends, sample);
 }

@@ -1,4 +1,5 @@
-/* 2D copies, memset calls and further queues. Each skips the point if the back end lacks it. */
+/* 2D copies, memset calls, whole allocations and further queues. Each skips the point if the back
+ * end lacks it. */
 #pragma once
 
 #include "harness/measure/trial.h"
@@ -9,7 +10,14 @@ void copy_rows(struct trial *trial, struct rows to, struct rows from, size_t row
 void set_bytes(struct trial *trial, struct buffer to, uint8_t value, size_t bytes);
 void set_rows(struct trial *trial, struct rows to, uint8_t value, size_t row_bytes, size_t count);
 
-/* A queue that is independent of the default one. It lasts until the point ends. */
+/* Device memory that is an allocation of its own, and not a part of the arena's. It lasts until the
+ * point ends. A refusal skips the point. */
+struct buffer whole_allocation(struct trial *trial, size_t bytes);
+/* Frees device memory by its handle, and so fits trial_defer. */
+void free_allocation(struct gpu *gpu, void *handle);
+
+/* A queue that is independent of the default one. It lasts until the point ends. Only queue_wait
+ * is sure to wait for it. */
 bool queue_create(struct trial *trial, void **queue);
 
 /* These two take no trial, so that other threads can call them. */
@@ -18,3 +26,6 @@ bool queue_create(struct trial *trial, void **queue);
 void queue_copy(struct gpu *gpu, void *queue, struct buffer to, struct buffer from, size_t bytes);
 /* Waits for a queue from queue_create, and returns whether all went well. */
 bool queue_wait(struct gpu *gpu, void *queue);
+
+/* Waits as queue_wait does, and fails the point on an error. NULL is no queue. */
+void queue_finish(struct trial *trial, void *queue);

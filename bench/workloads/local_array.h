@@ -11,7 +11,8 @@
 
 static inline void note_resources(struct trial *trial, struct kernel_resources resources)
 {
-    trial_note(trial, "registers", resources.registers);
+    if (resources.registers)
+        trial_note(trial, "registers", resources.registers);
     trial_note(trial, "local_bytes", resources.local_bytes);
 }
 

@@ -22,14 +22,15 @@ bool texture_read_prepare(struct trial *trial, struct image *image, size_t bytes
                             .walk = trial_u32(trial, "walk"),
                             .width = trial_u32(trial, "width"),
                             .step = (cached ? 1 : trial->device->sm_count) *
-                                    (trial->device->block_threads / trial->device->warp_lanes)};
+                                    (trial->device->block_threads / IMAGE_PATCH_THREADS)};
     if (image->width == 8)
         return trial_skip(trial, "there are kernels for texels of 4 and 16 bytes");
     uint32_t side = 1;
     for (; side < IMAGE_MIN_SIDE || (size_t)side * side * image->width < bytes; side *= 2)
         image->side_shift++;
     bytes = (size_t)side * side * image->width;
-    image->texels = trial_memory(trial, MEMORY_DEVICE, bytes);
+    image->texels = image->path == IMAGE_LINEAR ? texture_memory(trial, bytes)
+                                                : trial_memory(trial, MEMORY_DEVICE, bytes);
     if (!buffer_exists(image->texels))
         return false;
     LAUNCH(trial, image_fill, image);

@@ -7,7 +7,7 @@
 #define IMAGE_PARAMETERS(widths)                                              \
     {"path", .help = "how texels are read",                                   \
      .choices = CHOICES("load", "read_only", "linear", "point", "bilinear")}, \
-        {"walk", .help = "the texels that a warp reads at once",              \
+        {"walk", .help = "the texels that 32 threads read at once",           \
          .choices = CHOICES("row", "column", "tile"), .quick = "row"},        \
         WIDTH_PARAMETER(.values = (widths), .quick = "16", .min = 4)
 

@@ -3,6 +3,9 @@
 
 #include "harness/measure/trial.h"
 
+/* Device memory that a texture can lie on. */
+struct buffer texture_memory(struct trial *trial, size_t bytes);
+
 /* `texture` must lie in the probe's state, since the clean-up reads it. */
 bool texture_create(struct trial *trial, const struct texture_source *source, uint64_t *texture);
 

@@ -1,29 +1,50 @@
 #include "bench/workloads/verify_words.h"
 
+#include "bench/workloads/on_cpu.h"
+#include "harness/probe/selector.h"
+
 enum { WINDOWS = 16, WINDOW_WORDS = 8192 };
+
+static struct finding_value share_of(const struct analysis *analysis, const char *at,
+                                     const char *id)
+{
+    struct finding_value point = analysis_point(analysis, at);
+    const char *method = selector_value(at, "method", analysis->pool);
+    if (point.reason) {
+        /* A method that never ran has a better reason than a missing point. */
+        struct finding_value last =
+            analysis_point(analysis, pool_printf(analysis->pool, "method=%s", method));
+        return last.reason ? last
+                           : unless_cpu(analysis, point,
+                                        "on a CPU, the presets leave out arrays this large");
+    }
+    return finding_value_ratio(point, analysis_earlier(analysis, id));
+}
 
 struct finding_value share_of_read(const struct analysis *analysis, const char *at)
 {
-    return finding_value_ratio(analysis_point(analysis, at),
-                               analysis_earlier(analysis, "dram.read_bandwidth"));
+    return share_of(analysis, at, "dram.read_bandwidth");
 }
 
 struct finding_value share_of_copy(const struct analysis *analysis, const char *at)
 {
-    return finding_value_ratio(analysis_point(analysis, at),
-                               analysis_earlier(analysis, "dram.copy_bandwidth"));
+    return share_of(analysis, at, "dram.copy_bandwidth");
 }
 
 struct finding_value share_of_triad(const struct analysis *analysis, const char *at)
 {
-    return finding_value_ratio(analysis_point(analysis, at),
-                               analysis_earlier(analysis, "dram.triad_bandwidth"));
+    return share_of(analysis, at, "dram.triad_bandwidth");
 }
 
 uint64_t adjust_length(struct trial *trial, uint64_t length)
 {
     return length == 128 * MIB ? doubled_until_dram(trial, length, length * sizeof(uint32_t), 2)
                                : length;
+}
+
+bool length_is_kept(struct trial *trial)
+{
+    return kept_on_cpu(trial, "length=1001,65537,1000003");
 }
 
 bool verify_words(struct trial *trial, struct buffer words, size_t count,

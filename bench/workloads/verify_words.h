@@ -14,6 +14,9 @@
 /* The `adjust` hook for that parameter: the findings' length grows with L2. */
 uint64_t adjust_length(struct trial *trial, uint64_t length);
 
+/* Clips the long arrays of a preset on a CPU, where kernels made for a GPU take seconds. */
+bool length_is_kept(struct trial *trial);
+
 #define PATTERN_SAMPLING                                                  \
     {                                                                     \
         .sample_seconds = 50e-6, .precision = 0.01, .point_seconds = 4e-3 \

@@ -49,6 +49,10 @@ const char *capability_name(unsigned capabilities)
         return "textures and images";
     case CAPABILITY_L2_PERSISTENCE:
         return "L2 persistence";
+    case CAPABILITY_BUFFER_MAPS:
+        return "mapping a device buffer (clEnqueueMapBuffer)";
+    case CAPABILITY_KERNEL_PIPES:
+        return "OpenCL's pipes";
     }
     return "nothing";
 }

@@ -27,6 +27,8 @@ enum capability {
     CAPABILITY_PINNING = 1 << 16,
     CAPABILITY_IMAGES = 1 << 17,
     CAPABILITY_L2_PERSISTENCE = 1 << 18,
+    CAPABILITY_BUFFER_MAPS = 1 << 29, /* the CPU can map a device buffer */
+    CAPABILITY_KERNEL_PIPES = 1 << 30,
 };
 
 /* Words for the first capability in a set that is not empty, to follow "it needs". */

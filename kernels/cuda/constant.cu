@@ -59,13 +59,14 @@ static void launch_copy_from_symbol(gpu * /*gpu*/, symbol symbol, buffer to, siz
 }
 CUDA_LAUNCHER(copy_from_symbol, launch_copy_from_symbol);
 
-static void launch_constant_chase(gpu *gpu, grid grid, const constant_chase *chase)
+static void launch_constant_chase(gpu *gpu, grid grid, buffer /*table*/,
+                                  const constant_chase *chase)
 {
     constant_chase_kernel<<<grid.blocks, grid.threads>>>(timed(gpu, grid), *chase);
 }
 CUDA_LAUNCHER(constant_chase, launch_constant_chase);
 
-static void launch_constant_loads(gpu *gpu, grid grid, uint32_t bytes)
+static void launch_constant_loads(gpu *gpu, grid grid, buffer /*table*/, uint32_t bytes)
 {
     constant_load_kernel<<<grid.blocks, grid.threads>>>(timed(gpu, grid), bytes);
 }

@@ -6,14 +6,9 @@
 
 #include <algorithm>
 
-constexpr unsigned THREADS = 256;
+constexpr unsigned THREADS = SUMS_THREADS;
 constexpr unsigned WARPS = THREADS / WARP_LANES;
-constexpr unsigned VECTORS = 4;
-
-constexpr unsigned tile_words(sums_method method)
-{
-    return method == SUMS_SIMPLE ? THREADS : THREADS * VECTORS * 4;
-}
+constexpr unsigned VECTORS = SUMS_VECTORS;
 
 /* The textbook's scan: one word for each thread, and n log n additions in shared memory. */
 __device__ __forceinline__ uint32_t simple_inclusive_scan(uint32_t word)
@@ -145,7 +140,7 @@ __global__ void efficient_scan_kernel(uint32_t *to, const uint32_t *from, uint32
 /* The next, shorter problem: the sums of the tiles, at the start of the scratch. */
 static cuda_sums sum_tiles(const cuda_sums &level)
 {
-    uint32_t tiles = blocks_for(level.count, tile_words(level.method));
+    uint32_t tiles = blocks_for(level.count, sums_tile_words(level.method));
     auto *totals = tiles == 1 ? level.to : static_cast<uint32_t *>(level.scratch);
     auto kernel = level.method == SUMS_SIMPLE ? simple_reduce_kernel : efficient_reduce_kernel;
     kernel<<<tiles, THREADS>>>(totals, level.from, level.count);
@@ -192,14 +187,14 @@ static void launch_scan(gpu * /*gpu*/, const sums *sums, bool inclusive)
     /* Tiles hold 256 words or more, so 2^31 words take at most four levels. */
     cuda_sums levels[4] = {resolve(sums)};
     unsigned top = 0;
-    for (; levels[top].count > tile_words(sums->method); top++) {
+    for (; levels[top].count > sums_tile_words(sums->method); top++) {
         levels[top + 1] = sum_tiles(levels[top]);
         levels[top + 1].to = static_cast<uint32_t *>(levels[top].scratch);
     }
     auto kernel = sums->method == SUMS_SIMPLE ? simple_scan_kernel : efficient_scan_kernel;
     const uint32_t *offsets = nullptr;
     for (unsigned i = top + 1; i-- > 0; offsets = levels[i].to)
-        kernel<<<blocks_for(levels[i].count, tile_words(sums->method)), THREADS>>>(
+        kernel<<<blocks_for(levels[i].count, sums_tile_words(sums->method)), THREADS>>>(
             levels[i].to, levels[i].from, levels[i].count, offsets, inclusive && i == 0);
 }
 CUDA_LAUNCHER(scan, launch_scan);

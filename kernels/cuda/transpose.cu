@@ -1,8 +1,8 @@
 #include "kernels/cuda/data.cuh"
 #include "kernels/transpose.h"
 
-constexpr unsigned TILE = 32;
-constexpr unsigned ROWS = 4;
+constexpr unsigned TILE = TRANSPOSE_TILE;
+constexpr unsigned ROWS = TRANSPOSE_ROWS;
 
 /* Calls `move(row, column)` for this thread's places in the tile at (top, left). */
 template <class Move>

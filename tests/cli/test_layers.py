@@ -38,6 +38,7 @@ def test_only_cuda_folders_include_cuda(root, folder):
 def test_cuda_registers_every_launcher_that_is_declared(root):
     text = "".join(path.read_text() for path in sources(root, "kernels"))
     declared = set(re.findall(r"typedef void (\w+)_launcher\(struct gpu", text))
+    declared -= {"copy_through_map", "kernel_pipe", "kernel_pipe_create"}  # only OpenCL has these
     assert declared and declared == set(re.findall(r"^CUDA_LAUNCHER\((\w+),", text, re.MULTILINE))
 
 

@@ -1,6 +1,6 @@
-#include "bench/probes/probes.h"
-#include "kernels/constant.h"
-#include "kernels/data.h"
+#include "bench/workloads/constant_chain.h"
+
+PROBE_STATE(struct buffer)
 
 enum { ROUND_BYTES = CONSTANT_ROUND_LOADS * 8 };
 
@@ -15,15 +15,14 @@ static bool prepare(struct trial *trial)
         return false;
     for (uint32_t i = 0; i < bytes / 4; i++)
         words[i] = data_word(data_random(trial->seed), i);
-    LAUNCH(trial, copy_to_symbol, SYMBOL_CONSTANT, pinned, bytes);
-    return true;
+    return constants_upload(trial, state_of(trial), pinned, bytes);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
     uint32_t bytes = (uint32_t)round_down(trial_value(trial, "size"), ROUND_BYTES);
     struct grid grid = full_grid(trial);
-    LAUNCH(trial, constant_loads, grid, bytes);
+    LAUNCH(trial, constant_loads, grid, *state_of(trial), bytes);
     uint32_t thread_sum = data_ring_sum(data_random(trial->seed), bytes / 4, 0,
                                         (uint64_t)grid_rounds(grid) * ROUND_BYTES / 4);
     sample->bytes = grid_timed_thread_rounds(grid) * ROUND_BYTES;
@@ -36,17 +35,18 @@ const struct probe constant_bandwidth_probe = {
     .section = SECTION_CONSTANT,
     .order = 5040,
     .summary = "Constant memory bandwidth",
-    .method = "All threads read a __constant__ array round and round with indexed 8-byte loads. "
-              "The lanes of a warp share each address, and each counts the bytes that it receives.",
-    .reading = "This is a broadcast: a thirty-second of these bytes leaves the cache.",
+    .method =
+        "All threads read an array in constant memory round and round with indexed 8-byte loads. "
+        "The lanes of a warp share each address, and each counts the bytes that it receives.",
+    .reading = "This is a broadcast: only one lane's share of these bytes need leave the cache.",
     .parameters = {SIZE_PARAMETER(.help = "the footprint", .title = "Footprint",
                                   .values = "256..64K", .quick = "1K,64K", .min = ROUND_BYTES)},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_SM,
     .findings = {{"constant.read_bandwidth",
                   "Constant memory broadcast, counting every lane's bytes",
-                  "A warp's lanes receive {} between them from constant memory, but only while all "
-                  "32 read the same address.",
+                  "A warp's lanes receive {} between them from constant memory while all read the "
+                  "same address.",
                   .tolerance = TOLERANCE_CLOCKED, .at = "size=1K", .level = IN_CONSTANT,
                   .role = FINDING_BROADCAST_BANDWIDTH}},
     .sampling = {.sample_seconds = 300e-6},

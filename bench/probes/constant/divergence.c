@@ -1,9 +1,12 @@
 #include "bench/workloads/constant_chain.h"
+#include "bench/workloads/on_cpu.h"
 
 PROBE_STATE(struct constant_chain)
 
 static bool prepare(struct trial *trial)
 {
+    if (on_cpu(trial))
+        return trial_skip(trial, "it needs lanes that load together, which a CPU lacks");
     uint32_t lanes = trial->device->warp_lanes;
     if (trial_value(trial, "addresses") > lanes)
         return trial_clip(trial);
@@ -27,15 +30,15 @@ const struct probe constant_divergence_probe = {
     .method = "A warp chases offsets through a few cached words of constant memory, with its lanes "
               "spread over some distinct addresses.",
     .reading =
-        "The constant cache serves one address at a time, so latency grows in a straight line.",
+        "Where the constant cache serves one address at a time, latency grows in a straight line.",
     .parameters = {{"addresses", "count", "distinct addresses in the warp",
                     .title = "Distinct addresses in the warp", .values = "1..32",
                     .quick = "1,2,4,8,16,32", .min = 1, .max = MAX_WARP_LANES}},
     .metrics = {&metric_latency},
     .clock = PACED_BY_SM,
     .findings = {{"constant.divergence_slowdown", "32 distinct constant addresses, slowdown",
-                  "When every lane reads another constant, the load takes {} as long: keep such "
-                  "tables in shared memory.",
+                  "When a warp's lanes read 32 different constants, the load takes {} as long. "
+                  "Shared memory serves such tables at once.",
                   TOLERANCE_ON_CHIP, "addresses=32", "addresses=1", .better = BETTER_LOWER}},
     .sampling = {.sample_seconds = 40e-6},
     .prepare = prepare,

@@ -1,5 +1,6 @@
 #include "bench/workloads/constant_chain.h"
 #include "bench/workloads/geometry_findings.h"
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/pointer_chase.h"
 
 PROBE_STATE(struct constant_chain)
@@ -16,16 +17,34 @@ static bool sample(struct trial *trial, struct sample *sample)
     return constant_chain_sample(trial, state_of(trial), sample);
 }
 
+static const char no_cache[] = "a CPU has no constant cache";
+
+static struct finding_value capacity(const struct analysis *analysis, const char *at)
+{
+    return unless_cpu(analysis, derive_capacity(analysis, at), no_cache);
+}
+
+static struct finding_value next_level(const struct analysis *analysis, const char *at)
+{
+    return unless_cpu(analysis, derive_next_level(analysis, at), no_cache);
+}
+
+static struct finding_value next_capacity(const struct analysis *analysis, const char *at)
+{
+    return unless_cpu(analysis, derive_next_capacity(analysis, at), no_cache);
+}
+
 const struct probe constant_latency_probe = {
     .name = "constant.latency",
     .version = 2,
     .section = SECTION_CONSTANT,
     .order = 5010,
     .summary = "Constant memory latency against footprint",
-    .method = "One thread chases byte offsets through a shuffled chain in a __constant__ array, "
-              "after one lap to warm it.",
-    .reading =
-        "The first plateau is the SM's small constant cache, and the second the level behind it.",
+    .method = "One thread chases byte offsets through a shuffled chain in constant memory, "
+              "after one lap to warm it. In OpenCL, that is a constant argument, which a driver "
+              "may serve from L1, as NVIDIA's does on Hopper.",
+    .reading = "The first plateau is the nearest cache that serves constants, and the second the "
+               "level behind it.",
     .parameters = {SIZE_PARAMETER(.help = "the footprint", .title = "Footprint",
                                   .values = "256..64K:2", .quick = "256..8K,64K",
                                   .thorough = "256..64K:8", .min = 8),
@@ -39,12 +58,12 @@ const struct probe constant_latency_probe = {
          CAPACITY_FINDING(
              "constant.capacity", "Constant cache capacity",
              "Every load from constant memory hits while a kernel's hot constants fit in {}.",
-             .derive = derive_capacity, .level = IN_CONSTANT, .role = FINDING_CAPACITY),
+             .derive = capacity, .level = IN_CONSTANT, .role = FINDING_CAPACITY),
          {"constant.next_latency", "Constant memory latency, next level",
-          .tolerance = TOLERANCE_LOOSE, .derive = derive_next_level, .role = FINDING_LATENCY,
+          .tolerance = TOLERANCE_LOOSE, .derive = next_level, .role = FINDING_LATENCY,
           .unit = "cycles", .better = BETTER_LOWER, .source = SOURCE_INFERRED},
          CAPACITY_FINDING("constant.next_capacity", "Constant cache capacity, next level",
-                          .derive = derive_next_capacity)},
+                          .derive = next_capacity)},
     .refine = BISECT_FEET,
     .sampling = {.sample_seconds = 50e-6, .point_seconds = 3e-3},
     .prepare = prepare,

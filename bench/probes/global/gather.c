@@ -1,4 +1,5 @@
 #include "bench/workloads/coalescing.h"
+#include "bench/workloads/on_cpu.h"
 
 PROBE_STATE(struct access)
 
@@ -7,6 +8,8 @@ enum { MIN_PITCH_BYTES = 128 };
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "run=4,128"))
+        return false;
     uint32_t run_bytes = trial_u32(trial, "run");
     uint32_t width = run_bytes < 16 ? run_bytes : 16;
     return coalescing_prepare(

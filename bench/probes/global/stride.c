@@ -1,9 +1,12 @@
 #include "bench/workloads/coalescing.h"
+#include "bench/workloads/on_cpu.h"
 
 PROBE_STATE(struct access)
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "stride=1,32 width=4"))
+        return false;
     return coalescing_prepare(trial, state_of(trial),
                               (struct access_pattern){.width = trial_u32(trial, "width"),
                                                       .loads = 4,

@@ -1,9 +1,12 @@
 #include "bench/workloads/coalescing.h"
+#include "bench/workloads/on_cpu.h"
 
 PROBE_STATE(struct access)
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "width=4,16 loads=1"))
+        return false;
     uint32_t loads = trial_u32(trial, "loads");
     if (loads != 1 && loads != 4)
         return trial_skip(trial, "there are kernels for 1 and 4 loads");

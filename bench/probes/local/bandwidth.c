@@ -1,7 +1,11 @@
 #include "bench/workloads/local_array.h"
+#include "bench/workloads/on_cpu.h"
+#include "bench/workloads/warp_grid.h"
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "size=32,1K warps=32"))
+        return false;
     struct kernel_resources resources = {0};
     LAUNCH(trial, local_loads_resources, &resources);
     note_resources(trial, resources);
@@ -13,7 +17,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 {
     uint32_t words = local_words(trial);
     struct data data = data_random(trial->seed);
-    struct grid grid = trial_grid(trial, trial->device->sm_count, threads_of_warps(trial));
+    struct grid grid = grid_of_warps(trial);
     LAUNCH(trial, local_loads, grid, words, data);
     uint32_t thread_sum =
         data_ring_sum(data, words, 0, (uint64_t)grid_rounds(grid) * LOCAL_ROUND_LOADS);
@@ -27,10 +31,9 @@ const struct probe local_bandwidth_probe = {
     .section = SECTION_LOCAL,
     .order = 3020,
     .summary = "Bandwidth of a dynamically indexed array",
-    .method =
-        "Every thread on every SM reads its own local array round and round, 4 bytes at a time.",
+    .method = "Every thread on every SM reads its own array round and round, 4 bytes at a time.",
     .reading = "Bandwidth falls from that of L1 to that of L2, and then of DRAM, as the arrays of "
-               "all threads outgrow each.",
+               "all threads that run at once outgrow each.",
     .parameters = {LOCAL_SIZE_PARAMETER,
                    WARPS_PARAMETER(.values = "8,32", .quick = "32", .max = 32)},
     .metrics = {&metric_bandwidth},

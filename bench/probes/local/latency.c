@@ -1,7 +1,13 @@
 #include "bench/workloads/local_array.h"
+#include "bench/workloads/on_cpu.h"
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "warps=1"))
+        return false;
+    if (trial_value(trial, "link") == LOCAL_ADDRESS &&
+        !trial_needs(trial, CAPABILITY_KNOWN_MACHINE_CODE))
+        return false;
     struct kernel_resources resources = {0};
     LAUNCH(trial, local_chase_resources, trial_u32(trial, "link"), &resources);
     note_resources(trial, resources);
@@ -11,7 +17,7 @@ static bool prepare(struct trial *trial)
 static bool sample(struct trial *trial, struct sample *sample)
 {
     uint32_t words = local_words(trial);
-    struct grid grid = trial_grid(trial, 1, threads_of_warps(trial));
+    struct grid grid = latency_grid(trial, trial_u32(trial, "warps"));
     LAUNCH(trial, local_chase, grid, trial_u32(trial, "link"), words);
     sample->operations = (double)grid.iterations * LOCAL_ROUND_HOPS;
     return trial_collect(trial, grid, grid.threads * (grid_rounds(grid) * LOCAL_ROUND_HOPS % words),

@@ -1,5 +1,7 @@
 #include "bench/workloads/fma_operands.h"
 #include "bench/workloads/local_array.h"
+#include "bench/workloads/on_cpu.h"
+#include "harness/probe/selector.h"
 
 PROBE_STATE(struct fma_operands)
 
@@ -7,12 +9,23 @@ PROBE_STATE(struct fma_operands)
 #define EXPANDED_TEXT_OF(...) TEXT_OF(__VA_ARGS__)
 #define LIVE_VALUES EXPANDED_TEXT_OF(SPILL_LIVE_VALUES)
 
+static bool has_kernel(uint32_t live_values)
+{
+    static const uint32_t counts[] = {SPILL_LIVE_VALUES};
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        if (counts[i] == live_values)
+            return true;
+    return false;
+}
+
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "live=16,48,96"))
+        return false;
+    if (!has_kernel(trial_u32(trial, "live")))
+        return trial_skip(trial, "there are kernels for %s live values", LIVE_VALUES);
     struct kernel_resources resources = {0};
     LAUNCH(trial, spill_resources, trial_u32(trial, "live"), &resources);
-    if (resources.registers == 0)
-        return trial_skip(trial, "there are kernels for %s live values", LIVE_VALUES);
     note_resources(trial, resources);
     return fma_operands_prepare(trial, state_of(trial));
 }
@@ -25,25 +38,44 @@ static bool sample(struct trial *trial, struct sample *sample)
     return fma_operands_collect(trial, grid, trial_u32(trial, "live"), sample);
 }
 
+static double local_bytes_at(const struct analysis *analysis, const char *at)
+{
+    return fact_number(selector_find(analysis->curves, at).point->facts, "local_bytes");
+}
+
+/* The ratio is a cost of spilling only if the compiler says that one kernel spills and one not. */
+static struct finding_value slowdown(const struct analysis *analysis, const char *at)
+{
+    struct finding_value ratio =
+        finding_value_ratio(analysis_point(analysis, at), analysis_point(analysis, "live=48"));
+    if (ratio.reason ||
+        (local_bytes_at(analysis, at) > 0 && local_bytes_at(analysis, "live=48") == 0))
+        return ratio;
+    return finding_value_unknown("the compiler does not report that 96 values spill and 48 do not");
+}
+
 const struct probe local_spill_probe = {
     .name = "local.spill",
     .version = 1,
     .section = SECTION_LOCAL,
     .order = 3030,
     .summary = "The spill cliff",
-    .method = "A loop updates a number of live values with one multiply-add each, in blocks of "
-              "1024 threads, which caps a thread at 64 registers. The cost is an SM's cycles for "
-              "one update of a warp. Each point records its kernel's registers and local bytes.",
+    .method = "A loop updates a number of live values with one multiply-add each, in the largest "
+              "blocks. On NVIDIA's GPUs, that caps a thread at 64 registers. The cost is an SM's "
+              "time for "
+              "one update of a warp. Each point records the local memory that the compiler reports "
+              "for its kernel, and in CUDA its registers.",
     .reading = "The curve is flat while the values fit in registers. Beyond the cap, each spilled "
                "value costs a load and a store in every round.",
     .parameters = {{"live", "values", "live values in a thread", .title = "Live values per thread",
                     .values = LIVE_VALUES, .quick = "48,64,96", .min = 1, .max = 1024}},
     .metrics = {&metric_instruction_cost},
     .clock = PACED_BY_SM,
-    .findings =
-        {{"local.spill_slowdown", "Spilling, slowdown at 96 live values",
-          "With 96 live values and 64 registers, each update takes {} as long as with no spills.",
-          TOLERANCE_LOOSE, "live=96", "live=48", .better = BETTER_LOWER}},
+    .findings = {{"local.spill_slowdown", "Spilling, slowdown at 96 live values",
+                  "With 96 live values, more than the registers hold, each update takes {} as long "
+                  "as with no spills.",
+                  TOLERANCE_LOOSE, "live=96", "live=48", .derive = slowdown, .unit = "ratio",
+                  .better = BETTER_LOWER}},
     .sampling = {.sample_seconds = 150e-6, .precision = 0.01},
     .prepare = prepare,
     .sample = sample,

@@ -35,7 +35,8 @@ const struct probe pattern_reduce_probe = {
     .order = 10020,
     .summary = "Reduction: simple, work-efficient and CUB",
     .method = "The sum of 32-bit words: by a tree in shared memory with one word for each thread, "
-              "by 16 words in registers and warp shuffles, or by CUB. Each word counts one read.",
+              "by 16 words in registers before threads combine (with warp shuffles in CUDA), or by "
+              "CUB. Each word counts one read.",
     .reading = "A reduction can run at the read bandwidth of DRAM, if each thread sums many words "
                "before threads combine.",
     .parameters = {LENGTH_PARAMETER, SUMS_METHOD_PARAMETER},

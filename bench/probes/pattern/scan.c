@@ -41,7 +41,8 @@ const struct probe pattern_scan_probe = {
         "Prefix sums of 32-bit words. The simple and the work-efficient scan sum each tile, scan "
         "those sums, and read the input again; within a tile, one takes n log n additions and the "
         "other n. CUB needs a single pass. Each word counts one read and one write.",
-    .reading = "Reading the input twice caps a scan at two thirds of the copy bandwidth. CUB shows "
+    .reading = "Reading the input twice caps a scan at two thirds of the copy bandwidth. In CUDA, "
+               "CUB shows "
                "what a single pass gains.",
     .parameters = {LENGTH_PARAMETER,
                    SUMS_METHOD_PARAMETER,

@@ -1,4 +1,5 @@
 #include "kernels/transpose.h"
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/verify_words.h"
 
 struct state {
@@ -17,6 +18,8 @@ static uint64_t adjust(struct trial *trial, uint64_t side)
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "side=100,1001"))
+        return false;
     struct state *state = state_of(trial);
     state->side = trial_value(trial, "side");
     size_t bytes = state->side * state->side * sizeof(uint32_t);

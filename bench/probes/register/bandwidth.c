@@ -1,16 +1,20 @@
 #include "bench/workloads/fma_operands.h"
+#include "bench/workloads/on_cpu.h"
+#include "bench/workloads/warp_grid.h"
 
 PROBE_STATE(struct fma_operands)
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "chains=1,8 warps=32"))
+        return false;
     return fma_operands_prepare(trial, state_of(trial));
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
     const struct fma_operands *operands = state_of(trial);
-    struct grid grid = trial_grid(trial, trial->device->sm_count, threads_of_warps(trial));
+    struct grid grid = grid_of_warps(trial);
     LAUNCH(trial, register_chains, grid, REGISTER_FLOAT, trial_u32(trial, "chains"),
            operands->values);
     return fma_operands_collect(trial, grid, REGISTER_ROUND_OPERATIONS, sample);
@@ -25,7 +29,8 @@ const struct probe register_bandwidth_probe = {
     .method = "Every thread runs independent chains of multiply-adds, each with three source "
               "registers of its own. An instruction counts 12 bytes in each lane.",
     .reading = "Independent chains, or more warps, hide the latency. After that, what counts is "
-               "how evenly the compiler has spread the operands over the register banks.",
+               "the arithmetic units, and how evenly the compiler has spread the operands over any "
+               "register banks.",
     .parameters = {{"chains", "count", "independent chains in a thread",
                     .title = "Independent chains", .values = "1..8", .quick = "1,4", .min = 1,
                     .max = REGISTER_MAX_CHAINS},

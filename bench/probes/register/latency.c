@@ -1,4 +1,5 @@
 #include "bench/workloads/fma_operands.h"
+#include "bench/workloads/on_cpu.h"
 
 PROBE_STATE(struct fma_operands)
 
@@ -12,7 +13,7 @@ static bool sample(struct trial *trial, struct sample *sample)
     if (trial_value(trial, "type") == REGISTER_DOUBLE && !trial_needs(trial, CAPABILITY_DOUBLES))
         return false;
     const struct fma_operands *operands = state_of(trial);
-    struct grid grid = trial_grid(trial, 1, trial->device->warp_lanes);
+    struct grid grid = latency_grid(trial, 1);
     LAUNCH(trial, register_chains, grid, trial_u32(trial, "type"), 1, operands->values);
     return fma_operands_collect(trial, grid, REGISTER_ROUND_OPERATIONS, sample);
 }
@@ -23,7 +24,8 @@ const struct probe register_latency_probe = {
     .section = SECTION_REGISTERS,
     .order = 1010,
     .summary = "Latency of dependent arithmetic",
-    .method = "One warp runs a chain of multiply-adds, each of which needs the one before. Nothing "
+    .method = "One warp, or on a CPU one thread, runs a chain of multiply-adds, each of which "
+              "needs the one before. Nothing "
               "but registers is read or written.",
     .reading = "Each bar is the wait before a result can be used: the floor that every memory "
                "latency stands on.",
@@ -33,8 +35,8 @@ const struct probe register_latency_probe = {
     .metrics = {&metric_latency},
     .clock = PACED_BY_SM,
     .findings = {{"register.latency", "Register latency, dependent FMA",
-                  "A result can be used {} after its instruction issues, so each scheduler needs "
-                  "that many independent instructions to stay busy.",
+                  "A result can be used {} after its instruction issues, so a scheduler needs "
+                  "independent instructions for that long to stay busy.",
                   TOLERANCE_ON_CHIP, .at = "type=float", .level = IN_REGISTERS,
                   .role = FINDING_LATENCY}},
     .sampling = {.sample_seconds = 50e-6},

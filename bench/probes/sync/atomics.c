@@ -1,4 +1,4 @@
-#include "bench/probes/probes.h"
+#include "bench/workloads/on_cpu.h"
 #include "kernels/data.h"
 #include "kernels/sync.h"
 
@@ -25,6 +25,8 @@ static uint32_t sets_for(const struct trial *trial, size_t set_bytes)
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "sharers=1,32,8192"))
+        return false;
     struct state *state = state_of(trial);
     if (trial_value(trial, "space") == SPACE_SHARED)
         return trial_needs_threads(trial, trial_value(trial, "sharers"));
@@ -96,9 +98,9 @@ const struct probe sync_atomics_probe = {
                  {"global.atomic_rate", "Global atomics, uncontended",
                   .tolerance = TOLERANCE_NOT_JUDGED, .at = "space=global sharers=1",
                   .clock = PACED_BY_CHIP},
-                 {"global.atomic_slowdown", "Global atomics, a warp on one address, slowdown",
-                  "Global atomics take {} as long when a warp's lanes share one address: reduce "
-                  "within the warp first.",
+                 {"global.atomic_slowdown", "Global atomics, 32 threads on one address, slowdown",
+                  "Global atomics take {} as long when 32 neighbouring threads share one address. "
+                  "Summing their values first leaves one atomic.",
                   TOLERANCE_NOT_JUDGED, "space=global sharers=1", "space=global sharers=32",
                   .better = BETTER_LOWER}},
     .sampling = {.sample_seconds = 150e-6, .precision = 0.02, .point_seconds = 4e-3},

@@ -1,5 +1,13 @@
-#include "bench/probes/probes.h"
+#include "bench/workloads/on_cpu.h"
 #include "kernels/sync.h"
+
+/* The presets count warps of 32 lanes. Other widths get blocks of the same sizes. */
+static uint64_t adjust(struct trial *trial, uint64_t warps)
+{
+    uint64_t threads = 32 * warps;
+    return on_cpu(trial) && threads != 32 && threads != 256 ? 0
+                                                            : threads / trial->device->warp_lanes;
+}
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
@@ -9,13 +17,21 @@ static bool sample(struct trial *trial, struct sample *sample)
     return trial_collect(trial, grid, grid.threads * grid_rounds(grid), sample);
 }
 
+static struct finding_value latency(const struct analysis *analysis, const char *at)
+{
+    (void)at;
+    return analysis_point(
+        analysis, pool_printf(analysis->pool, "warps=%u", 256 / analysis_warp_lanes(analysis)));
+}
+
 const struct probe sync_barrier_probe = {
     .name = "sync.barrier",
     .version = 1,
     .section = SECTION_SYNC,
     .order = 8020,
-    .summary = "The cost of __syncthreads",
-    .method = "One block runs barriers back to back. Once in 32, its warps pass a token on, which "
+    .summary = "The cost of a barrier",
+    .method = "One block runs barriers (__syncthreads in CUDA) back to back. Once in 32, its warps "
+              "pass a token on, which "
               "shows that the barriers hold.",
     .reading =
         "The cost grows with the warps that must arrive, so smaller blocks synchronise faster.",
@@ -23,9 +39,11 @@ const struct probe sync_barrier_probe = {
                                    .quick = "8,32", .max = 32)},
     .metrics = {&metric_latency},
     .clock = PACED_BY_SM,
-    .findings = {{"sync.barrier_latency", "__syncthreads, 256 threads",
+    .findings = {{"sync.barrier_latency", "Barrier, 256 threads",
                   "A barrier costs a block of 256 threads {}, even when no warp is late.",
-                  TOLERANCE_ON_CHIP, .at = "warps=8", .role = FINDING_LATENCY}},
+                  TOLERANCE_ON_CHIP, .at = "warps=8", .derive = latency, .unit = "cycles",
+                  .better = BETTER_LOWER, .role = FINDING_LATENCY}},
     .sampling = {.sample_seconds = 50e-6},
+    .adjust = adjust,
     .sample = sample,
 };

@@ -1,12 +1,11 @@
-#include "bench/probes/probes.h"
+#include "bench/workloads/on_cpu.h"
 #include "kernels/sync.h"
 
 static bool prepare(struct trial *trial)
 {
     /* Each byte is written to shared memory and read from it. */
     trial_set_limit_per_cycle(trial, trial->device->l1_bytes_per_cycle / 2.0);
-    /* A message has at least one 16-byte vector for each lane. */
-    return trial_value(trial, "message") >= 16 * trial->device->warp_lanes || trial_clip(trial);
+    return kept_on_cpu(trial, "message=512");
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
@@ -24,6 +23,12 @@ static bool sample(struct trial *trial, struct sample *sample)
     sample->bytes = sample->operations * bytes;
     return trial_collect(trial, grid, (uint32_t)(rounds * (rounds + 1) / 2) * (bytes / 4) * blocks,
                          sample);
+}
+
+static struct finding_value latency(const struct analysis *analysis, const char *at)
+{
+    return unless_cpu(analysis, analysis_point(analysis, at),
+                      "a CPU runs both ends of the pipe on one core, in turn");
 }
 
 static struct finding_value throughput(const struct analysis *analysis, const char *at)
@@ -55,7 +60,8 @@ const struct probe sync_pipe_probe = {
     .clock = PACED_BY_SM,
     .findings = {{"sync.pipe_latency", "Pipe between warps, round trip",
                   "Handing 512 bytes to another warp and getting the slot back takes {}.",
-                  TOLERANCE_LOOSE, .at = "message=512 slots=1 pipes=1", .role = FINDING_LATENCY},
+                  TOLERANCE_LOOSE, .at = "message=512 slots=1 pipes=1", .derive = latency,
+                  .unit = "cycles", .better = BETTER_LOWER, .role = FINDING_LATENCY},
                  {"sync.pipe_throughput", "Pipes between warps, an SM's throughput",
                   .tolerance = TOLERANCE_LOOSE,
                   .at = "message=4K slots=2 pipes=16 metric=throughput", .derive = throughput,

@@ -1,3 +1,4 @@
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/texture_read.h"
 
 PROBE_STATE(struct image)
@@ -12,6 +13,8 @@ static bool is_bound_by_texture_units(enum image_path path, uint32_t width)
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "path=load,linear,point walk=row width=16"))
+        return false;
     uint32_t width = trial_u32(trial, "width");
     double limit = trial->device->l1_bytes_per_cycle;
     if (is_bound_by_texture_units(trial_u32(trial, "path"), width))
@@ -52,10 +55,12 @@ const struct probe texture_bandwidth_probe = {
     .method =
         "Every SM reads a 16 KiB image of floats again and again: by plain or read-only loads, "
         "through a texture on linear memory, or from a 2D array with point or bilinear filtering. "
-        "A warp reads 32 by 1, 1 by 32 or 8 by 4 texels at once. Each texel counts its bytes once.",
-    .reading = "Plain loads win along rows and collapse along columns. 2D arrays are slower at "
-               "best, but care less about direction. The line is the limit of plain loads; the "
-               "texture units stop at four texels a cycle.",
+        "Each 32 threads read 32 by 1, 1 by 32 or 8 by 4 texels at once. Each texel counts its "
+        "bytes once.",
+    .reading = "With texture units, plain loads win along rows and collapse along columns. 2D "
+               "arrays are slower at "
+               "best, but care less about direction. A line, if there is one, is the limit of "
+               "plain loads. A CPU reads textures in software.",
     .figure = FIGURE_BARS,
     .parameters = {IMAGE_PARAMETERS("4,16")},
     .metrics = {&metric_bandwidth},

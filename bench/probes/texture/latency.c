@@ -1,17 +1,36 @@
 #include "bench/workloads/geometry_findings.h"
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/pointer_chase.h"
+#include "bench/workloads/textures.h"
 
 PROBE_STATE(struct pointer_chase)
 
 static bool prepare(struct trial *trial)
 {
-    return pointer_chase_prepare_warm(trial, state_of(trial), CHASE_TEXTURE, 0,
-                                      trial_value(trial, "size"));
+    if (!kept_on_cpu(trial, "size=1K,4K,16K,64K,256K,1M"))
+        return false;
+    size_t bytes = trial_value(trial, "size");
+    if (!on_cpu(trial))
+        return pointer_chase_prepare_warm(trial, state_of(trial), CHASE_TEXTURE, 0, bytes);
+    struct chase *chase = &state_of(trial)->chase;
+    *chase = (struct chase){texture_memory(trial, bytes),
+                            chain_over(trial, bytes, CHASE_STRIDE_BYTES), CHASE_TEXTURE};
+    struct texture_source words = {TEXTURE_WORDS, chase->base, bytes};
+    if (!buffer_exists(chase->base) || !texture_create(trial, &words, &chase->texture))
+        return false;
+    LAUNCH(trial, chain_build, chase);
+    pointer_chase_keep_warm(trial, state_of(trial));
+    return true;
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
     return pointer_chase_sample(trial, state_of(trial), sample);
+}
+
+static struct finding_value capacity(const struct analysis *analysis, const char *at)
+{
+    return unless_cpu(analysis, derive_capacity(analysis, at), "a CPU has no texture cache");
 }
 
 const struct probe texture_latency_probe = {
@@ -20,10 +39,10 @@ const struct probe texture_latency_probe = {
     .section = SECTION_TEXTURE,
     .order = 6010,
     .summary = "Texture latency against footprint",
-    .method = "One thread chases indices with tex1Dfetch through a shuffled chain in linear "
+    .method = "One thread chases indices with texture fetches through a shuffled chain in linear "
               "memory, with one node in every 128 bytes.",
-    .reading = "The first plateau is a hit in the texture cache, and the second is L2 seen through "
-               "the texture unit.",
+    .reading = "The first plateau is a hit in the nearest cache that serves textures, and the "
+               "second is the level behind it.",
     .parameters = {SIZE_PARAMETER(.help = "the footprint", .title = "Footprint",
                                   .values = "1K..4M:2", .quick = "1K,4K,16K..2M",
                                   .thorough = "1K..256M:4", .min = 256)},
@@ -32,9 +51,8 @@ const struct probe texture_latency_probe = {
     .findings = {{"texture.latency", "Texture latency",
                   "A texture fetch takes {} even when it hits.", TOLERANCE_ON_CHIP, .at = "size=4K",
                   .level = IN_TEXTURE, .role = FINDING_LATENCY},
-                 CAPACITY_FINDING("texture.capacity", "Texture cache capacity",
-                                  .derive = derive_capacity, .level = IN_TEXTURE,
-                                  .role = FINDING_CAPACITY)},
+                 CAPACITY_FINDING("texture.capacity", "Texture cache capacity", .derive = capacity,
+                                  .level = IN_TEXTURE, .role = FINDING_CAPACITY)},
     .refine = BISECT_FEET,
     .capabilities = CAPABILITY_IMAGES,
     .sampling = {.sample_seconds = 100e-6, .precision = 0.015, .point_seconds = 3e-3},

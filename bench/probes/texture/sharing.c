@@ -64,7 +64,7 @@ const struct probe texture_sharing_probe = {
                   .tolerance = TOLERANCE_EXACT, .derive = shares_l1, .unit = "count",
                   .better = BETTER_EQUAL, .source = SOURCE_INFERRED}},
     .needs = &texture_latency_probe,
-    .capabilities = CAPABILITY_IMAGES,
+    .capabilities = CAPABILITY_IMAGES | CAPABILITY_CYCLE_COUNTER,
     .sampling = {.precision = 0.04, .point_seconds = 2e-3},
     .prepare = prepare,
     .sample = sample,

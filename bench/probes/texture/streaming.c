@@ -1,9 +1,12 @@
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/texture_read.h"
 
 PROBE_STATE(struct image)
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "path=point walk=row"))
+        return false;
     return texture_read_prepare(trial, state_of(trial), device_dram_footprint(trial->device),
                                 false);
 }
@@ -19,7 +22,8 @@ const struct probe texture_streaming_probe = {
     .section = SECTION_TEXTURE,
     .order = 6040,
     .summary = "Texture bandwidth from DRAM",
-    .method = "The reads of texture.bandwidth, on an image of at least eight times L2 that the SMs "
+    .method = "The reads of texture.bandwidth, on an image of at least eight times the last cache "
+              "that the SMs "
               "share out between them.",
     .reading = "From DRAM, the path matters less than whether a warp's texels fill whole sectors.",
     .figure = FIGURE_BARS,

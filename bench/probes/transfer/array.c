@@ -45,17 +45,18 @@ const struct probe transfer_array_probe = {
     .version = 1,
     .section = SECTION_TRANSFERS,
     .order = 9110,
-    .summary = "Copies to and from CUDA arrays",
-    .method = "One copy of a square image of floats between pinned memory and a 2D CUDA array, and "
+    .summary = "Copies to and from 2D images",
+    .method = "One copy of a square image of floats between pinned memory and a 2D image (a CUDA "
+              "array), and "
               "the wait for it, on the host's clock.",
-    .reading = "Compare with transfer.host: any gap is the cost of the array's tiled layout.",
+    .reading = "Compare with transfer.host: any gap is the cost of the image's own layout.",
     .parameters = {{"side", "texels", "texels along each side", .scale = SCALE_LOG,
                     .title = "Image side", .values = "32..2048", .quick = "2048",
                     .thorough = "8..8192", .min = 1, .max = 1 << 20},
                    DIRECTION_PARAMETER("h2d", "d2h")},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_HOST,
-    .findings = {{"transfer.array_bandwidth", "Pinned to a CUDA array",
+    .findings = {{"transfer.array_bandwidth", "Pinned to a 2D image",
                   .tolerance = TOLERANCE_NOT_JUDGED, .at = "side=2048 direction=h2d"}},
     .capabilities = CAPABILITY_IMAGES | CAPABILITY_ROW_COPIES,
     .sampling = HOST_SAMPLING,

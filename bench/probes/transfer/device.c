@@ -1,4 +1,5 @@
 #include "bench/workloads/marked_copy.h"
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/stream.h"
 
 PROBE_STATE(struct marked_copy)
@@ -11,6 +12,8 @@ static uint64_t adjust(struct trial *trial, uint64_t bytes)
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "size=4,1K,64K,1M,16M,256M"))
+        return false;
     note_serving_level(trial, 2 * trial_value(trial, "size"));
     return marked_copy_prepare(trial, state_of(trial), D2D, MEMORY_DEVICE,
                                trial_value(trial, "size"));
@@ -37,14 +40,15 @@ const struct probe transfer_device_probe = {
     .section = SECTION_TRANSFERS,
     .order = 9090,
     .summary = "Device to device copies",
-    .method = "cudaMemcpyAsync within the device, back to back on the GPU's clock. Bytes read and "
+    .method = "The driver's copy (cudaMemcpyAsync or clEnqueueCopyBuffer) within the device, back "
+              "to back on the GPU's clock. Bytes read and "
               "bytes written both count.",
     .reading = "Copies that fit in L2 can pass the limit of DRAM.",
     .parameters = {SIZE_PARAMETER(.help = "bytes in the copy", .title = "Copy size",
                                   .values = "4..1G", .quick = "4,1M,256M", .min = MARK_BYTES)},
     .metrics = {&metric_bandwidth, &metric_time},
     .clock = PACED_BY_MEMORY,
-    .findings = {{"transfer.d2d_bandwidth", "cudaMemcpy within DRAM, bytes read plus written",
+    .findings = {{"transfer.d2d_bandwidth", "Driver's copy within DRAM, bytes read plus written",
                   .tolerance = TOLERANCE_LOOSE, .at = "size=256M served_by=dram"}},
     .capabilities = CAPABILITY_ROW_COPIES,
     .sampling = {.sample_seconds = 40e-6, .precision = 0.02, .point_seconds = 3e-3},

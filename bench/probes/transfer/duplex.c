@@ -1,4 +1,5 @@
 #include "bench/workloads/marked_copy.h"
+#include "bench/workloads/on_cpu.h"
 
 enum { BOTH = 2, H2D_BESIDE_D2H, D2H_BESIDE_H2D };
 
@@ -14,8 +15,12 @@ PROBE_STATE(struct state)
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "size=32M"))
+        return false;
     struct state *state = state_of(trial);
     uint64_t chosen = trial_value(trial, "directions");
+    if (chosen > BOTH && on_cpu(trial))
+        return trial_skip(trial, "a CPU has no link whose directions could be timed apart");
     for (enum direction direction = H2D; direction <= D2H; direction++)
         if ((chosen == direction || chosen >= BOTH) &&
             !(marked_copy_prepare(trial, &state->copies[direction], direction, MEMORY_PINNED,
@@ -28,12 +33,19 @@ static bool prepare(struct trial *trial)
     return true;
 }
 
+static void finish_queues(struct trial *trial)
+{
+    queue_finish(trial, state_of(trial)->queues[H2D]);
+    queue_finish(trial, state_of(trial)->queues[D2H]);
+}
+
 static void queue_all(struct trial *trial)
 {
     const struct state *state = state_of(trial);
     for (size_t i = 0; i < COUNT_OF(state->copies); i++)
         if (state->copies[i].bytes)
             marked_copy_queue(trial, state->queues[i], &state->copies[i]);
+    finish_queues(trial);
 }
 
 static bool sample_one_beside_other(struct trial *trial, enum direction timed,
@@ -46,7 +58,9 @@ static bool sample_one_beside_other(struct trial *trial, enum direction timed,
     trial_timer_start(trial, 1);
     marked_copy_queue(trial, NULL, &state->copies[timed]);
     sample->bytes = (double)state->copies[timed].bytes;
-    return trial_timer_stop(trial, sample);
+    bool timed_well = trial_timer_stop(trial, sample);
+    finish_queues(trial);
+    return timed_well;
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
@@ -74,7 +88,8 @@ const struct probe transfer_duplex_probe = {
     .section = SECTION_TRANSFERS,
     .order = 9070,
     .summary = "Both directions at once",
-    .method = "Pinned copies to and from the device, each in a stream of its own, on the host's "
+    .method = "Pinned copies to and from the device, each in a queue (a CUDA stream) of its own, "
+              "on the host's "
               "clock. For both, the bytes of the two add up. One direction beside the other is "
               "timed on the GPU's clock, while the other never pauses.",
     .reading = "The link has lanes for each direction, so both together can reach twice the rate "

@@ -58,9 +58,10 @@ const struct probe transfer_host_probe = {
     .summary = "Pageable against pinned transfers",
     .method =
         "One copy and the wait for it, on the host's clock, with the host's pages already touched.",
-    .reading = "Small copies cost a fixed time. Large ones reach the link's rate only from pinned "
-               "memory, since the driver must stage pageable data. The half-peak sizes are those "
-               "of copies to the device.",
+    .reading =
+        "Small copies cost a fixed time. Over a link, large ones reach its rate only from pinned "
+        "memory, since the driver must stage pageable data. The half-peak sizes are those "
+        "of copies to the device.",
     .parameters = {SIZE_PARAMETER(.help = "bytes in the copy", .title = "Copy size",
                                   .values = "4..16M,64M", .quick = "4,1K,16K..4M,64M",
                                   .thorough = "4..256M:2", .min = MARK_BYTES),

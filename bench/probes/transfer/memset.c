@@ -1,5 +1,6 @@
 #include "bench/workloads/call_timing.h"
 #include "bench/workloads/copies.h"
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/stream.h"
 
 enum { FORM_1D, FORM_2D };
@@ -12,6 +13,12 @@ struct state {
 };
 
 PROBE_STATE(struct state)
+
+/* A CPU gets a size that it sets in milliseconds. */
+static uint64_t adjust(struct trial *trial, uint64_t bytes)
+{
+    return on_cpu(trial) ? smaller(bytes, 64 * MIB) : bytes;
+}
 
 static bool prepare(struct trial *trial)
 {
@@ -65,8 +72,9 @@ const struct probe transfer_memset_probe = {
     .version = 1,
     .section = SECTION_TRANSFERS,
     .order = 9130,
-    .summary = "cudaMemset and its 2D form",
-    .method = "cudaMemsetAsync, or cudaMemset2DAsync on padded rows of 4 KiB, back to back on the "
+    .summary = "The driver's memset, and its 2D form",
+    .method = "cudaMemsetAsync or clEnqueueFillBuffer, or cudaMemset2DAsync on padded rows of 4 "
+              "KiB, back to back on the "
               "GPU's clock. Only the bytes that are set count.",
     .reading = "Large calls should come near the write bandwidth of DRAM.",
     .parameters = {SIZE_PARAMETER(.help = "bytes that are set",
@@ -75,10 +83,11 @@ const struct probe transfer_memset_probe = {
                    {"form", .help = "the call", .choices = CHOICES("1d", "2d")}},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_MEMORY,
-    .findings = {{"transfer.memset_bandwidth", "cudaMemset", .tolerance = TOLERANCE_LOOSE,
+    .findings = {{"transfer.memset_bandwidth", "Driver's memset", .tolerance = TOLERANCE_LOOSE,
                   .at = "form=1d size=2G served_by=dram"}},
     .capabilities = CAPABILITY_MEMSET | CAPABILITY_ROW_COPIES,
     .sampling = {.sample_seconds = 100e-6, .precision = 0.02, .point_seconds = 3e-3},
+    .adjust = adjust,
     .prepare = prepare,
     .sample = sample,
     .verify = verify,

@@ -49,6 +49,9 @@ static void queue(struct trial *trial)
         marked_copy_queue(trial, state->copy_queue, &state->copy);
     if (trial_value(trial, "work") != COPY)
         stream_launch(trial, &state->kernel);
+    /* The default queue is waited for first, since a driver may start its work only then. */
+    if (state->copy_queue && trial_wait(trial))
+        queue_finish(trial, state->copy_queue);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
@@ -72,8 +75,8 @@ const struct probe transfer_overlap_probe = {
     .summary = "A copy overlapped with a kernel",
     .method = "A pinned copy to the device and a kernel that streams from DRAM for as long: each "
               "alone, both "
-              "in one stream, and both in two. On the host's clock.",
-    .reading = "In one stream the times add up. In two, the shorter hides behind the longer.",
+              "in one queue (a CUDA stream), and both in two. On the host's clock.",
+    .reading = "In one queue the times add up. In two, the shorter can hide behind the longer.",
     .figure = FIGURE_BARS,
     .parameters = {{"work", .help = "what runs, and how",
                     .choices = CHOICES("copy", "kernel", "serial", "overlapped"),
@@ -82,7 +85,7 @@ const struct probe transfer_overlap_probe = {
     .metrics = {&metric_time},
     .clock = PACED_BY_HOST,
     .findings = {{"transfer.overlap_gain", "Overlapping a copy and a kernel, speed-up",
-                  "A second stream lets a copy and a kernel of like length finish {} as fast.",
+                  "A second queue lets a copy and a kernel of like length finish {} as fast.",
                   TOLERANCE_NOT_JUDGED, "work=serial", "work=overlapped"}},
     .needs = &transfer_pinned_probe,
     .capabilities = CAPABILITY_QUEUES | CAPABILITY_ROW_COPIES,

@@ -50,12 +50,12 @@ const struct probe transfer_pinned_probe = {
     .section = SECTION_TRANSFERS,
     .order = 9020,
     .summary = "Pinned bandwidth: allocated, registered and write-combined",
-    .method =
-        "Copies run back to back on the GPU's clock, from or to memory that cudaHostAlloc "
-        "gave, that cudaHostRegister pinned, or that is write-combined. The first kind is sampled "
-        "throughout the run, so that a moment's load on the host cannot decide its figure.",
-    .reading =
-        "The limit is the link's rate after line coding. Packet headers take about a tenth of it.",
+    .method = "Copies run back to back on the GPU's clock, from or to memory that the driver "
+              "allocated (cudaHostAlloc or CL_MEM_ALLOC_HOST_PTR), that cudaHostRegister pinned, "
+              "or that is write-combined. The first kind is sampled "
+              "throughout the run, so that a moment's load on the host cannot decide its figure.",
+    .reading = "A limit is the PCIe link's rate after line coding. Packet headers take about a "
+               "tenth of it.",
     .figure = FIGURE_BARS,
     .parameters = {PINNING_PARAMETER(.quick = "allocated"), DIRECTION_PARAMETER("h2d", "d2h"),
                    SIZE_PARAMETER(.help = "bytes in each copy", .values = "64M",

@@ -63,7 +63,7 @@ const struct probe transfer_pinning_probe = {
               "same size, "
               "to add up to that time.",
     .reading = "Set these times against a copy of the same size. Small allocations look free "
-               "because the driver keeps pinned blocks at hand.",
+               "where the driver keeps pinned blocks at hand.",
     .parameters = {SIZE_PARAMETER(.help = "bytes that are pinned", .title = "Buffer size",
                                   .values = "64K,256K,1M,4M", .quick = "4M", .thorough = "4K..64M",
                                   .min = 1),

@@ -1,4 +1,5 @@
 #include "bench/workloads/marked_copy.h"
+#include "bench/workloads/on_cpu.h"
 
 enum { MAX_ROWS = 16384, PADDING_BYTES = 512 };
 #define MAX_BYTES (16 * MIB)
@@ -12,6 +13,8 @@ PROBE_STATE(struct state)
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "row=16,64,512,4K"))
+        return false;
     struct state *state = state_of(trial);
     struct marked_copy *copy = &state->copy;
     state->row_bytes = trial_value(trial, "row");
@@ -53,9 +56,10 @@ const struct probe transfer_pitched_probe = {
     .section = SECTION_TRANSFERS,
     .order = 9100,
     .summary = "Pitched 2D copies against row width",
-    .method = "cudaMemcpy2DAsync of up to 16384 rows and 16 MiB, between padded rows in pinned or "
+    .method = "A 2D copy (cudaMemcpy2DAsync, or a rectangle in OpenCL) of up to 16384 rows and 16 "
+              "MiB, between padded rows in pinned or "
               "device memory, on the GPU's clock. Only the rows' own bytes count, once.",
-    .reading = "Narrow rows waste the link, since each is a transfer of its own.",
+    .reading = "Narrow rows are slow, since each is a transfer of its own.",
     .parameters = {BYTES_PARAMETER("row", .help = "bytes in a row", .title = "Row width",
                                    .values = "16..16K", .quick = "64,4K", .thorough = "4..256K",
                                    .min = MARK_BYTES, .max = MAX_BYTES / MAX_MARKS),

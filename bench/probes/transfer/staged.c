@@ -1,4 +1,5 @@
 #include "bench/workloads/marked_copy.h"
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/uncached_copy.h"
 #include "harness/measure/clock.h"
 
@@ -9,8 +10,8 @@
 /* While one of a thread's slots is on its way to the GPU, it fills the other. */
 enum { MAX_THREADS = 32, SLOTS = 2, FIRST_CHUNK_BYTES = 1 << 18 };
 
-/* A few threads are slow, so a sample of theirs stages only a part of the buffer. The parts go round
- * it, which keeps them out of the CPU's caches. */
+/* A few threads are slow, so a sample of theirs stages only a part of the buffer. The parts go
+ * round it, which keeps them out of the CPU's caches. */
 enum { SAMPLE_BYTES_PER_THREAD = 32 << 20 };
 
 struct state {
@@ -34,6 +35,8 @@ PROBE_STATE(struct state)
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "threads=12"))
+        return false;
     struct state *state = state_of(trial);
     state->chunk_bytes = trial_value(trial, "chunk");
     state->gpu = trial->gpu;
@@ -62,7 +65,7 @@ static void *stage(void *argument)
         sched_yield();
     /* The first chunks are small, so that the link does not wait long for them. */
     size_t wanted = FIRST_CHUNK_BYTES;
-    for (size_t turn = 0;; turn++, wanted *= 2) {
+    for (size_t turn = 0;; turn++, wanted *= 4) {
         wanted = smaller(wanted, state->chunk_bytes);
         size_t offset = atomic_fetch_add(&state->next_offset, wanted);
         if (offset >= state->end_offset)
@@ -75,6 +78,9 @@ static void *stage(void *argument)
         uncached_copy(slot.host, buffer_at(copy->from, offset).host, bytes);
         queue_copy(state->gpu, queue, buffer_at(copy->to, offset), slot, bytes);
     }
+    for (size_t slot = 0; slot < SLOTS; slot++)
+        if (!queue_wait(state->gpu, stager->queues[slot]))
+            state->failed = true;
     state->finished_threads++;
     /* Ending a thread takes locks in the driver and the kernel, which a pool would not. */
     while (!state->timed)
@@ -133,7 +139,8 @@ const struct probe transfer_staged_probe = {
     .order = 9040,
     .summary = "Pageable data, staged through pinned buffers by several threads",
     .method = "Each thread copies chunks of a pageable buffer into its two pinned slots, past the "
-              "CPU's caches, and sends each on in a stream of its own. The host's clock runs from "
+              "CPU's caches, and sends each on in a queue (a CUDA stream) of its own. The host's "
+              "clock runs from "
               "when the threads stand ready, as a pool's would, to the last byte's arrival. "
               "A sample sends the next 32 MiB of the buffer for each thread.",
     .reading = "One thread is bound by its own copying, as the driver is. Several approach the "

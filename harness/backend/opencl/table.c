@@ -1,11 +1,12 @@
 #include "harness/backend/opencl/driver.h"
+#include "harness/backend/opencl/optional.h"
 
 DECLARE_LAUNCHERS(opencl);
 
 const struct backend opencl_backend = {
     .name = "opencl",
     .only_by_name = true,
-    .capabilities = CAPABILITY_DOUBLES,
+    .capabilities = CAPABILITY_DOUBLES | CAPABILITY_BUFFER_MAPS | CAPABILITY_KERNEL_PIPES,
     .count = opencl_count,
     .describe = opencl_describe,
     .advice = opencl_advice,
@@ -23,4 +24,9 @@ const struct backend opencl_backend = {
     .collect = opencl_collect,
     .launchers = opencl_launchers,
     .launchers_end = opencl_launchers_end,
+    .queues = &opencl_queues,
+    .rows = &opencl_rows,
+    .memsets = &opencl_memsets,
+    .pinning = &opencl_pinning,
+    .images = &opencl_images,
 };

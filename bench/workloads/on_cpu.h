@@ -1,0 +1,22 @@
+/* What probes that were made for a GPU do on a CPU. It is a hundred times slower, and compiles a
+ * kernel anew for each size of block, so it gets fewer points. */
+#pragma once
+
+#include "bench/probes/probes.h"
+
+static inline bool on_cpu(const struct trial *trial)
+{
+    return trial->device->kind == DEVICE_CPU;
+}
+
+/* On a CPU, clips a point whose values `kept` does not list. It reads as "stride=1,32 width=4". A
+ * parameter that it does not name, or that the user has set, may have any value. */
+bool kept_on_cpu(struct trial *trial, const char *kept);
+
+/* One block whose threads run side by side, for a latency. A CPU would run them one after the
+ * other, so there a warp is one thread. */
+struct grid latency_grid(struct trial *trial, uint32_t warps);
+
+/* `found`, or no value and `reason` if a CPU was measured. */
+struct finding_value unless_cpu(const struct analysis *analysis, struct finding_value found,
+                                const char *reason);

@@ -1,0 +1,76 @@
+#include "kernels/opencl/common.cl"
+#include "kernels/register.h"
+
+/* Long loops are slow to compile, so several chains take a round in four passes. */
+#define PASSES(chains) (chains == 1 ? 1 : 4)
+#define PASS_OPERATIONS(chains) (REGISTER_ROUND_OPERATIONS / PASSES(chains))
+
+/* Isolates the register file: independent chains of dependent multiply-adds, each with three
+ * sources of its own. The operands are loaded, so nothing folds, from an address that depends on
+ * the thread, so they cannot live in registers that a warp shares. */
+#define CHAINS_KERNEL(type, chains)                                                           \
+    kernel void chains_##type##_##chains(TIMED, BUFFER(operands))                             \
+    {                                                                                         \
+        global const float *own = POINTER_TO(float, operands) + get_local_id(0) % WARP_LANES; \
+        type x[chains], a[chains], b[chains];                                                 \
+        UNROLLED for (uint i = 0; i < chains; i++) {                                          \
+            x[i] = 0;                                                                         \
+            a[i] = (type)own[2 * i];                                                          \
+            b[i] = (type)own[2 * i + 1];                                                      \
+        }                                                                                     \
+        NOT_UNROLLED for (uint pass = 0; pass < rounds * PASSES(chains); pass++) {            \
+            UNROLLED for (uint step = 0; step < PASS_OPERATIONS(chains) / chains; step++)     \
+                UNROLLED for (uint i = 0; i < chains; i++)                                    \
+                    x[i] = x[i] * a[i] + b[i];                                                \
+            UNROLLED for (uint i = 0; i < PASS_OPERATIONS(chains) % chains; i++)              \
+                x[i] = x[i] * a[i] + b[i];                                                    \
+        }                                                                                     \
+        uint sum = 0;                                                                         \
+        UNROLLED for (uint i = 0; i < chains; i++)                                            \
+            sum += (uint)x[i];                                                                \
+        REPORT(sum);                                                                          \
+    }
+
+CHAINS_KERNEL(float, 1)
+CHAINS_KERNEL(float, 2)
+CHAINS_KERNEL(float, 3)
+CHAINS_KERNEL(float, 4)
+CHAINS_KERNEL(float, 5)
+CHAINS_KERNEL(float, 6)
+CHAINS_KERNEL(float, 7)
+CHAINS_KERNEL(float, 8)
+CHAINS_KERNEL(uint, 1)
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+CHAINS_KERNEL(double, 1)
+#endif
+
+/* Isolates spills: every value is live across the loop. Each starts from a load of its own, so the
+ * compiler cannot know that they are equal. */
+#define SPILL_KERNEL(live)                                                     \
+    kernel void spill_##live(TIMED, BUFFER(operands))                          \
+    {                                                                          \
+        float one = POINTER_TO(float, operands)[get_local_id(0) % WARP_LANES]; \
+        float x[live];                                                         \
+        UNROLLED for (uint i = 0; i < live; i++)                               \
+            x[i] = POINTER_TO(float, operands)[i] - one;                       \
+        NOT_UNROLLED for (uint round = 0; round < rounds; round++)             \
+            UNROLLED for (uint i = 0; i < live; i++)                           \
+                x[i] = x[i] * one + one;                                       \
+        uint sum = 0;                                                          \
+        UNROLLED for (uint i = 0; i < live; i++)                               \
+            sum += (uint)x[i];                                                 \
+        REPORT(sum);                                                           \
+    }
+
+/* One for each of SPILL_LIVE_VALUES. */
+SPILL_KERNEL(16)
+SPILL_KERNEL(32)
+SPILL_KERNEL(48)
+SPILL_KERNEL(56)
+SPILL_KERNEL(64)
+SPILL_KERNEL(72)
+SPILL_KERNEL(80)
+SPILL_KERNEL(96)
+SPILL_KERNEL(128)
+SPILL_KERNEL(192)
