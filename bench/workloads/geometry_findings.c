@@ -37,6 +37,12 @@ struct finding_value derive_sector(const struct analysis *analysis, const char *
     return derive_granule(analysis, at, geometry_sector);
 }
 
+void mark_granule(const struct analysis *analysis, const char *at, const char *label,
+                  struct finding_value (*derive)(const struct analysis *analysis, const char *at))
+{
+    analysis_mark_series(analysis, at, label, derive(analysis, at).estimate.value, NAN);
+}
+
 void annotate_edges(const struct analysis *analysis)
 {
     analysis_mark(analysis, "cache", derive_capacity(analysis, NULL).estimate.value, NAN);

@@ -12,7 +12,10 @@ struct finding_value derive_next_level(const struct analysis *analysis, const ch
 struct finding_value derive_line(const struct analysis *analysis, const char *at);
 struct finding_value derive_sector(const struct analysis *analysis, const char *at);
 
-/* An `annotate` hook that marks those two capacities on the first series. */
+/* Marks as an edge the size that `derive` finds on the series `at`. */
+void mark_granule(const struct analysis *analysis, const char *at, const char *label,
+                  struct finding_value (*derive)(const struct analysis *analysis, const char *at));
+/* An `annotate` hook that marks the capacity and the next capacity on the first series. */
 void annotate_edges(const struct analysis *analysis);
 
 /* A finding_spec for a size read off a sweep, and one for a line or a sector, which is exact. */

@@ -109,6 +109,16 @@ void analysis_mark(const struct analysis *analysis, const char *label, double x,
             (struct mark){label, x, y};
 }
 
+void analysis_mark_series(const struct analysis *analysis, const char *selector, const char *label,
+                          double x, double y)
+{
+    struct probe_result *curves = analysis->curves;
+    const struct series *series = selector_find(curves, selector).series;
+    if (series && !isnan(x))
+        *POOL_APPEND(analysis->pool, curves->marks, curves->mark_count) =
+            (struct mark){label, x, y, series->params};
+}
+
 static struct finding_value evaluate_spec(const struct analysis *analysis,
                                           const struct finding_spec *spec)
 {

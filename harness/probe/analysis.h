@@ -46,6 +46,9 @@ unsigned analysis_warp_lanes(const struct analysis *analysis);
 struct finding_value derive_reported(const struct analysis *analysis, const char *at);
 /* Labels a plateau, or an edge if `y` is NaN. Does nothing if `x` is NaN. */
 void analysis_mark(const struct analysis *analysis, const char *label, double x, double y);
+/* The same, for a mark that belongs to the selected series alone. */
+void analysis_mark_series(const struct analysis *analysis, const char *selector, const char *label,
+                          double x, double y);
 
 /* The unit and the direction of one of the probe's findings. */
 struct metric analysis_metric(const struct probe *probe, const struct finding_spec *spec,

@@ -40,5 +40,6 @@ struct probe_result probe_describe(const struct probe *probe, struct pool *pool)
                                  .param_units = json_object_size(units) ? units : NULL,
                                  .figure = probe->figure,
                                  .leads = probe->leads,
+                                 .y_axis = probe->y_axis,
                                  .x = describe_axis(probe->parameters, pool)};
 }

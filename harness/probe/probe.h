@@ -77,6 +77,7 @@ struct probe {
     const char *reading; /* how to read its figure */
     enum figure figure;
     bool leads; /* its figure is one of the one or two that open its section of a report */
+    enum y_axis y_axis;
     enum pacing_clock clock; /* of its findings */
     struct parameter parameters[PROBE_MAX_PARAMETERS + 1];
     const struct sample_metric *metrics[PROBE_MAX_METRICS + 1];

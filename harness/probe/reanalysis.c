@@ -43,6 +43,7 @@ static void analyze(const struct probe *probe, struct probe_result *curves, stru
     curves->reading = probe->reading;
     curves->figure = probe->figure;
     curves->leads = probe->leads;
+    curves->y_axis = probe->y_axis;
     curves->marks = NULL;
     curves->mark_count = 0;
     if (probe->correct)

@@ -169,7 +169,8 @@ static void read_mark(struct reader *reader, const json_t *json, void *item)
 {
     *(struct mark *)item = (struct mark){get_text(reader, json, "label", REQUIRED),
                                          get_number(reader, json, "x", REQUIRED),
-                                         get_number(reader, json, "y", OPTIONAL)};
+                                         get_number(reader, json, "y", OPTIONAL),
+                                         get(reader, json, "params", JSON_OBJECT, OPTIONAL)};
 }
 
 static void read_axis(struct reader *reader, const json_t *json, struct axis *axis)
@@ -199,6 +200,7 @@ static void read_probe(struct reader *reader, const json_t *json, void *item)
     probe->param_units = get(reader, json, "param_units", JSON_OBJECT, OPTIONAL);
     probe->figure = get_word(reader, json, "figure", figure_names, OPTIONAL);
     probe->leads = get_flag(reader, json, "leads");
+    probe->y_axis = get_word(reader, json, "y_axis", y_axis_names, OPTIONAL);
     read_axis(reader, get(reader, json, "x", JSON_OBJECT, REQUIRED), &probe->x);
     probe->series = get_list(reader, json, "series", OPTIONAL, read_series, sizeof(struct series),
                              &probe->series_count);

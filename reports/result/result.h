@@ -18,8 +18,11 @@ enum source { SOURCE_MEASURED, SOURCE_INFERRED, SOURCE_REPORTED };
 enum status { STATUS_OK, STATUS_SKIPPED, STATUS_FAILED };
 enum scale { SCALE_LINEAR, SCALE_LOG, SCALE_CATEGORY };
 enum figure { FIGURE_LINES, FIGURE_BARS, FIGURE_SCATTER, FIGURE_MAP, FIGURE_TRADEOFF };
+/* The y axis that shows a probe's curves best. A tight one spans only the values, not zero. */
+enum y_axis { Y_AXIS_AUTO, Y_AXIS_LOG, Y_AXIS_TIGHT };
 
 /* The words that files use, by enumerator; NULL ends each list. */
+extern const char *const y_axis_names[];
 extern const char *const better_names[],
     *const source_names[], *const status_names[], *const scale_names[], *const figure_names[];
 
@@ -66,6 +69,7 @@ struct axis {
 struct mark {
     const char *label;
     double x, y;
+    json_t *params; /* of the series that it belongs to, where the probe has several */
 };
 
 struct probe_result {
@@ -81,6 +85,7 @@ struct probe_result {
     json_t *param_units; /* the unit of each series parameter that has one */
     enum figure figure;
     bool leads; /* its figure opens its section of a report */
+    enum y_axis y_axis;
     struct axis x;
     struct series *series;
     size_t series_count;

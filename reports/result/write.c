@@ -105,17 +105,19 @@ static json_t *probe_to_json(const struct probe_result *probe)
     json_t *marks = probe->mark_count ? json_array() : NULL;
     for (size_t i = 0; i < probe->mark_count; i++) {
         const struct mark *mark = &probe->marks[i];
-        json_array_append_new(marks, json_pack("{ss so so*}", "label", mark->label, "x",
-                                               number_to_json(mark->x), "y", if_known(mark->y)));
+        json_array_append_new(marks, json_pack("{ss so so* sO*}", "label", mark->label, "x",
+                                               number_to_json(mark->x), "y", if_known(mark->y),
+                                               "params", mark->params));
     }
-    return json_pack("{ss si so* ss ss? so ss* ss* ss* ss* sO* sO* ss so* so so so*}", "name",
-                     probe->name, "version", probe->version, "measured_version",
-                     if_set(probe->measured_version), "status", status_names[probe->status],
-                     "reason", probe->reason, "seconds", number_to_json(probe->seconds), "section",
-                     probe->section, "summary", probe->summary, "method", probe->method, "reading",
-                     probe->reading, "settings", probe->settings, "param_units", probe->param_units,
-                     "figure", figure_names[probe->figure], "leads", if_true(probe->leads), "x",
-                     axis_to_json(&probe->x), "series", series, "marks", marks);
+    return json_pack(
+        "{ss si so* ss ss? so ss* ss* ss* ss* sO* sO* ss ss* so* so so so*}", "name", probe->name,
+        "version", probe->version, "measured_version", if_set(probe->measured_version), "status",
+        status_names[probe->status], "reason", probe->reason, "seconds",
+        number_to_json(probe->seconds), "section", probe->section, "summary", probe->summary,
+        "method", probe->method, "reading", probe->reading, "settings", probe->settings,
+        "param_units", probe->param_units, "figure", figure_names[probe->figure], "y_axis",
+        probe->y_axis ? y_axis_names[probe->y_axis] : NULL, "leads", if_true(probe->leads), "x",
+        axis_to_json(&probe->x), "series", series, "marks", marks);
 }
 
 static json_t *traits_to_json(const struct traits *traits)

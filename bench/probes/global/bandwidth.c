@@ -1,3 +1,4 @@
+#include "bench/workloads/bandwidth_plateaus.h"
 #include "bench/workloads/resident_loop.h"
 #include "bench/workloads/stream.h"
 #include "reports/base/text.h"
@@ -77,6 +78,11 @@ static void correct(const struct analysis *analysis)
     }
 }
 
+static void annotate(const struct analysis *analysis)
+{
+    mark_bandwidth_plateaus(analysis, "op=read", "op=write");
+}
+
 const struct probe global_bandwidth_probe = {
     .name = "global.bandwidth",
     .version = 2,
@@ -89,6 +95,7 @@ const struct probe global_bandwidth_probe = {
     .reading = "Reads step down from L1 to L2 to DRAM. Just past L1 they still beat L2, because "
                "the chip merges loads of one line from neighbouring SMs. Writes always go to L2, "
                "and their curve starts where each SM has a tile to itself.",
+    .y_axis = Y_AXIS_LOG,
     .parameters = {SIZE_PARAMETER(.help = "the working set", .title = "Working set",
                                   .values = "1K..64K,64K..256M:2,512M,1G",
                                   .quick = "4K,64K,1M,16M,64M,512M", .thorough = "1K,2K..4G:4",
@@ -101,5 +108,6 @@ const struct probe global_bandwidth_probe = {
     .prepare = prepare,
     .sample = sample,
     .verify = verify,
+    .annotate = annotate,
     .correct = correct,
 };

@@ -33,6 +33,12 @@ static bool sample(struct trial *trial, struct sample *sample)
     return pointer_chase_sample(trial, state_of(trial), sample);
 }
 
+static void annotate(const struct analysis *analysis)
+{
+    mark_granule(analysis, "cache=l1", "L1 line", derive_line);
+    mark_granule(analysis, "cache=l2", "L2 line", derive_line);
+}
+
 const struct probe global_line_probe = {
     .name = "global.line",
     .version = 1,
@@ -43,6 +49,7 @@ const struct probe global_line_probe = {
               "node at a random place in each stride. Up to the line size, every line is touched "
               "and the cache overflows. At twice that, half the lines are, and they fit.",
     .reading = "The last stride before a curve drops is that cache's line size.",
+    .y_axis = Y_AXIS_TIGHT,
     .parameters = {BYTES_PARAMETER("stride", .help = "bytes for each node", .values = "32..1K",
                                    .quick = "32..512", .min = 8, .power_of_two = true),
                    {"cache", .help = "the cache that overflows", .choices = CHOICES("l1", "l2")}},
@@ -54,4 +61,5 @@ const struct probe global_line_probe = {
     .sampling = {.sample_seconds = 60e-6, .precision = 0.04, .point_seconds = 3e-3},
     .prepare = prepare,
     .sample = sample,
+    .annotate = annotate,
 };

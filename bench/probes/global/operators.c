@@ -30,6 +30,7 @@ const struct probe global_operators_probe = {
                "neighbouring SMs.",
     .figure = FIGURE_BARS,
     .parameters = {{"operator", .help = "the loads' cache operator",
+                    .title = "Cache operator in PTX",
                     .choices = CHOICES("ca", "cg", "cs", "lu", "cv", "nc", "no_allocate"),
                     .quick = "ca,cg"},
                    LEVEL_PARAMETER(.values = "l1,dram", .quick = "l1")},

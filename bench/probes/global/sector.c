@@ -37,6 +37,13 @@ static bool sample(struct trial *trial, struct sample *sample)
     return pointer_chase_sample(trial, state_of(trial), sample);
 }
 
+static void annotate(const struct analysis *analysis)
+{
+    mark_granule(analysis, "touch=l1_load", "L1 sector", derive_sector);
+    mark_granule(analysis, "touch=l2_load", "L2 fetch", derive_sector);
+    mark_granule(analysis, "touch=l2_store", "L2 sector", derive_sector);
+}
+
 const struct probe global_sector_probe = {
     .name = "global.sector",
     .version = 1,
@@ -49,6 +56,7 @@ const struct probe global_sector_probe = {
               "must be completed from DRAM.",
     .reading = "A load curve first rises at the size that a miss fetches. The store curve drops at "
                "the size of an L2 sector.",
+    .y_axis = Y_AXIS_TIGHT,
     .parameters = {BYTES_PARAMETER(
                        "span", .help = "bytes from the touched word to the node, or bytes stored",
                        .values = "8..256", .quick = "8..128", .min = 8, .max = CELL_BYTES / 2,
@@ -68,4 +76,5 @@ const struct probe global_sector_probe = {
     .sampling = {.precision = 0.05, .point_seconds = 2e-3},
     .prepare = prepare,
     .sample = sample,
+    .annotate = annotate,
 };

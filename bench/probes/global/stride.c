@@ -34,6 +34,7 @@ const struct probe global_stride_probe = {
               "a line further on each time, so that no cache can hold what it reads.",
     .reading = "Useful bandwidth falls with the stride, because whole sectors move for single "
                "elements, until each element has a fetch to itself.",
+    .y_axis = Y_AXIS_LOG,
     .parameters = {{"stride", "elements", "elements from one thread to the next",
                     .scale = SCALE_LOG, .values = "1..64:2", .quick = "1,2,32", .min = 1,
                     .max = 1024},

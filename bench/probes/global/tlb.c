@@ -74,8 +74,29 @@ static bool is_disturbed(const struct analysis *analysis)
     return step_of(analysis, NULL, 0).hidden_by_noise;
 }
 
+/* Labels the latency of a hit, and the one that the curve climbs towards past the first reach. */
+static void mark_hit_and_miss(const struct analysis *analysis)
+{
+    struct curve curve = analysis_curve(analysis, NULL);
+    double reach_bytes = reach(analysis, NULL).estimate.value;
+    size_t within = 0;
+    while (within < curve.count && curve.x[within] <= reach_bytes)
+        within++;
+    if (!within)
+        return;
+    double hit = curve_median(curve_slice(curve, 0, within)).value;
+    double miss = hit + miss_latency(analysis, NULL).estimate.value;
+    analysis_mark(analysis, "hit", curve.x[within / 2], hit);
+    if (!isnan(miss))
+        analysis_mark(analysis, "miss",
+                      fmin(fmin(8 * reach_bytes, curve.x[curve.count - 1]),
+                           next_reach(analysis, NULL).estimate.value),
+                      miss);
+}
+
 static void annotate(const struct analysis *analysis)
 {
+    mark_hit_and_miss(analysis);
     analysis_mark(analysis, "TLB reach", reach(analysis, NULL).estimate.value, NAN);
     analysis_mark(analysis, "next TLB", next_reach(analysis, NULL).estimate.value, NAN);
 }
@@ -101,6 +122,7 @@ const struct probe global_tlb_probe = {
                "a TLB's reach, the share of loads that miss it is 1 - reach / span, so the curve "
                "climbs towards the cost of a miss.",
     .clock = PACED_BY_CHIP,
+    .y_axis = Y_AXIS_TIGHT,
     .parameters = {BYTES_PARAMETER("span", .help = "the range of addresses",
                                    .title = "Address span", .values = TLB_SPANS_DEFAULT,
                                    .quick = TLB_SPANS_QUICK, .thorough = TLB_SPANS_THOROUGH,

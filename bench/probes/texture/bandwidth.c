@@ -58,10 +58,9 @@ const struct probe texture_bandwidth_probe = {
         "Each 32 threads read 32 by 1, 1 by 32 or 8 by 4 texels at once. Each texel counts its "
         "bytes once.",
     .reading = "With texture units, plain loads win along rows and collapse along columns. 2D "
-               "arrays are slower at "
-               "best, but care less about direction. A line, if there is one, is the limit of "
-               "plain loads. A CPU reads textures in software.",
-    .figure = FIGURE_BARS,
+               "arrays are slower at best, but care less about direction. A CPU reads textures in "
+               "software.",
+    .figure = FIGURE_MAP,
     .parameters = {IMAGE_PARAMETERS("4,16")},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_SM,

@@ -94,6 +94,7 @@ const struct probe transfer_duplex_probe = {
               "timed on the GPU's clock, while the other never pauses.",
     .reading = "The link has lanes for each direction, so both together can reach twice the rate "
                "of one. The host's memory often cannot.",
+    .y_axis = Y_AXIS_TIGHT,
     .parameters = {SIZE_PARAMETER(.help = "bytes in each copy", .title = "Copy size",
                                   .values = "2M,8M,32M", .quick = "32M", .thorough = "256K..32M",
                                   .min = MARK_BYTES),

@@ -38,10 +38,12 @@ static struct finding_value half_peak_size(const struct analysis *analysis, cons
 
 static void annotate(const struct analysis *analysis)
 {
-    analysis_mark(analysis, "pageable: half peak",
-                  half_peak_size(analysis, "memory=pageable direction=h2d").estimate.value, NAN);
-    analysis_mark(analysis, "pinned: half peak",
-                  half_peak_size(analysis, "memory=pinned direction=h2d").estimate.value, NAN);
+    analysis_mark_series(analysis, "memory=pageable direction=h2d", "pageable: half peak",
+                         half_peak_size(analysis, "memory=pageable direction=h2d").estimate.value,
+                         NAN);
+    analysis_mark_series(analysis, "memory=pinned direction=h2d", "pinned: half peak",
+                         half_peak_size(analysis, "memory=pinned direction=h2d").estimate.value,
+                         NAN);
 }
 
 #define HALF_PEAK_FINDING(...)                                                                 \
