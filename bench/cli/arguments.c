@@ -153,3 +153,12 @@ unsigned arguments_choice(const struct arguments *arguments, const char *option)
     const struct given_option *given = last_given(arguments, option);
     return given ? given->choice : 0;
 }
+
+struct text_list arguments_values(const struct arguments *arguments, const char *option,
+                                  struct pool *pool)
+{
+    struct text_list values = {0};
+    for (const char *value; (value = arguments_nth(arguments, option, values.count));)
+        text_list_add(&values, pool, "%s", value);
+    return values;
+}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reports/base/failure.h"
-#include "reports/base/pool.h"
+#include "reports/base/text.h"
 
 #include <stdint.h>
 
@@ -56,5 +56,8 @@ bool arguments_has(const struct arguments *arguments, const char *option);
 const char *arguments_value(const struct arguments *arguments, const char *option);
 /* The value given at the option's `index`th use, or NULL past the last. */
 const char *arguments_nth(const struct arguments *arguments, const char *option, size_t index);
+/* Every value given, in order. */
+struct text_list arguments_values(const struct arguments *arguments, const char *option,
+                                  struct pool *pool);
 /* The index of the chosen word in the option's choices. */
 unsigned arguments_choice(const struct arguments *arguments, const char *option);

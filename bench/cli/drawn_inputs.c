@@ -8,7 +8,9 @@
 struct result *drawn_inputs_load(const struct arguments *arguments, struct pool *pool,
                                  struct failure *failure)
 {
-    if (!inputs_within_limit(arguments, CHART_MAX_RUNS, failure))
+    struct text_list names;
+    if (!inputs_within_limit(arguments, CHART_MAX_RUNS, failure) ||
+        !inputs_read_names(arguments, &names, pool, failure))
         return NULL;
     struct result *results = inputs_load(arguments, pool, failure);
     for (size_t i = 0; results && i < arguments->operand_count; i++) {
@@ -19,6 +21,8 @@ struct result *drawn_inputs_load(const struct arguments *arguments, struct pool 
                     escape_terminal(pool, results[i].path));
         if (!arguments_has(arguments, "identify"))
             result_anonymize(&results[i], pool);
+        if (names.count)
+            results[i].run.label = names.items[i];
     }
     return results;
 }

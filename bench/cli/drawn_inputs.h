@@ -4,7 +4,14 @@
 #include "bench/cli/command.h"
 #include "reports/result/result.h"
 
+/* An entry for a command's table of options. drawn_inputs_load reads it. */
+#define DRAWN_NAME_OPTION                                                                     \
+    {                                                                                         \
+        .name = "name", .value = "NAME", .help = "what to call a run; give one for each file" \
+    }
+
 /* One result for each operand, or NULL. They do not say where they were measured, unless the
- * option --identify is given. Warns of each run that shared its GPU. */
+ * option --identify is given. A --name takes the place of a run's label. Warns of each run that
+ * shared its GPU. */
 struct result *drawn_inputs_load(const struct arguments *arguments, struct pool *pool,
                                  struct failure *failure);

@@ -43,15 +43,6 @@ static bool add_file(void *context, const struct input *input, struct failure *f
     return true;
 }
 
-static struct text_list values_of(const struct arguments *arguments, const char *option,
-                                  struct pool *pool)
-{
-    struct text_list values = {0};
-    for (const char *value; (value = arguments_nth(arguments, option, values.count));)
-        text_list_add(&values, pool, "%s", value);
-    return values;
-}
-
 /* The first of `options` that was given, or NULL. NULL ends the list. */
 static const char *first_given(const struct arguments *arguments, const char *const *options)
 {
@@ -115,23 +106,10 @@ static bool read_table_options(const struct arguments *arguments, struct export_
 
     struct paper_request *request = pool_alloc(pool, 1, sizeof *request);
     *request = (struct paper_request){
-        values_of(arguments, "only", pool), values_of(arguments, "ignore", pool),
+        arguments_values(arguments, "only", pool), arguments_values(arguments, "ignore", pool),
         arguments_choice(arguments, "latency"), arguments_value(arguments, "caption")};
     job->paper = request;
     return read_latex_label(arguments, request, pool, failure);
-}
-
-static bool read_names(const struct arguments *arguments, struct export_job *job,
-                       struct failure *failure)
-{
-    job->names = values_of(arguments, "name", job->pool);
-    if (job->names.count && job->names.count != arguments->operand_count)
-        return FAIL(failure, "give one --name for each file, in their order: %zu, not %zu",
-                    arguments->operand_count, job->names.count);
-    for (size_t i = 0; i < job->names.count; i++)
-        if (!*job->names.items[i])
-            return FAIL(failure, "the --name for %s is empty", arguments->operands[i]);
-    return true;
 }
 
 static bool within_limit(const struct arguments *arguments, const struct export_job *job,
@@ -158,8 +136,8 @@ static int export_results(const struct arguments *arguments, struct pool *pool,
     struct export_job *job = &progress.job;
     bool done =
         within_limit(arguments, job, failure) && read_table_options(arguments, job, failure) &&
-        read_names(arguments, job, failure) && read_health_options(arguments, job, failure) &&
-        output_check(path, failure) &&
+        inputs_read_names(arguments, &job->names, job->pool, failure) &&
+        read_health_options(arguments, job, failure) && output_check(path, failure) &&
         output_spares_inputs(path, arguments->operands, arguments->operand_count, failure) &&
         protect_result(path, failure) && export_open(job, arguments->operand_count, failure) &&
         inputs_visit(arguments, add_file, &progress, failure) &&

@@ -116,3 +116,16 @@ struct result *inputs_load(const struct arguments *arguments, struct pool *pool,
         pool, pool_alloc(pool, arguments->operand_count, sizeof *collection.results)};
     return inputs_visit(arguments, collect, &collection, failure) ? collection.results : NULL;
 }
+
+bool inputs_read_names(const struct arguments *arguments, struct text_list *names,
+                       struct pool *pool, struct failure *failure)
+{
+    *names = arguments_values(arguments, "name", pool);
+    if (names->count && names->count != arguments->operand_count)
+        return FAIL(failure, "give one --name for each file, in their order: %zu, not %zu",
+                    arguments->operand_count, names->count);
+    for (size_t i = 0; i < names->count; i++)
+        if (!*names->items[i])
+            return FAIL(failure, "the --name for %s is empty", arguments->operands[i]);
+    return true;
+}

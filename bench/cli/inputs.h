@@ -2,10 +2,15 @@
 #pragma once
 
 #include "bench/cli/command.h"
+#include "reports/base/text.h"
 #include "reports/result/result.h"
 
 /* Refuses more than `most` operands. Call it before reading any file. */
 bool inputs_within_limit(const struct arguments *arguments, size_t most, struct failure *failure);
+
+/* The values of --name: none, or one for each operand. */
+bool inputs_read_names(const struct arguments *arguments, struct text_list *names,
+                       struct pool *pool, struct failure *failure);
 
 /* One result for each operand, all in memory at once; NULL on failure. */
 struct result *inputs_load(const struct arguments *arguments, struct pool *pool,

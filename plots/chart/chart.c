@@ -68,6 +68,8 @@ static bool add_probe(struct charts *charts, size_t run, const struct probe_resu
             return FAIL(failure, "%s has a number of 1e100 or more, too large to draw",
                         probe->name);
         struct chart *chart = chart_for(charts, probe, &series->metric, pool);
+        if (chart->first_metric && chart->y_axis == Y_AXIS_AUTO)
+            chart->y_axis = probe->y_axis;
         chart->point_count += series->point_count;
         if (chart->point_count > CHART_MAX_POINTS)
             return FAIL(failure, "%s has more than %d points, too many to draw", probe->name,
@@ -85,7 +87,7 @@ static bool name_is_taken(const struct charts *charts, size_t before, const char
     for (size_t i = 0; i < before; i++)
         if (strcasecmp(charts->items[i].name, name) == 0)
             return true;
-    return strcasecmp(name, "hierarchy") == 0;
+    return strcasecmp(name, "hierarchy") == 0 || strcasecmp(name, "roofline") == 0;
 }
 
 static const char *file_name(const struct charts *charts, size_t index, struct pool *pool)
@@ -106,7 +108,11 @@ bool charts_find(const struct overlay *overlay, struct pool *pool, struct charts
     *charts = (struct charts){0};
     for (size_t run = 0; run < overlay->count; run++)
         for (size_t i = 0; i < overlay->results[run].probe_count; i++)
-            if (!add_probe(charts, run, &overlay->results[run].probes[i], pool, failure))
+            if (!add_probe(charts, run,
+                           latency_convert(overlay->results, overlay->count, run,
+                                           &overlay->results[run].probes[i], overlay->latency,
+                                           pool),
+                           pool, failure))
                 return false;
     for (size_t i = 0; i < charts->count; i++) {
         struct chart *chart = &charts->items[i];

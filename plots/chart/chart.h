@@ -1,6 +1,7 @@
 /* What a figure shows: one metric of one probe, from every run that has it. */
 #pragma once
 
+#include "plots/chart/latency.h"
 #include "plots/chart/span.h"
 #include "reports/base/failure.h"
 #include "reports/base/text.h"
@@ -18,6 +19,7 @@ struct overlay {
     const struct result *results;
     const char **names;
     size_t count;
+    enum latency_unit latency;
 };
 
 /* One series of one run. */
@@ -45,6 +47,7 @@ struct chart {
     const struct metric *metric;
     bool first_metric; /* of its probe, to which the marks belong */
     enum figure figure;
+    enum y_axis y_axis;         /* of the first run that gives one */
     struct chart_curve *curves; /* by panel, then by run */
     size_t curve_count, point_count;
     struct text_list panels; /* their titles */

@@ -42,7 +42,8 @@ static enum tick_style choose_ticks(const struct axis_request *request, struct s
     if (request->log && has_octaves && sizes)
         return TICKS_OCTAVE_SIZES;
     /* What a probe sweeps is mostly doubled, and so is the cost of a conflict among 32 lanes. */
-    if (request->log && has_octaves && units_multiple(values.most, request->unit).size == 1 &&
+    if (request->log && has_octaves && !request->decades &&
+        units_multiple(values.most, request->unit).size == 1 &&
         !units_has_multiples(request->unit) && (!request->upright || values.most <= 64.5))
         return values.most >= 0x1p17 ? TICKS_OCTAVE_COUNTS : TICKS_OCTAVES;
     if (request->log && has_decades)
@@ -57,11 +58,13 @@ struct drawn_axis axis_make(struct axis_request request, struct pool *pool)
     struct span values = with_some_width(request.values);
     struct drawn_axis axis = {.ticks = choose_ticks(&request, values), .upright = request.upright};
     struct multiple multiple =
-        units_multiple(fmax(fabs(values.least), fabs(values.most)), request.unit);
+        caption_multiple(fmax(fabs(values.least), fabs(values.most)), request.unit);
     /* These two carry their unit on each tick, and not in the title. */
     if (axis.ticks == TICKS_OCTAVE_SIZES || axis.ticks == TICKS_DECADE_TIMES)
         multiple = (struct multiple){"", axis.ticks == TICKS_DECADE_TIMES ? 1e-6 : 1};
     axis.divisor = multiple.size;
+    axis.symbol =
+        *multiple.symbol ? multiple.symbol : units_multiple(multiple.size, request.unit).symbol;
     axis.title = caption_title(pool, request.name, multiple.symbol);
 
     double margin = request.upright ? 0.06 : 0.02;
@@ -74,6 +77,43 @@ struct drawn_axis axis_make(struct axis_request request, struct pool *pool)
         axis.range = (struct span){stands_on_zero ? 0 : values.least - pad, values.most + pad};
     }
     return axis;
+}
+
+/* Sets `value`, in the unit of `request`, if the end is given. */
+static bool resolve_end(struct range_end end, const struct axis_request *request,
+                        const struct drawn_axis *axis, double *value, struct failure *failure)
+{
+    bool in_ns = end.unit && strcmp(end.unit, "s") == 0 && strcmp(request->unit, "ns") == 0;
+    /* 1K is 1024 of whatever an axis counts. */
+    bool counted = end.unit && strcmp(end.unit, "B") == 0 && axis->ticks == TICKS_OCTAVE_COUNTS;
+    if (end.unit && !in_ns && !counted && strcmp(end.unit, request->unit) != 0)
+        return FAIL(failure, "a range in %s does not suit the axis '%s'", end.unit, axis->title);
+    if (end.given)
+        *value = end.value * (in_ns ? 1e9 : end.unit ? 1 : axis->divisor);
+    return true;
+}
+
+bool axis_make_within(struct axis_request request, struct axis_range range, struct pool *pool,
+                      struct drawn_axis *axis, struct failure *failure)
+{
+    *axis = axis_make(request, pool);
+    if (!axis_range_is_given(range))
+        return true;
+    struct span wanted = axis->range;
+    if (!resolve_end(range.low, &request, axis, &wanted.least, failure) ||
+        !resolve_end(range.high, &request, axis, &wanted.most, failure))
+        return false;
+    if (!(wanted.most - wanted.least > 1e-5 * fabs(wanted.most)) ||
+        wanted.most < request.values.least || wanted.least > request.values.most)
+        return FAIL(
+            failure,
+            "the range of '%s' must rise, and reach into its values, which run from %s to %s",
+            axis->title, caption_round(pool, request.values.least, request.unit),
+            caption_round(pool, request.values.most, request.unit));
+    request.values = wanted;
+    *axis = axis_make(request, pool);
+    axis->range = wanted;
+    return true;
 }
 
 double axis_label_width_em(const struct drawn_axis *axis)

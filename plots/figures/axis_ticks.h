@@ -4,6 +4,7 @@
 #pragma once
 
 #include "plots/chart/span.h"
+#include "plots/figures/axis_range.h"
 #include "plots/gnuplot/script.h"
 
 enum tick_style {
@@ -22,7 +23,8 @@ struct drawn_axis {
     struct span range;
     double divisor;
     const char *title;
-    bool upright; /* it runs up the page, so that its labels stand one above the other */
+    const char *symbol; /* of the multiple that scripts and data have */
+    bool upright;       /* it runs up the page, so that its labels stand one above the other */
 };
 
 struct axis_request {
@@ -30,9 +32,14 @@ struct axis_request {
     struct span values;
     bool log; /* a wish: values that a logarithmic axis does not suit get a linear one */
     bool upright;
+    bool decades; /* it is logarithmic in powers of ten, even where powers of two would suit */
 };
 
 struct drawn_axis axis_make(struct axis_request request, struct pool *pool);
+/* The same axis over the range that a user wants, or a failure that says why that cannot be.
+ * A logarithmic axis that is to reach zero becomes linear. */
+bool axis_make_within(struct axis_request request, struct axis_range range, struct pool *pool,
+                      struct drawn_axis *axis, struct failure *failure);
 
 bool axis_is_log(const struct drawn_axis *axis);
 /* How far along the axis `value` is, from 0 to 1. */

@@ -28,17 +28,21 @@ static double most_curves_in_a_panel(const struct chart *chart)
     return most;
 }
 
-static void make_axes(struct bars *bars)
+static bool make_axes(struct bars *bars)
 {
     struct chart_figure *figure = bars->figure;
     const struct metric *metric = figure->chart->metric;
     struct span values = limit_lines_span(&bars->limits, chart_y_values(figure->chart, true));
     span_add(&values, 0);
     figure->x = figure_slot_axis(figure);
-    figure->y = axis_make((struct axis_request){metric->name, metric->unit, values}, figure->pool);
-    if (values.least == 0)
+    if (!axis_make_within((struct axis_request){metric->name, metric->unit, values},
+                          figure->ranges.x, figure->pool, &figure->y, figure->failure))
+        return false;
+    bars->limits = limit_lines_in_range(&bars->limits, figure);
+    if (values.least == 0 && (!figure->ranges.x.low.given || figure->ranges.x.low.value == 0))
         figure->y.range.least = bars->marked ? -0.05 * figure->y.range.most : 0;
     bars->value_em = fmax(axis_label_width_em(&figure->y), 2.2) + 0.6;
+    return true;
 }
 
 static void lay_out(struct bars *bars)
@@ -81,7 +85,8 @@ static void write_panel(const struct bars *bars, size_t panel)
     const struct chart *chart = figure->chart;
     struct pool *pool = figure->pool;
     struct curve_range curves = chart_panel_curves(chart, panel);
-    struct limit_lines limits = limit_lines_of(chart, curves, pool);
+    struct limit_lines all_limits = limit_lines_of(chart, curves, pool);
+    struct limit_lines limits = limit_lines_in_range(&all_limits, figure);
     layout_panel(&figure->layout, panel, &figure->script);
     limit_lines_write_upright(&limits, figure->y.divisor, bars->annotations.limits_rise_em, figure);
     fprintf(figure->script.out, "row(group, c) = group + (c - %.1f)*thickness\n",
@@ -130,7 +135,8 @@ const char *bars_script(struct chart_figure *figure)
     for (size_t i = 0; i < chart->slot_count; i++)
         text_list_add(&bars.groups, pool, "%s",
                       text_fit(pool, chart->slots[i].label, layout_width_em(layout->look) * 0.45));
-    make_axes(&bars);
+    if (!make_axes(&bars))
+        return NULL;
     lay_out(&bars);
 
     struct script *script = &figure->script;

@@ -1,6 +1,5 @@
 #include "plots/figures/captions.h"
 
-#include "reports/base/units.h"
 #include "reports/result/names.h"
 
 #include <ctype.h>
@@ -15,13 +14,29 @@ static const char *with_symbols(struct pool *pool, const char *text, const char 
                                       : pool_printf(pool, "%s", text);
 }
 
+/* From here on, a bandwidth would have six digits in GB/s. */
+static bool wants_terabytes(double value, const char *unit)
+{
+    return strcmp(unit, "B/s") == 0 && value >= 1e14;
+}
+
+struct multiple caption_multiple(double value, const char *unit)
+{
+    return wants_terabytes(value, unit) ? (struct multiple){"TB/s", 1e12}
+                                        : units_multiple(value, unit);
+}
+
 const char *caption_round(struct pool *pool, double value, const char *unit)
 {
+    if (wants_terabytes(value, unit))
+        return pool_printf(pool, "%s", units_format_brief(value / 1e12, "TB/s").text);
     return with_symbols(pool, units_format_brief(value, unit).text, unit);
 }
 
 const char *caption_measured(struct pool *pool, double value, const char *unit)
 {
+    if (wants_terabytes(value, unit))
+        return caption_round(pool, value, unit);
     return with_symbols(pool, units_format(value, unit).text, unit);
 }
 

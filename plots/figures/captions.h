@@ -2,6 +2,10 @@
 #pragma once
 
 #include "reports/base/text.h"
+#include "reports/base/units.h"
+
+/* The multiple that a figure gives a value in. Unlike a table, it goes on to TB/s. */
+struct multiple caption_multiple(double value, const char *unit);
 
 /* A round quantity, with no trailing zeros, such as "10 µs" or "32×". */
 const char *caption_round(struct pool *pool, double value, const char *unit);

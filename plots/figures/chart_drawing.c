@@ -5,7 +5,6 @@
 #include "plots/figures/lines.h"
 #include "plots/figures/map.h"
 #include "reports/base/escape.h"
-#include "reports/base/units.h"
 #include "reports/result/names.h"
 
 static void write_number(FILE *out, double number)
@@ -54,10 +53,9 @@ static void write_curve(const struct chart_figure *figure, const struct chart_cu
     fputs("\n\n", out);
 }
 
-static const char *column_title(const char *name, const char *unit, double divisor,
-                                struct pool *pool)
+static const char *column_title(const char *name, const struct drawn_axis *axis, struct pool *pool)
 {
-    return escape_terminal(pool, caption_title(pool, name, units_multiple(divisor, unit).symbol));
+    return escape_terminal(pool, caption_title(pool, name, axis->symbol));
 }
 
 /* One block for each curve, which a script selects with `index`. */
@@ -73,25 +71,45 @@ static const char *write_data(const struct chart_figure *figure)
             "# Columns 3 and 4: its 95%% interval\n# Column 5: 1 if the point failed\n",
             escape_terminal(pool, chart->probe->name),
             chart->by_slot ? "the place on the axis of what follows the #"
-                           : column_title(x->name, x->unit, figure->x.divisor, pool),
-            column_title(chart->metric->name, chart->metric->unit, figure->y.divisor, pool));
+                           : column_title(x->name, &figure->x, pool),
+            column_title(chart->metric->name, &figure->y, pool));
     for (size_t i = 0; i < chart->curve_count; i++)
         write_curve(figure, &chart->curves[i], out);
     return text_close(&data, pool);
 }
 
-struct drawing chart_drawing(const struct chart *chart, const struct overlay *overlay,
-                             struct look look, struct pool *pool)
+bool chart_drawing_within(const struct chart *chart, const struct overlay *overlay,
+                          struct look look, struct axis_ranges ranges, struct pool *pool,
+                          struct drawing *drawing, struct failure *failure)
 {
+    bool bars = chart->figure == FIGURE_BARS;
+    if (axis_range_is_given(ranges.y) && (bars || chart->figure == FIGURE_MAP))
+        return FAIL(failure, "its rows have no scale, so it takes no --yrange");
+    if (axis_range_is_given(ranges.x) && !bars && chart->by_slot)
+        return FAIL(failure, "its columns have no scale, so it takes no --xrange");
     struct chart_figure figure = {
         .chart = chart,
         .overlay = overlay,
         .pool = pool,
+        .ranges = ranges,
+        .failure = failure,
         .layout = {.look = look,
                    .title = text_or(chart->probe->summary, chart->probe->name),
                    .panels = chart->panels}};
     const char *script = chart->figure == FIGURE_MAP    ? map_script(&figure)
                          : chart->figure == FIGURE_BARS ? bars_script(&figure)
                                                         : lines_script(&figure);
-    return (struct drawing){.name = chart->name, .script = script, .data = write_data(&figure)};
+    if (script)
+        *drawing =
+            (struct drawing){.name = chart->name, .script = script, .data = write_data(&figure)};
+    return script != NULL;
+}
+
+struct drawing chart_drawing(const struct chart *chart, const struct overlay *overlay,
+                             struct look look, struct pool *pool)
+{
+    struct drawing drawing = {0};
+    chart_drawing_within(chart, overlay, look, (struct axis_ranges){0}, pool, &drawing,
+                         &(struct failure){0});
+    return drawing;
 }

@@ -82,7 +82,6 @@ void figure_write_range_lookup(struct chart_figure *figure, const char *columns)
 void figure_write_styles(struct chart_figure *figure)
 {
     static const int markers[] = {7, 4, 9, 12, 11, 6, 5, 8, 13, 10};
-    static const char *const dashes[] = {"solid", "(8, 4)", "(2, 3)", "(10, 3, 2, 3)", "(4, 4)"};
     const struct chart *chart = figure->chart;
     struct text_list styles = {0};
     for (size_t i = 0; i < chart->curve_count; i++) {
@@ -99,7 +98,7 @@ void figure_write_styles(struct chart_figure *figure)
             fprintf(figure->script.out,
                     "set style line %zu linecolor rgb colour(%zu) linewidth 0.9 pointtype %d "
                     "dashtype %s\n",
-                    figure_style(curve), curve->colour, marker, dashes[n % COUNT_OF(dashes)]);
+                    figure_style(curve), curve->colour, marker, script_dashes(n));
     }
     script_array(&figure->script, "style", &styles);
 }

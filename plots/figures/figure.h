@@ -9,6 +9,8 @@ struct chart_figure {
     const struct chart *chart;
     const struct overlay *overlay;
     struct pool *pool;
+    struct axis_ranges ranges; /* that the user wants */
+    struct failure *failure;   /* why they cannot be had, where a figure gives no script */
     struct layout layout;
     struct drawn_axis x, y; /* y is the metric's, whichever way it is drawn */
     struct script script;

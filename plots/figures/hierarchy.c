@@ -1,230 +1,246 @@
 #include "plots/figures/hierarchy.h"
 
+#include "plots/figures/machine_text.h"
 #include "plots/figures/text_metrics.h"
-#include "reports/base/escape.h"
-#include "reports/summary/cell.h"
-#include "reports/summary/levels.h"
+#include "reports/result/device_words.h"
 
-#include <string.h>
+static const double PAD_EM = 0.4, LEAST_BOX_EM = 8.2, THREADS_EM = 1.5, HEADING_EM = 1.5;
+/* A link runs this far from its box's left edge, and its text this far. */
+static const double LINK_EM = 0.45, LINK_TEXT_EM = 0.9;
 
-extern const char embedded_hierarchy_gp[];
+/* The diagram is drawn from the top down. `y` is how far it has come. */
+struct sheet {
+    struct machine_writer writer;
+    const struct machine_box *next, *end; /* the boxes that are still to draw */
+    double width, y;
+    double trunk_y;  /* where the first link of the next row starts */
+    bool lone_above; /* the row above is one box, so all links start there */
+};
 
-enum column { COLUMN_SIZE, COLUMN_LATENCY, COLUMN_BANDWIDTH, COLUMN_COUNT };
-/* More runs than MAX_BARS share one bar, which shows their range. */
-enum { MAX_BARS = 3, MAX_ROWS = 64 };
-
-static const char *const column_units[] = {"B", "cycles", "B/s"};
-static const double NOTE_LINE_EM = 1.2;
-
+/* Boxes that stand side by side. */
 struct row {
-    const char *name;
-    enum place place;
-    const struct finding *findings[CHART_MAX_RUNS][COLUMN_COUNT];
+    const struct machine_box *boxes;
+    size_t count;
+    bool last_leads; /* the last box stands first, where the links from row to row are */
+    double left, box_width, box_height, link_height;
 };
 
-struct hierarchy {
-    const struct overlay *overlay;
-    struct pool *pool;
-    struct row rows[MAX_ROWS];
-    size_t row_count;
-    size_t bars; /* in each row and column */
-    bool narrow; /* it has no room for the places' names, or for nanoseconds */
-    struct signs signs;
-    double text_em[COLUMN_COUNT];
-    struct span values[COLUMN_COUNT];
-};
-
-static const struct finding *if_drawable(const struct finding *finding, enum column column)
+static size_t boxes_in(const struct sheet *sheet, enum place place)
 {
-    return finding && strcmp(finding->unit, column_units[column]) == 0 &&
-                   finding->estimate.value > 0
-               ? finding
-               : NULL;
+    size_t count = 0;
+    while (sheet->next + count < sheet->end && sheet->next[count].place == place)
+        count++;
+    return count;
 }
 
-/* False if there are none, or more than a figure can hold. */
-static bool find_rows(struct hierarchy *hierarchy)
+/* Takes the next row of `wanted` boxes, which share as few rows as they fit in. */
+static struct row take_row(struct sheet *sheet, size_t wanted, double left, double right)
 {
-    const struct overlay *overlay = hierarchy->overlay;
-    struct levels levels = levels_of_runs(overlay->results, overlay->count, hierarchy->pool);
-    if (levels.row_count > MAX_ROWS)
-        return false;
-    struct row *rows = hierarchy->rows;
-    for (size_t i = 0; i < levels.count; i++) {
-        const struct level *level = &levels.items[i];
-        const struct finding *findings[] = {level->size, level->latency, level->read};
-        struct row *row = &rows[level->order];
-        for (enum column column = 0; column < COLUMN_COUNT; column++) {
-            row->findings[level->run][column] = if_drawable(findings[column], column);
-            if (row->findings[level->run][column]) {
-                row->name = text_fit(hierarchy->pool, level->name, 10);
-                row->place = level->place;
-            }
+    size_t most = (size_t)fmax(1, (right - left + PAD_EM) / (LEAST_BOX_EM + PAD_EM));
+    size_t rows = (wanted + most - 1) / most;
+    struct row row = {sheet->next, (wanted + rows - 1) / rows, .left = left};
+    row.box_width = (right - left + PAD_EM) / (double)row.count - PAD_EM;
+    for (const struct machine_box *box = row.boxes; box < row.boxes + row.count; box++) {
+        const struct overlay *overlay = sheet->writer.overlay;
+        row.box_height =
+            fmax(row.box_height, machine_height(overlay, &box->sizes, row.box_width - 2 * PAD_EM));
+        row.link_height = fmax(row.link_height,
+                               machine_height(overlay, &box->link, row.box_width - LINK_TEXT_EM));
+    }
+    row.box_height += MACHINE_LINE_EM + PAD_EM;
+    row.link_height = fmax(row.link_height, PAD_EM) + PAD_EM;
+    sheet->next += row.count;
+    return row;
+}
+
+static const struct machine_box *box_at(const struct row *row, size_t column)
+{
+    return &row->boxes[row->last_leads ? (column + row->count - 1) % row->count : column];
+}
+
+static double left_of(const struct row *row, size_t column)
+{
+    return row->left + (double)column * (row->box_width + PAD_EM);
+}
+
+static void draw_boxes(struct sheet *sheet, const struct row *row)
+{
+    struct diagram *diagram = &sheet->writer.diagram;
+    for (size_t i = 0; i < row->count; i++) {
+        const struct machine_box *box = box_at(row, i);
+        double left = left_of(row, i);
+        double right = left + row->box_width;
+        double text_top = sheet->y + PAD_EM / 2;
+        diagram_rectangle(diagram, (struct area){left, sheet->y, right, sheet->y + row->box_height},
+                          "box");
+        diagram_text(diagram, text_fit(diagram->pool, box->name, row->box_width - PAD_EM),
+                     left + PAD_EM, text_top + MACHINE_LINE_EM / 2, "colour(10)");
+        machine_write(&sheet->writer, &box->sizes,
+                      (struct area){left + PAD_EM, text_top + MACHINE_LINE_EM, right - PAD_EM});
+    }
+    sheet->y += row->box_height;
+}
+
+/* The first link starts at `first_top`, and the others at `other_top`. */
+static void draw_links(struct sheet *sheet, const struct row *row, double first_top,
+                       double other_top)
+{
+    for (size_t i = 0; i < row->count; i++) {
+        double left = left_of(row, i);
+        diagram_rectangle(&sheet->writer.diagram,
+                          (struct area){left + LINK_EM - 0.08, i ? other_top : first_top,
+                                        left + LINK_EM + 0.08, sheet->y + row->link_height},
+                          "edge");
+        machine_write(
+            &sheet->writer, &box_at(row, i)->link,
+            (struct area){left + LINK_TEXT_EM, sheet->y + PAD_EM / 2, left + row->box_width});
+    }
+    sheet->y += row->link_height;
+}
+
+static void draw_threads(struct sheet *sheet, const char *text, double left, double right)
+{
+    struct diagram *diagram = &sheet->writer.diagram;
+    diagram_rectangle(diagram, (struct area){left, sheet->y, right, sheet->y + THREADS_EM}, "edge");
+    diagram_text(diagram, text, left + PAD_EM, sheet->y + THREADS_EM / 2, "box");
+    sheet->y += THREADS_EM;
+}
+
+/* Such as "Each of 132 SMs", or "Each SM" where the runs differ in that. */
+static const char *sm_heading(const struct overlay *overlay, struct pool *pool)
+{
+    struct device_words words = device_words(overlay->results, overlay->count);
+    double count = fact_number(overlay->results[0].device, "sm_count");
+    for (size_t run = 1; run < overlay->count; run++)
+        count = count == fact_number(overlay->results[run].device, "sm_count") ? count : NAN;
+    return count > 1 && count < 1e6 ? pool_printf(pool, "Each of %.0f %s", count, words.units)
+                                    : pool_printf(pool, "Each %s", words.unit);
+}
+
+/* Its memories hang from a bar that stands for the threads. Of two rows, one stands on the bar. */
+static void draw_sm(struct sheet *sheet)
+{
+    struct diagram *diagram = &sheet->writer.diagram;
+    struct area frame = {PAD_EM, sheet->y + 0.3, sheet->width - PAD_EM - 0.3};
+    double left = frame.left + PAD_EM;
+    double right = frame.right - PAD_EM;
+    size_t behind = diagram_rectangle(
+        diagram, (struct area){frame.left + 0.3, sheet->y, frame.right + 0.3}, "sm");
+    size_t front = diagram_rectangle(diagram, frame, "sm");
+    diagram_text(diagram, sm_heading(sheet->writer.overlay, diagram->pool), left,
+                 frame.top + HEADING_EM / 2, "faint");
+    sheet->y = frame.top + HEADING_EM;
+    do {
+        size_t count = boxes_in(sheet, PLACE_SM);
+        struct row row = count ? take_row(sheet, count, left, right) : (struct row){0};
+        if (row.count < count) {
+            draw_boxes(sheet, &row);
+            draw_links(sheet, &row, sheet->y, sheet->y);
+            row = take_row(sheet, count - row.count, left, right);
         }
+        draw_threads(sheet, "Threads", left, right);
+        draw_links(sheet, &row, sheet->y, sheet->y);
+        draw_boxes(sheet, &row);
+        sheet->y += PAD_EM;
+    } while (boxes_in(sheet, PLACE_SM));
+    diagram_set_bottom(diagram, behind, sheet->y - 0.3);
+    diagram_set_bottom(diagram, front, sheet->y);
+    sheet->trunk_y = sheet->y;
+    sheet->lone_above = true;
+}
+
+/* Levels follow one another. One of no size of its own is no stage on the way, and stands beside
+ * the next. So do all kinds of host memory. */
+static void draw_rows(struct sheet *sheet, enum place place)
+{
+    for (size_t count; (count = boxes_in(sheet, place));) {
+        size_t wanted = 1;
+        while (wanted < count && (place == PLACE_HOST || !sheet->next[wanted - 1].sizes.count))
+            wanted++;
+        struct row row = take_row(sheet, wanted, 2 * PAD_EM, sheet->width - 2 * PAD_EM - 0.3);
+        row.last_leads = place != PLACE_HOST;
+        draw_links(sheet, &row, sheet->trunk_y, sheet->lone_above ? sheet->trunk_y : sheet->y);
+        draw_boxes(sheet, &row);
+        sheet->trunk_y = sheet->y;
+        sheet->lone_above = row.count == 1;
     }
-    for (size_t i = 0; i < levels.row_count; i++)
-        if (rows[i].name)
-            rows[hierarchy->row_count++] = rows[i];
-    return hierarchy->row_count > 0;
 }
 
-/* A finding's cell with no signs, because a range has its signs around both of its ends. */
-static const char *value_text(const struct finding *finding, enum column column, struct pool *pool)
+static void draw_machine(struct sheet *sheet)
 {
-    return cell_with_signs(&(struct finding){.estimate = finding->estimate, .unit = finding->unit},
-                           column == COLUMN_SIZE ? NULL : column_units[column], &(struct signs){0},
-                           pool);
-}
-
-static void write_bar(struct hierarchy *hierarchy, size_t row, enum column column, size_t bar,
-                      FILE *out)
-{
-    const struct overlay *overlay = hierarchy->overlay;
-    struct pool *pool = hierarchy->pool;
-    bool merged = hierarchy->bars < overlay->count;
-    const struct finding *least = NULL;
-    const struct finding *most = NULL;
-    struct signs signs = {0};
-    for (size_t run = bar; run < (merged ? overlay->count : bar + 1); run++) {
-        const struct finding *finding = hierarchy->rows[row].findings[run][column];
-        if (!finding)
+    static const char *const tints[] = {
+        [PLACE_CHIP] = "chip", [PLACE_BOARD] = "board", [PLACE_HOST] = "host"};
+    for (enum place place = PLACE_CHIP; place <= PLACE_HOST; place++) {
+        if (place != PLACE_CHIP && !boxes_in(sheet, place))
             continue;
-        least = least && least->estimate.value <= finding->estimate.value ? least : finding;
-        most = most && most->estimate.value >= finding->estimate.value ? most : finding;
-        signs_add(&signs, finding);
-        signs_add(&hierarchy->signs, finding);
+        size_t band = diagram_rectangle(&sheet->writer.diagram,
+                                        (struct area){0, sheet->y, sheet->width}, tints[place]);
+        if (place == PLACE_CHIP) {
+            sheet->y += PAD_EM;
+            draw_sm(sheet);
+        }
+        draw_rows(sheet, place);
+        sheet->y += PAD_EM;
+        diagram_set_bottom(&sheet->writer.diagram, band, sheet->y);
     }
-    if (!least || !most)
-        return;
-    const char *low = value_text(least, column, pool);
-    const char *high = value_text(most, column, pool);
-    const char *text = signs_around(
-        signs, strcmp(low, high) == 0 ? low : pool_printf(pool, "%s-%s", low, high), pool);
-    const char *ns = merged ? "" : cell_nanoseconds(&overlay->results[bar], least, pool);
-    const char *with_ns = *ns ? pool_printf(pool, "%s (%s ns)", text, ns) : text;
-    hierarchy->text_em[column] =
-        fmax(hierarchy->text_em[column], text_width_em(hierarchy->narrow ? text : with_ns));
-    span_add(&hierarchy->values[column], least->estimate.value);
-    span_add(&hierarchy->values[column], most->estimate.value);
-    fprintf(out, "%zu %d %zu %.7g %.7g \"%s\" \"%s\" # %s\n", row + 1, column + 1, bar + 1,
-            least->estimate.value, most->estimate.value, text, with_ns,
-            escape_terminal(pool, hierarchy->rows[row].name));
+    struct text_list sentences = machine_legend(&sheet->writer);
+    struct text_list lines = text_wrap(&sentences, sheet->width, sheet->writer.diagram.pool);
+    sheet->y += PAD_EM / 2;
+    for (size_t i = 0; i < lines.count; i++) {
+        diagram_text(&sheet->writer.diagram, lines.items[i], 0.1, sheet->y + MACHINE_LINE_EM / 2,
+                     "faint");
+        sheet->y += MACHINE_LINE_EM;
+    }
 }
 
-static const char *write_data(struct hierarchy *hierarchy)
+static void add_runs_to_key(const struct overlay *overlay, struct layout *layout, struct pool *pool)
 {
-    struct text data;
-    FILE *out = text_open(&data);
-    fputs(
-        "# Written by memstrata. Columns: the level; 1 for a size in bytes, 2 for a latency in\n"
-        "# cycles, 3 for a bandwidth in bytes a second; the run; the least and the greatest value\n"
-        "# that the bar stands for; its text in a narrow figure, and in a wide one.\n",
-        out);
-    for (enum column column = 0; column < COLUMN_COUNT; column++) {
-        hierarchy->values[column] = span_empty();
-        for (size_t row = 0; row < hierarchy->row_count; row++)
-            for (size_t bar = 0; bar < hierarchy->bars; bar++)
-                write_bar(hierarchy, row, column, bar, out);
+    bool many = overlay->count > MACHINE_MAX_BARS;
+    for (size_t run = 0; overlay->count > 1 && run < (many ? 2 : overlay->count); run++) {
+        bool others = many && run > 0;
+        key_add(&layout->key,
+                (struct key_entry){
+                    key_fit(others ? "the others: least, greatest" : overlay->names[run],
+                            layout_width_em(layout->look) - 1, pool),
+                    pool_printf(pool, "boxes fillstyle solid noborder linecolor rgb %s",
+                                others ? "edge" : pool_printf(pool, "colour(%zu)", run + 1))},
+                pool);
     }
-    return text_close(&data, hierarchy->pool);
-}
-
-/* Adds `text` to the last line, if it fits there. */
-static bool extend_last_line(struct text_list *lines, const char *text, double width_em,
-                             struct pool *pool)
-{
-    if (!lines->count)
-        return false;
-    const char *longer = pool_printf(pool, "%s %s", lines->items[lines->count - 1], text);
-    if (text_width_em(longer) > width_em)
-        return false;
-    lines->items[lines->count - 1] = longer;
-    return true;
-}
-
-/* The legend under the figure, broken between sentences where it can be, and else between words. */
-static struct text_list note_lines(const struct hierarchy *hierarchy, double width_em)
-{
-    struct pool *pool = hierarchy->pool;
-    struct text_list sentences = {0};
-    text_list_add(&sentences, pool, "Logarithmic bars. GB/s: of all SMs together.");
-    signs_explain(hierarchy->signs, &sentences, pool);
-    struct text_list lines = {0};
-    for (size_t i = 0; i < sentences.count; i++) {
-        if (extend_last_line(&lines, sentences.items[i], width_em, pool))
-            continue;
-        char *rest = pool_printf(pool, "%s", sentences.items[i]);
-        text_list_add(&lines, pool, "%s", strsep(&rest, " "));
-        for (const char *word; (word = strsep(&rest, " "));)
-            if (!extend_last_line(&lines, word, width_em, pool))
-                text_list_add(&lines, pool, "%s", word);
-    }
-    return lines;
-}
-
-/* Defines what hierarchy.gp needs. */
-static void write_variables(const struct hierarchy *hierarchy, struct script *script)
-{
-    struct pool *pool = hierarchy->pool;
-    struct text_list names = {0}, places = {0}, widths = {0}, leasts = {0}, mosts = {0};
-    for (size_t row = 0; row < hierarchy->row_count; row++) {
-        text_list_add(&names, pool, "%s", hierarchy->rows[row].name);
-        text_list_add(&places, pool, "%d", hierarchy->rows[row].place + 1);
-    }
-    for (enum column column = 0; column < COLUMN_COUNT; column++) {
-        bool used = hierarchy->text_em[column] > 0;
-        text_list_add(&widths, pool, "%.2f", hierarchy->text_em[column]);
-        text_list_add(&leasts, pool, "%e", used ? hierarchy->values[column].least : 1);
-        text_list_add(&mosts, pool, "%e", used ? hierarchy->values[column].most : 1);
-    }
-    fprintf(script->out, "narrow = %d; bars = %zu; name_width = %.1f\n", hierarchy->narrow,
-            hierarchy->bars, text_widest_em(&names));
-    script_texts(script, "level_name", &names);
-    script_array(script, "level_place", &places);
-    script_array(script, "text_width", &widths);
-    script_array(script, "least", &leasts);
-    script_array(script, "most", &mosts);
 }
 
 bool hierarchy_draw(const struct overlay *overlay, const char *name, struct look look,
                     struct pool *pool, struct drawing *drawing)
 {
-    struct hierarchy *hierarchy = pool_alloc(pool, 1, sizeof *hierarchy);
-    hierarchy->overlay = overlay;
-    hierarchy->pool = pool;
-    hierarchy->bars = overlay->count > MAX_BARS ? 1 : overlay->count;
-    hierarchy->narrow = layout_width_em(look) < 40;
-    if (!find_rows(hierarchy))
+    struct machine machine = machine_of(overlay, pool);
+    if (!machine.count)
         return false;
-    *drawing = (struct drawing){.name = name, .data = write_data(hierarchy)};
+    struct sheet sheet = {{overlay, {pool}},
+                          machine.boxes,
+                          machine.boxes + machine.count,
+                          layout_width_em(look) - 0.8};
+    draw_machine(&sheet);
 
-    struct text_list notes = note_lines(hierarchy, layout_width_em(look) - 1);
-    struct layout layout = {
-        .look = look,
-        .title =
-            overlay->count > 1 ? "Memory hierarchy" : fact_text(overlay->results[0].device, "name"),
-        .left = 0.1,
-        .right = 0.4,
-        .above = 1.5,
-        .below = 0.3 + NOTE_LINE_EM * (double)notes.count,
-        .least_width = INFINITY,
-        .least_height = INFINITY,
-        .wanted_height = (double)hierarchy->row_count * (0.55 + 1.1 * (double)hierarchy->bars)};
+    struct layout layout = {.look = look,
+                            .title = overlay->count > 1
+                                         ? "Memory hierarchy"
+                                         : fact_text(overlay->results[0].device, "name"),
+                            .left = 0.1,
+                            .right = 0.4,
+                            .least_width = INFINITY,
+                            .least_height = INFINITY,
+                            .wanted_height = sheet.y};
     text_list_add(&layout.panels, pool, "%s", "");
-    struct text_list runs = {0};
-    for (size_t run = 0; run < hierarchy->bars; run++) {
-        const char *text = hierarchy->bars > 1 ? overlay->names[run] : "";
-        text_list_add(&runs, pool, "%s", key_fit(text, layout_width_em(look) - 1, pool));
-        key_add(&layout.key, (struct key_entry){runs.items[run], "boxxyerror"}, pool);
-    }
+    add_runs_to_key(overlay, &layout, pool);
     layout_fit(&layout);
 
     struct script script;
-    script_open(&script, drawing->name, layout.canvas, pool);
+    script_open(&script, name, layout.canvas, pool);
     layout_begin(&layout, &script);
-    write_variables(hierarchy, &script);
-    script_texts(&script, "run_name", &runs);
-    script_texts(&script, "notes", &notes);
-    drawing->script = script_close(&script, embedded_hierarchy_gp);
+    diagram_write(&sheet.writer.diagram, sheet.width, sheet.y, &script);
+    fputs("plot -1e9", script.out);
+    key_write_entries(&layout.key, &script);
+    *drawing = (struct drawing){.name = name,
+                                .script = script_close(&script, ""),
+                                .data = machine_data(&machine, overlay, pool)};
     return true;
 }

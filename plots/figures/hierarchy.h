@@ -1,4 +1,4 @@
-/* The picture of the hierarchy: each level's size, latency and bandwidth. */
+/* The hierarchy as a diagram of the machine: sizes in boxes, latency and bandwidth on the links. */
 #pragma once
 
 #include "plots/chart/chart.h"

@@ -117,6 +117,11 @@ void key_write_shared(const struct key *key, double room_em, double top_em, stru
             "maxrows %zu width %.1f\nplot [0:1] [0:1] -1",
             shared_width_em(key, rows) / 2, top_em, rows,
             width_correction(key, column, script->format));
+    key_write_entries(key, script);
+}
+
+void key_write_entries(const struct key *key, struct script *script)
+{
     for (size_t i = 0; i < key->count; i++)
         fprintf(script->out, ", \\\n    keyentry with %s title %s", key->entries[i].style,
                 script_quote(script, key->entries[i].text));

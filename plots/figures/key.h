@@ -36,3 +36,6 @@ void key_write_stacked(const struct key *key, double room_em, double canvas_em,
  * The plot is written even for an empty key, since it also draws the shared titles. */
 size_t key_shared_rows(const struct key *key, double room_em);
 void key_write_shared(const struct key *key, double room_em, double top_em, struct script *script);
+
+/* Ends a plot command with the key's entries. */
+void key_write_entries(const struct key *key, struct script *script);

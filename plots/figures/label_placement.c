@@ -112,6 +112,28 @@ bool label_place_near(struct label_space *space, const char *text, double x, dou
     return take(space, best, box);
 }
 
+struct box label_place_beside(struct label_space *space, const char *text, double x, double y)
+{
+    static const double sides[][2] = {{1, 0}, {1, -1}, {0, -1}, {-1, 0},
+                                      {0, 1}, {-1, 1}, {1, 1},  {-1, -1}};
+    double width = text_width_em(text);
+    struct choice best = {.cost = INFINITY};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        double dx = sides[i][0] * (width / 2 + (sides[i][1] != 0 ? 0.2 : 0.55));
+        struct box box = {x + dx - width / 2, x + dx + width / 2,
+                          y + sides[i][1] - LABEL_HEIGHT_EM / 2,
+                          y + sides[i][1] + LABEL_HEIGHT_EM / 2};
+        bool outside = box.left < 0 ||
+                       box.right > space->layout->panel_width + space->layout->right ||
+                       box.bottom < 0;
+        double cost = (double)i + (is_clear(space, box) ? 0 : 10) +
+                      20 * count_touched(space->labels, space->label_count, box) + 100 * outside;
+        best = cost < best.cost ? (struct choice){cost, box} : best;
+    }
+    take(space, best, &best.box);
+    return best.box;
+}
+
 bool label_place_on_line(struct label_space *space, const char *text, double y, struct box *box)
 {
     enum { PLACES = 20 };

@@ -30,6 +30,9 @@ size_t label_space_add_pole(struct label_space *space, double left, double right
 /* Each takes a place for a label and sets `box`. The first two return false if none is clear. */
 bool label_place_near(struct label_space *space, const char *text, double x, double y,
                       struct box *box);
+/* Next to a point, so that it is plain which one it names. With no clear place, it may cross data.
+ */
+struct box label_place_beside(struct label_space *space, const char *text, double x, double y);
 /* Just above or below a level line at `y`. */
 bool label_place_on_line(struct label_space *space, const char *text, double y, struct box *box);
 /* Above the panel, as low as it can: on top of its pole, or beside it like a flag. The pole's top

@@ -58,6 +58,22 @@ struct limit_lines limit_lines_of(const struct chart *chart, struct curve_range 
     return limits;
 }
 
+static const struct drawn_axis *axis_of_limits(const struct chart_figure *figure)
+{
+    return figure->chart->figure == FIGURE_TRADEOFF ? &figure->x : &figure->y;
+}
+
+struct limit_lines limit_lines_in_range(const struct limit_lines *limits,
+                                        const struct chart_figure *figure)
+{
+    struct span range = axis_of_limits(figure)->range;
+    struct limit_lines kept = {.unit = limits->unit};
+    for (size_t i = 0; i < limits->count; i++)
+        if (limits->items[i].value >= range.least && limits->items[i].value <= range.most)
+            *POOL_APPEND(figure->pool, kept.items, kept.count) = limits->items[i];
+    return kept;
+}
+
 struct span limit_lines_span(const struct limit_lines *limits, struct span values)
 {
     for (size_t i = 0; i < limits->count; i++)
@@ -67,8 +83,7 @@ struct span limit_lines_span(const struct limit_lines *limits, struct span value
 
 const char *limit_line_short_text(const struct limit_line *limit, const struct chart_figure *figure)
 {
-    const struct drawn_axis *axis =
-        figure->chart->figure == FIGURE_TRADEOFF ? &figure->x : &figure->y;
+    const struct drawn_axis *axis = axis_of_limits(figure);
     /* These axes have no one unit in their title. */
     if (axis->ticks == TICKS_OCTAVE_SIZES || axis->ticks == TICKS_DECADE_TIMES)
         return limit->text;

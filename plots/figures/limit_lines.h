@@ -24,6 +24,10 @@ struct limit_lines {
 struct limit_lines limit_lines_of(const struct chart *chart, struct curve_range curves,
                                   struct pool *pool);
 
+/* Those that the figure's axis reaches, which a user's range may cut short. */
+struct limit_lines limit_lines_in_range(const struct limit_lines *limits,
+                                        const struct chart_figure *figure);
+
 /* `values`, widened to hold the limits. */
 struct span limit_lines_span(const struct limit_lines *limits, struct span values);
 

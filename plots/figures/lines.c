@@ -21,14 +21,16 @@ static bool wants_log(const struct chart *chart)
     return values.least > 0 && values.most > LINEAR_RANGE * values.least;
 }
 
-static void make_axes(struct chart_figure *figure, const struct limit_lines *limits)
+static bool make_axes(struct chart_figure *figure, const struct limit_lines *limits)
 {
     const struct chart *chart = figure->chart;
     const struct axis *axis = &chart->probe->x;
+    enum y_axis hint = chart->y_axis;
     struct axis_request x = {axis_title(axis), axis->unit, chart_x_values(chart),
                              .log = axis->scale == SCALE_LOG};
     struct axis_request y = {chart->metric->name, chart->metric->unit, chart_y_values(chart, true),
-                             .log = wants_log(chart), .upright = true};
+                             .log = hint == Y_AXIS_LOG || (hint == Y_AXIS_AUTO && wants_log(chart)),
+                             .upright = true};
     if (chart->figure == FIGURE_TRADEOFF) {
         x.values = limit_lines_span(limits, x.values);
         span_add(&x.values, 0);
@@ -39,10 +41,12 @@ static void make_axes(struct chart_figure *figure, const struct limit_lines *lim
                  limits->count ? 1.05 * limit_lines_span(limits, span_empty()).most : NAN);
     }
     /* A scatter is there to show differences, however small. */
-    if (!y.log && chart->figure != FIGURE_SCATTER)
+    if (!y.log && chart->figure != FIGURE_SCATTER && hint != Y_AXIS_TIGHT)
         span_add(&y.values, 0);
-    figure->x = chart->by_slot ? figure_slot_axis(figure) : axis_make(x, figure->pool);
-    figure->y = axis_make(y, figure->pool);
+    figure->x = figure_slot_axis(figure);
+    return (chart->by_slot ||
+            axis_make_within(x, figure->ranges.x, figure->pool, &figure->x, figure->failure)) &&
+           axis_make_within(y, figure->ranges.y, figure->pool, &figure->y, figure->failure);
 }
 
 static const char *plot_style(const struct chart *chart)
@@ -104,7 +108,7 @@ static void write_axes(struct chart_figure *figure)
     else
         axis_write_ticks(&figure->x, "x", layout->panel_width, layout->width, script);
     axis_write_ticks(&figure->y, "y", layout->panel_height, layout->height, script);
-    fputs("set grid xtics ytics back linestyle 100; set samples 2\n", script->out);
+    fputs("set grid xtics ytics back linestyle 100; set samples 2; set clip two\n", script->out);
 }
 
 static double points_per_em(const struct chart_figure *figure, const struct chart_curve *curve)
@@ -130,7 +134,8 @@ static void write_panel(struct chart_figure *figure, size_t panel,
     const struct chart *chart = figure->chart;
     struct pool *pool = figure->pool;
     struct curve_range curves = chart_panel_curves(chart, panel);
-    struct limit_lines limits = limit_lines_of(chart, curves, pool);
+    struct limit_lines all_limits = limit_lines_of(chart, curves, pool);
+    struct limit_lines limits = limit_lines_in_range(&all_limits, figure);
     struct text_list elements = {0};
     layout_panel(&figure->layout, panel, &figure->script);
     if (chart->figure == FIGURE_TRADEOFF)
@@ -162,7 +167,9 @@ const char *lines_script(struct chart_figure *figure)
     struct script *script = &figure->script;
     struct limit_lines limits =
         limit_lines_of(chart, (struct curve_range){0, chart->curve_count}, figure->pool);
-    make_axes(figure, &limits);
+    if (!make_axes(figure, &limits))
+        return NULL;
+    limits = limit_lines_in_range(&limits, figure);
     struct annotations annotations = lay_out(figure, &limits);
 
     script_open(script, chart->name, figure->layout.canvas, figure->pool);

@@ -1,25 +1,46 @@
 #include "plots/figures/plot_files.h"
 
+#include "plots/chart/series_choice.h"
 #include "plots/figures/chart_drawing.h"
 #include "plots/figures/folder.h"
 #include "plots/figures/hierarchy.h"
+#include "plots/figures/machine.h"
+#include "plots/figures/roofs.h"
 #include "reports/base/nearest.h"
 
-static bool is_chosen(const struct text_list *patterns, const char *name)
+#include <string.h>
+
+struct job {
+    const struct plot_request *request;
+    struct pool *pool;
+    struct overlay overlay;
+    struct charts charts;
+    bool has_hierarchy, has_roofline;
+    struct drawing *drawings;
+    size_t drawn;
+};
+
+static bool fits_chart(const char *pattern, const struct chart *chart)
+{
+    return name_matches(pattern, chart->probe->name) || strcmp(pattern, chart->name) == 0;
+}
+
+static bool chart_is_chosen(const struct text_list *patterns, const struct chart *chart)
 {
     for (size_t i = 0; i < patterns->count; i++)
-        if (name_matches(patterns->items[i], name))
+        if (fits_chart(patterns->items[i], chart))
             return true;
     return patterns->count == 0;
 }
 
-static bool check_pattern(const char *pattern, const struct overlay *overlay,
-                          const struct charts *charts, bool has_hierarchy, struct failure *failure)
+static bool check_pattern(const struct job *job, const char *pattern, struct failure *failure)
 {
-    if (has_hierarchy && name_matches(pattern, "hierarchy"))
+    const struct overlay *overlay = &job->overlay;
+    if ((job->has_hierarchy && name_matches(pattern, "hierarchy")) ||
+        (job->has_roofline && name_matches(pattern, "roofline")))
         return true;
-    for (size_t i = 0; i < charts->count; i++)
-        if (name_matches(pattern, charts->items[i].probe->name))
+    for (size_t i = 0; i < job->charts.count; i++)
+        if (fits_chart(pattern, &job->charts.items[i]))
             return true;
     struct nearest nearest = {.typed = pattern};
     for (size_t run = 0; run < overlay->count; run++)
@@ -30,40 +51,85 @@ static bool check_pattern(const char *pattern, const struct overlay *overlay,
                             text_or(probe->reason, "none of its points has a value"));
             nearest_offer(&nearest, probe->name);
         }
-    if (has_hierarchy)
-        nearest_offer(&nearest, "hierarchy");
+    if (strcmp(pattern, "hierarchy") == 0 || strcmp(pattern, "roofline") == 0)
+        return FAIL(failure, "the %s has nothing to draw: no run has such figures of a level",
+                    pattern);
+    nearest_offer(&nearest, "hierarchy");
+    nearest_offer(&nearest, "roofline");
     return nearest.name
                ? FAIL(failure, "no probe fits '%s'; did you mean '%s'?", pattern, nearest.name)
                : FAIL(failure, "no probe fits '%s'", pattern);
+}
+
+static bool draw_levels(struct job *job, struct failure *failure)
+{
+    const struct plot_request *request = job->request;
+    if (job->has_hierarchy && probe_is_chosen(&request->patterns, "hierarchy")) {
+        if (axis_range_is_given(request->ranges.x) || axis_range_is_given(request->ranges.y))
+            return FAIL(failure, "the hierarchy has no axis to give a range");
+        job->drawn += hierarchy_draw(&job->overlay, "hierarchy", request->look, job->pool,
+                                     &job->drawings[job->drawn]);
+    }
+    bool chosen = probe_is_chosen(&request->patterns, "roofline");
+    if (request->points.count && !chosen)
+        return FAIL(failure, "--point is drawn on the roofline: add --probe roofline");
+    if (!chosen || (!job->has_roofline && !request->points.count) ||
+        roofline_draw_within(&job->overlay, &request->points, "roofline", request->look,
+                             request->ranges, job->pool, &job->drawings[job->drawn++], failure))
+        return true;
+    failure_prefix(failure, "the roofline");
+    return false;
+}
+
+static bool draw_charts(struct job *job, struct failure *failure)
+{
+    const struct plot_request *request = job->request;
+    const char *last_probe = NULL;
+    for (const struct chart *chart = job->charts.items;
+         chart < job->charts.items + job->charts.count; chart++) {
+        if (!chart_is_chosen(&request->patterns, chart))
+            continue;
+        /* A probe's figures share x, but each has its own metric. Its range is for the first. */
+        struct axis_ranges ranges = request->ranges;
+        if (last_probe && strcmp(last_probe, chart->probe->name) == 0)
+            *(chart->figure == FIGURE_BARS ? &ranges.x : &ranges.y) = (struct axis_range){0};
+        last_probe = chart->probe->name;
+        if (!chart_drawing_within(chart, &job->overlay, request->look, ranges, job->pool,
+                                  &job->drawings[job->drawn++], failure)) {
+            failure_prefix(failure, chart->name);
+            return false;
+        }
+    }
+    return true;
 }
 
 bool plot_files_write(const struct result *results, size_t count,
                       const struct plot_request *request, struct pool *pool,
                       struct plot_outcome *outcome, struct failure *failure)
 {
-    const struct text_list *patterns = &request->patterns;
-    struct look look = request->look;
-    struct overlay overlay;
-    struct charts charts;
-    if (!overlay_make(results, count, pool, &overlay, failure) ||
-        !charts_find(&overlay, pool, &charts, failure))
+    struct job job = {request, pool};
+    results = series_choose(results, count, &request->series, &request->patterns, pool, failure);
+    if (!results || !latency_check(results, count, request->latency, failure) ||
+        !overlay_make(results, count, pool, &job.overlay, failure))
         return false;
-    struct drawing *drawings = pool_alloc(pool, charts.count + 1, sizeof *drawings);
-    bool has_hierarchy = hierarchy_draw(&overlay, "hierarchy", look, pool, &drawings[0]);
-    for (size_t i = 0; i < patterns->count; i++)
-        if (!check_pattern(patterns->items[i], &overlay, &charts, has_hierarchy, failure))
+    job.overlay.latency = request->latency;
+    if (!charts_find(&job.overlay, pool, &job.charts, failure))
+        return false;
+    job.has_hierarchy = machine_of(&job.overlay, pool).count > 0;
+    job.has_roofline = roofs_of(&job.overlay, pool).levels.count > 0;
+    for (size_t i = 0; i < request->patterns.count; i++)
+        if (!check_pattern(&job, request->patterns.items[i], failure))
             return false;
 
-    size_t drawn = has_hierarchy && is_chosen(patterns, "hierarchy");
-    for (size_t i = 0; i < charts.count; i++)
-        if (is_chosen(patterns, charts.items[i].probe->name))
-            drawings[drawn++] = chart_drawing(&charts.items[i], &overlay, look, pool);
-    if (!drawn)
+    job.drawings = pool_alloc(pool, job.charts.count + 2, sizeof *job.drawings);
+    if (!draw_levels(&job, failure) || !draw_charts(&job, failure))
+        return false;
+    if (!job.drawn)
         return FAIL(failure, "there is nothing to draw: no probe has a value");
-    if (!folder_write_figures(request->folder, drawings, drawn, look.format, pool,
+    if (!folder_write_figures(request->folder, job.drawings, job.drawn, request->look.format, pool,
                               &outcome->removed, failure))
         return false;
-    for (size_t i = 0; i < drawn; i++)
-        text_list_add(&outcome->written, pool, "%s", drawings[i].picture.name);
+    for (size_t i = 0; i < job.drawn; i++)
+        text_list_add(&outcome->written, pool, "%s", job.drawings[i].picture.name);
     return true;
 }

@@ -1,15 +1,19 @@
 /* `memstrata plot`: figures as files, each with its script and its data. */
 #pragma once
 
-#include "plots/figures/layout.h"
+#include "plots/figures/roofline.h"
 #include "reports/base/failure.h"
 #include "reports/result/result.h"
 
 struct plot_request {
     const char *folder;
     struct look look;
-    /* The probes to draw; all if there is none. The hierarchy counts as a probe of that name. */
+    /* The probes or figures to draw; all if there is none. "hierarchy" and "roofline" count too. */
     struct text_list patterns;
+    struct text_list series; /* see series_choose */
+    enum latency_unit latency;
+    struct axis_ranges ranges;
+    struct roofline_points points;
 };
 
 /* The names of the pictures that were written, and of outdated ones that were removed. */

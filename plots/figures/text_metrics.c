@@ -50,3 +50,31 @@ const char *text_fit(struct pool *pool, const char *text, double width_em)
             tail = next;
     return pool_printf(pool, "%.*s...%s", (int)(head_end - text), text, tail);
 }
+
+/* Adds `text` to the last line, if it fits there. */
+static bool extend_last_line(struct text_list *lines, const char *text, double width_em,
+                             struct pool *pool)
+{
+    if (!lines->count)
+        return false;
+    const char *longer = pool_printf(pool, "%s %s", lines->items[lines->count - 1], text);
+    if (text_width_em(longer) > width_em)
+        return false;
+    lines->items[lines->count - 1] = longer;
+    return true;
+}
+
+struct text_list text_wrap(const struct text_list *sentences, double width_em, struct pool *pool)
+{
+    struct text_list lines = {0};
+    for (size_t i = 0; i < sentences->count; i++) {
+        if (extend_last_line(&lines, sentences->items[i], width_em, pool))
+            continue;
+        char *rest = pool_printf(pool, "%s", sentences->items[i]);
+        text_list_add(&lines, pool, "%s", strsep(&rest, " "));
+        for (const char *word; (word = strsep(&rest, " "));)
+            if (!extend_last_line(&lines, word, width_em, pool))
+                text_list_add(&lines, pool, "%s", word);
+    }
+    return lines;
+}

@@ -53,6 +53,12 @@ const char *script_quote(const struct script *script, const char *text)
     return pool_printf(script->pool, "'%s'", escape_with(script->pool, text, quotes));
 }
 
+const char *script_dashes(size_t number)
+{
+    static const char *const dashes[] = {"solid", "(8, 4)", "(2, 3)", "(10, 3, 2, 3)", "(4, 4)"};
+    return dashes[number % COUNT_OF(dashes)];
+}
+
 void script_text(struct script *script, const char *name, const char *text)
 {
     fprintf(script->out, "%s = %s\n", name, script_quote(script, text));

@@ -37,6 +37,9 @@ const char *script_close(struct script *script, const char *body);
  * gnuplot takes as a format and cuts at 50 bytes. */
 const char *script_quote(const struct script *script, const char *text);
 
+/* The dash type of the curve or run of that number, from 0. */
+const char *script_dashes(size_t number);
+
 /* Each defines a variable. An empty list defines none, since gnuplot has no empty arrays. */
 void script_text(struct script *script, const char *name, const char *text);
 void script_number(struct script *script, const char *name, double number);

@@ -129,8 +129,8 @@ def test_the_hierarchy_has_the_levels_that_findings_name_and_marks_a_broadcast(p
     found = [level("Tensor 'memory'", 5, "latency", 41, "cycles"),
              level("Constant", 6, "broadcast_bandwidth", 3e13, "B/s")]
     shown = texts(plot({**made_up(), "probes": [], "findings": found}), "hierarchy")
-    assert {"Tensor 'memory'", "41.0", "30000*"} <= set(shown)
-    assert any(text.startswith("*: ") for text in shown)
+    assert {"Tensor 'memory'", "41.0 cycles (20.5 ns)", "30000 GB/s*"} <= set(shown)
+    assert any("*: " in text for text in shown)
 
 
 def test_categories_are_matched_by_label(plot):
@@ -147,7 +147,7 @@ def test_categories_are_matched_by_label(plot):
                                                  ("slide", 1920, 1080)])
 def test_sizes(plot, size, width, height):
     pictures = list(plot(made_up(), options=f"--format png --size {size}").glob("*.png"))
-    assert len(pictures) == 8
+    assert len(pictures) == 9
     for picture in pictures:
         found = struct.unpack(">II", picture.read_bytes()[16:24])
         assert found == (width, height or found[1])
@@ -156,7 +156,7 @@ def test_sizes(plot, size, width, height):
 @needs("pdffonts")
 def test_a_column_pdf_has_embedded_fonts_of_seven_points_or_more(plot):
     pictures = list(plot(made_up(), options="--format pdf").glob("*.pdf"))
-    assert len(pictures) == 8
+    assert len(pictures) == 9
     for picture in pictures:
         fonts = output_of("pdffonts", picture).splitlines()[2:]
         assert fonts and all("Type 3" not in font and font.split()[-5] == "yes" for font in fonts)
@@ -169,7 +169,7 @@ def test_a_column_pdf_has_embedded_fonts_of_seven_points_or_more(plot):
 def test_each_script_draws_its_figure_again_after_a_move(plot, tmp_path, kind, extension):
     moved = plot(made_up(), options=f"--format {kind}").rename(tmp_path / "moved 'here'")
     scripts = list(moved.glob("*.gp"))
-    assert len(scripts) == 8
+    assert len(scripts) == 9
     for script in scripts:
         picture = script.with_suffix(f".{extension}")
         before = picture.read_bytes()
@@ -206,11 +206,11 @@ def test_figures_and_tables_compile_into_a_two_column_article(memstrata, plot, t
 
 def test_names_never_steer_a_write_out_of_the_folder(plot, tmp_path):
     result = made_up()
-    names = ["../up", str(tmp_path / "root"), "..", "|cat", "-A", "-a", "hierarchy", "x" * 999, ""]
+    names = ["../up", str(tmp_path / "root"), "..", "|cat", "-A", "-a", "hierarchy", "roofline", "x" * 999, ""]
     result["probes"] = [{**result["probes"][2], "name": name} for name in names]
     out = plot(result)
     assert sorted(each.name for each in tmp_path.iterdir()) == ["out", "run0.json"]
-    assert len({each.name.lower() for each in out.glob("*.svg")}) == len(names) + 1
+    assert len({each.name.lower() for each in out.glob("*.svg")}) == len(names) + 2
 
 
 def test_probe_chooses_by_name_family_or_glob(plot):

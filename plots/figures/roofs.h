@@ -1,0 +1,26 @@
+/* The lines of a roofline, as the findings give them. */
+#pragma once
+
+#include "plots/chart/chart.h"
+
+/* A level's read bandwidth in GB/s, or a ceiling in GFLOP/s. */
+struct roof {
+    const char *name;
+    double rates[CHART_MAX_RUNS]; /* NaN where a run has no sound value */
+};
+
+struct roof_list {
+    struct roof *items;
+    size_t count;
+};
+
+struct roofs {
+    struct roof_list levels, ceilings;
+};
+
+/* Each level that has a size gets a roof, and so does the fastest level of a place that has no such
+ * level. Levels of the same bandwidth share one. */
+struct roofs roofs_of(const struct overlay *overlay, struct pool *pool);
+
+/* Over the first `run_count` runs. */
+struct span roof_span(const struct roof *roof, size_t run_count);
