@@ -44,7 +44,7 @@ uint64_t adjust_length(struct trial *trial, uint64_t length)
 
 bool length_is_kept(struct trial *trial)
 {
-    return kept_on_cpu(trial, "length=1001,65537,1000003");
+    return kept_on_cpu(trial, "length=1001,65537,1000003 kind=inclusive");
 }
 
 bool verify_words(struct trial *trial, struct buffer words, size_t count,

@@ -8,7 +8,7 @@ enum { MIN_PITCH_BYTES = 128 };
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "run=4,128"))
+    if (!kept_on_cpu(trial, "run=4,4K"))
         return false;
     uint32_t run_bytes = trial_u32(trial, "run");
     uint32_t width = run_bytes < 16 ? run_bytes : 16;

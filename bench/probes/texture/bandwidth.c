@@ -13,7 +13,7 @@ static bool is_bound_by_texture_units(enum image_path path, uint32_t width)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "path=load,linear,point walk=row width=16"))
+    if (!kept_on_cpu(trial, "path=linear,point walk=row width=16"))
         return false;
     uint32_t width = trial_u32(trial, "width");
     double limit = trial->device->l1_bytes_per_cycle;

@@ -38,8 +38,8 @@ static cl_int copy_on_host(struct opencl_gpu *opencl, struct rows to, struct row
 {
     cl_int status = opencl->cl.Finish(opencl->queue);
     for (size_t row = 0; row < region[1]; row++)
-        memcpy(buffer_at(to.first, row * to.pitch_bytes).host,
-               buffer_at(from.first, row * from.pitch_bytes).host, region[0]);
+        memcpy((char *)to.first.host + row * to.pitch_bytes,
+               (const char *)from.first.host + row * from.pitch_bytes, region[0]);
     return status;
 }
 
