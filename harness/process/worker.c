@@ -60,9 +60,6 @@ static void run_jobs(struct session *session, struct monitor *monitor, const str
     struct result *all = &session->result;
     all->device = news.device;
     plan = fit_plan(plan, news.device, session->pool);
-    /* A run of a few probes needs few of the kernels. */
-    if (session->backend->start_building && plan->job_count >= LEAST_JOBS_TO_BUILD_AHEAD)
-        session->backend->start_building(session->gpu);
     for (size_t i = 0; i < plan->job_count && !interrupt_signal() && !session->gpu_lost; i++) {
         /* Builds hold the driver's locks, which would show in what the host's clock times. */
         bool on_host = plan->jobs[i].probe->clock == PACED_BY_HOST;
@@ -99,6 +96,9 @@ static bool measure(struct session *session, struct monitor *monitor, const stru
         device_bytes = (size_t)fmax(0x1p30, 1.25 * (double)device_dram_footprint(&session->device));
     arena_start(&session->arena, session->gpu, &session->device, device_bytes, pinned_bytes);
 
+    /* A run of a few probes needs few of the kernels. */
+    if (session->backend->start_building && plan->job_count >= LEAST_JOBS_TO_BUILD_AHEAD)
+        session->backend->start_building(session->gpu);
     if (monitor_start(monitor, session->gpu, failure) &&
         (!session->device.needs_cache_survey || cache_survey(session, failure)))
         run_jobs(session, monitor, plan, channel);

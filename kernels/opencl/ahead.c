@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+/* What a default run would otherwise wait for, in its order. The cache survey builds its own. */
+static const char *const needed_first[] = {"register.cl", "shared.cl", "local.cl", "stream.cl",
+                                           "ring_walk.cl"};
+
 static void *build_all(void *context)
 {
     struct builders *builders = context;
@@ -28,16 +32,27 @@ static bool is_for_every_gpu(const struct embedded_source *source)
            !ends_with(source->path, "_cpu.cl") && !strstr(source->text, "__OPENCL_C_VERSION__");
 }
 
+static void move_to_front(struct opencl_gpu *opencl, struct built_program *built)
+{
+    struct built_program **link = &opencl->programs;
+    while (*link != built)
+        link = &(*link)->next;
+    *link = built->next;
+    built->next = opencl->programs;
+    opencl->programs = built;
+}
+
 void opencl_start_building(struct gpu *gpu)
 {
     struct opencl_gpu *opencl = opencl_of(gpu);
     /* On a CPU, the builds would take the cores that are being measured. */
     if (opencl->is_cpu)
         return;
-    /* The list grows at its head, so the files are built from the last name to the first. */
     for (const struct embedded_source *source = embedded_sources; source->path; source++)
         if (is_for_every_gpu(source))
             program_for(opencl, &(struct kernel_name){strrchr(source->path, '/') + 1});
+    for (size_t i = sizeof needed_first / sizeof *needed_first; i-- > 0;)
+        move_to_front(opencl, program_for(opencl, &(struct kernel_name){needed_first[i]}));
     struct builders *builders = &opencl->builders;
     builders->opencl = opencl;
     builders->programs = opencl->programs;
