@@ -1,16 +1,14 @@
-#include "kernels/sides.h"
+#include "bench/workloads/l2_sides.h"
 #include "bench/workloads/stream.h"
 #include "harness/probe/selector.h"
-#include "reports/analysis/sides.h"
 
 #include <string.h>
 
 enum { NEAR, FAR };
 enum { HIT, MISS };
 
-/* Lines lie far enough apart that none is fetched with another. A chase stays well within the half
- * of an SM's lines that has either home. */
-enum { LINE_SPACING_BYTES = 512, ITERATIONS = 3, HOPS = (ITERATIONS + 1) * SIDE_ROUND_HOPS };
+/* A chase stays well within the half of an SM's lines that has either home. */
+enum { ITERATIONS = 3, HOPS = (ITERATIONS + 1) * SIDE_ROUND_HOPS };
 
 /* The tables that the kernels read, in one allocation. */
 struct routes {
@@ -20,7 +18,7 @@ struct routes {
 };
 
 struct state {
-    struct side_lines lines;
+    struct side_survey survey;
     struct routes routes; /* in device memory */
     struct stream flush;
     uint32_t ends; /* the sum of the offsets at which the chases end */
@@ -39,63 +37,35 @@ static struct routes routes_in(struct buffer memory, size_t lines)
     return (struct routes){memory, next, buffer_at(next, lines * sizeof(uint32_t))};
 }
 
-/* Times atomics on the lines from every SM. Returns NULL if the point has ended. */
-static const struct side_times *time_lines(struct trial *trial, struct side_lines *lines)
-{
-    unsigned sms = trial->device->sm_count;
-    lines->layout = (struct chain){.nodes = SIDE_COMMON_LINES + sms * SIDE_OWN_LINES,
-                                   .stride_bytes = LINE_SPACING_BYTES,
-                                   .key = hash32(trial->seed)};
-    lines->base =
-        trial_memory(trial, MEMORY_DEVICE, lines->layout.nodes * lines->layout.stride_bytes);
-    size_t bytes = sms * sizeof(struct side_times);
-    struct buffer on_device = trial_memory(trial, MEMORY_DEVICE, bytes);
-    struct buffer on_host = trial_memory(trial, MEMORY_PINNED, bytes);
-    if (!buffer_exists(lines->base) || !buffer_exists(on_device) || !buffer_exists(on_host))
-        return NULL;
-    LAUNCH(trial, side_links, lines, (struct buffer){0});
-    LAUNCH(trial, side_map, lines, sms, on_device);
-    return trial_copy(trial, on_host, on_device, bytes) ? on_host.host : NULL;
-}
-
-static struct sides sides_of(const struct side_times *times, size_t sms, struct pool *pool)
-{
-    double *common = pool_alloc(pool, sms * SIDE_COMMON_LINES, sizeof *common);
-    for (size_t sm = 0; sm < sms; sm++)
-        for (size_t line = 0; line < SIDE_COMMON_LINES; line++)
-            common[sm * SIDE_COMMON_LINES + line] = times[sm].common[line];
-    return sides_find(common, sms, SIDE_COMMON_LINES, pool);
-}
-
 /* Links those of one block's own lines that have the wanted home. Returns whether they are enough.
  */
-static bool link_lines(struct state *state, struct routes routes, const struct side_times *times,
-                       const struct sides *sides, uint32_t block, bool want_far)
+static bool link_lines(struct state *state, struct routes routes, uint32_t block, bool want_far)
 {
-    struct side_of_sm *sm = (struct side_of_sm *)routes.sms.host + times->sm % MAX_SMS;
+    struct side_of_sm *sm =
+        (struct side_of_sm *)routes.sms.host + state->survey.times[block].sm % MAX_SMS;
     uint32_t *next = routes.next.host;
     uint8_t *homes = routes.homes.host;
     uint32_t *link = &sm->first_line;
     uint32_t linked = 0;
-    sm->side = sides->of_sm[block];
+    sm->side = state->survey.sides.of_sm[block];
     for (uint32_t i = 0; i < SIDE_OWN_LINES; i++) {
-        uint32_t line = SIDE_COMMON_LINES + block * SIDE_OWN_LINES + i;
-        bool far = times->own[i] > sides->thresholds[block];
+        uint32_t line = side_survey_line(block, i);
+        bool far = side_survey_is_far(&state->survey, block, i);
         homes[line] = sm->side != far;
         if (far != want_far)
             continue;
         *link = line;
         link = &next[line];
         if (linked++ == HOPS)
-            state->ends += (uint32_t)chain_offset(&state->lines.layout, line);
+            state->ends += (uint32_t)chain_offset(&state->survey.lines.layout, line);
     }
     return linked > HOPS;
 }
 
-static bool lay_routes(struct trial *trial, struct state *state, const struct side_times *times,
-                       const struct sides *sides)
+static bool lay_routes(struct trial *trial, struct state *state)
 {
-    size_t lines = state->lines.layout.nodes;
+    const struct sides *sides = &state->survey.sides;
+    size_t lines = state->survey.lines.layout.nodes;
     struct buffer on_host = trial_memory(trial, MEMORY_PINNED, routes_bytes(lines));
     struct buffer on_device = trial_memory(trial, MEMORY_DEVICE, routes_bytes(lines));
     if (!buffer_exists(on_host) || !buffer_exists(on_device))
@@ -104,8 +74,7 @@ static bool lay_routes(struct trial *trial, struct state *state, const struct si
     unsigned across = 0;
     for (uint32_t block = 0; block < trial->device->sm_count; block++) {
         across += sides->of_sm[block];
-        if (!link_lines(state, routes_in(on_host, lines), &times[block], sides, block,
-                        trial_value(trial, "home") == FAR))
+        if (!link_lines(state, routes_in(on_host, lines), block, trial_value(trial, "home") == FAR))
             return trial_skip(trial, "too few of an SM's lines have that home");
     }
     trial_note(trial, "partitions", sides->count);
@@ -114,30 +83,24 @@ static bool lay_routes(struct trial *trial, struct state *state, const struct si
     state->routes = routes_in(on_device, lines);
     if (!trial_copy(trial, on_device, on_host, routes_bytes(lines)))
         return false;
-    LAUNCH(trial, side_links, &state->lines, state->routes.next);
+    LAUNCH(trial, side_links, &state->survey.lines, state->routes.next);
     return true;
 }
 
 static bool prepare(struct trial *trial)
 {
     struct state *state = state_of(trial);
-    const struct side_times *times = time_lines(trial, &state->lines);
-    if (!times)
+    if (!side_survey_take(trial, &state->survey))
         return false;
-    struct pool pool = {0};
-    struct sides sides = sides_of(times, trial->device->sm_count, &pool);
-    bool prepared;
-    if (sides.count == 0)
-        prepared = trial_skip(trial, "the atomics' times show neither one side of L2 nor two");
-    else if (sides.count == 1 && trial_value(trial, "home") == FAR)
-        prepared = trial_skip(trial, "L2 has one partition");
-    else if (sides.count == 1 && trial_value(trial, "access") == HIT &&
-             128 * (size_t)state->lines.layout.nodes > trial->device->l2_bytes / 2)
-        prepared = trial_skip(trial, "L2 is too small to hold every SM's lines");
-    else
-        prepared = lay_routes(trial, state, times, &sides);
-    pool_free(&pool);
-    return prepared && stream_prepare_flush(trial, &state->flush);
+    unsigned sides = state->survey.sides.count;
+    if (sides == 0)
+        return trial_skip(trial, SIDES_UNCLEAR);
+    if (sides == 1 && trial_value(trial, "home") == FAR)
+        return trial_skip(trial, "L2 has one partition");
+    if (sides == 1 && trial_value(trial, "access") == HIT &&
+        128 * (size_t)state->survey.lines.layout.nodes > trial->device->l2_bytes / 2)
+        return trial_skip(trial, "L2 is too small to hold every SM's lines");
+    return lay_routes(trial, state) && stream_prepare_flush(trial, &state->flush);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
@@ -147,9 +110,9 @@ static bool sample(struct trial *trial, struct sample *sample)
     grid.iterations = ITERATIONS;
     stream_launch(trial, &state->flush);
     if (trial_value(trial, "access") == HIT)
-        LAUNCH(trial, side_warming, &state->lines, grid.blocks, state->routes.sms,
+        LAUNCH(trial, side_warming, &state->survey.lines, grid.blocks, state->routes.sms,
                state->routes.homes);
-    LAUNCH(trial, side_chase, grid, &state->lines, state->routes.sms);
+    LAUNCH(trial, side_chase, grid, &state->survey.lines, state->routes.sms);
     if (!trial_collect(trial, grid, state->ends, sample))
         return false;
     sample->operations = ITERATIONS * SIDE_ROUND_HOPS;
@@ -208,7 +171,7 @@ const struct probe global_sides_probe = {
                  {"dram.far_latency", "DRAM latency, line's home on the far side",
                   .tolerance = TOLERANCE_SIDE_LATENCY, .at = "access=miss home=far",
                   .role = FINDING_LATENCY}},
-    .capabilities = CAPABILITY_CYCLE_COUNTER | CAPABILITY_SM_IDS | CAPABILITY_CACHE_OPERATORS,
+    .capabilities = SIDE_SURVEY_CAPABILITIES | CAPABILITY_CACHE_OPERATORS,
     .sampling = {.precision = 0.005, .point_seconds = 4e-3},
     .prepare = prepare,
     .sample = sample,
