@@ -16,4 +16,5 @@
 #define TOLERANCE_LOOSE        {0.1, 0.2}      /* capacities, ratios and whole algorithms */
 #define TOLERANCE_LINK         {0.3, 0.4}      /* half way, as a ratio, from a busy host to a halved link */
 #define TOLERANCE_NOT_JUDGED   {NAN, NAN}      /* set by the host's load, or by chance */
+#define TOLERANCE_SAME_CARD(share) {share, NAN} /* differs between healthy cards of one model */
 /* clang-format on */
