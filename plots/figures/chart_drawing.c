@@ -2,6 +2,7 @@
 
 #include "plots/figures/bars.h"
 #include "plots/figures/captions.h"
+#include "plots/figures/floor_plan.h"
 #include "plots/figures/lines.h"
 #include "plots/figures/map.h"
 #include "reports/base/escape.h"
@@ -82,8 +83,9 @@ bool chart_drawing_within(const struct chart *chart, const struct overlay *overl
                           struct look look, struct axis_ranges ranges, struct pool *pool,
                           struct drawing *drawing, struct failure *failure)
 {
-    bool bars = chart->figure == FIGURE_BARS;
-    if (axis_range_is_given(ranges.y) && (bars || chart->figure == FIGURE_MAP))
+    bool floor_plan = floor_plan_suits(chart);
+    bool bars = chart->figure == FIGURE_BARS && !floor_plan;
+    if (axis_range_is_given(ranges.y) && (bars || floor_plan || chart->figure == FIGURE_MAP))
         return FAIL(failure, "its rows have no scale, so it takes no --yrange");
     if (axis_range_is_given(ranges.x) && !bars && chart->by_slot)
         return FAIL(failure, "its columns have no scale, so it takes no --xrange");
@@ -96,6 +98,10 @@ bool chart_drawing_within(const struct chart *chart, const struct overlay *overl
         .layout = {.look = look,
                    .title = text_or(chart->probe->summary, chart->probe->name),
                    .panels = chart->panels}};
+    if (floor_plan) {
+        *drawing = floor_plan_drawing(&figure);
+        return true;
+    }
     const char *script = chart->figure == FIGURE_MAP    ? map_script(&figure)
                          : chart->figure == FIGURE_BARS ? bars_script(&figure)
                                                         : lines_script(&figure);

@@ -9,7 +9,8 @@ const char *const source_names[] = {"measured", "inferred", "reported", NULL};
 const char *const status_names[] = {"ok", "skipped", "failed", NULL};
 const char *const y_axis_names[] = {"auto", "log", "tight", NULL};
 const char *const scale_names[] = {"linear", "log", "category", NULL};
-const char *const figure_names[] = {"lines", "bars", "scatter", "map", "tradeoff", NULL};
+const char *const figure_names[] = {"lines",    "bars",       "scatter", "map",
+                                    "tradeoff", "floor_plan", NULL};
 const char *const place_names[] = {"sm", "chip", "board", "host", NULL};
 const char *const finding_role_names[] = {"other",           "capacity",
                                           "latency",         "read_bandwidth",

@@ -17,7 +17,14 @@ enum better { BETTER_HIGHER, BETTER_LOWER, BETTER_EQUAL };
 enum source { SOURCE_MEASURED, SOURCE_INFERRED, SOURCE_REPORTED };
 enum status { STATUS_OK, STATUS_SKIPPED, STATUS_FAILED };
 enum scale { SCALE_LINEAR, SCALE_LOG, SCALE_CATEGORY };
-enum figure { FIGURE_LINES, FIGURE_BARS, FIGURE_SCATTER, FIGURE_MAP, FIGURE_TRADEOFF };
+enum figure {
+    FIGURE_LINES,
+    FIGURE_BARS,
+    FIGURE_SCATTER,
+    FIGURE_MAP,
+    FIGURE_TRADEOFF,
+    FIGURE_FLOOR_PLAN
+};
 /* The y axis that shows a probe's curves best. A tight one spans only the values, not zero. */
 enum y_axis { Y_AXIS_AUTO, Y_AXIS_LOG, Y_AXIS_TIGHT };
 
