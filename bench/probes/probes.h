@@ -23,6 +23,7 @@
 #define SECTION_SYNC "Atomics and barriers"
 #define SECTION_TRANSFERS "Host and copies"
 #define SECTION_PATTERNS "Patterns"
+#define SECTION_ENERGY "Energy"
 
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)

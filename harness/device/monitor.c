@@ -15,14 +15,14 @@ static const double slowdown_confirmation_seconds = 50e-3;
 /* A desktop, and this run's own supervisor and compiler, take less of a CPU than this. */
 static const double most_load_of_others = 0.15;
 
-enum { HARDWARE_SLOWDOWN = 0x08 };
+enum { POWER_CAP = 0x04, HARDWARE_SLOWDOWN = 0x08, SOFTWARE_THERMAL = 0x20 };
 
 static const struct {
     unsigned bit;
     const char *name;
-} throttle_reasons[] = {{0x04, "power_cap"},
+} throttle_reasons[] = {{POWER_CAP, "power_cap"},
                         {HARDWARE_SLOWDOWN, "hardware_slowdown"},
-                        {0x20, "software_thermal"},
+                        {SOFTWARE_THERMAL, "software_thermal"},
                         {0x40, "hardware_thermal"},
                         {0x80, "power_brake"}};
 
@@ -94,7 +94,8 @@ static bool is_throttling(struct monitor *monitor)
         if (!(whole(nvml_read(monitor->nvml, NVML_THROTTLE_REASONS)) & HARDWARE_SLOWDOWN))
             reasons -= HARDWARE_SLOWDOWN;
     }
-    note_bits(monitor, NVML_THROTTLE_REASONS, reasons);
+    unsigned expected = monitor->at_full_power ? POWER_CAP | SOFTWARE_THERMAL : 0;
+    note_bits(monitor, NVML_THROTTLE_REASONS, reasons - (whole(reasons) & expected));
     bool throttling = false;
     for (size_t i = 0; i < COUNT_OF(throttle_reasons); i++)
         throttling |= (whole(reasons) & throttle_reasons[i].bit) != 0;
@@ -122,6 +123,20 @@ static bool drives_display(const struct monitor *monitor)
     return isnan(active) ? monitor->device->integrated : active > 0;
 }
 
+static void look_at_clock(struct monitor *monitor)
+{
+    if (!monitor->at_full_power)
+        clock_watch(&monitor->clock, monitor->gpu,
+                    drives_display(monitor) ? display_watch_seconds : CLOCK_WATCH_SECONDS,
+                    monitor->pool);
+}
+
+void monitor_expect_full_power(struct monitor *monitor)
+{
+    look_at_clock(monitor);
+    monitor->at_full_power = true;
+}
+
 void monitor_look(struct monitor *monitor, struct probe_result *probe, bool last)
 {
     bool throttling = is_throttling(monitor);
@@ -134,9 +149,7 @@ void monitor_look(struct monitor *monitor, struct probe_result *probe, bool last
         }
     }
     if (last || clock_seconds() - monitor->last_look >= seconds_between_looks) {
-        clock_watch(&monitor->clock, monitor->gpu,
-                    drives_display(monitor) ? display_watch_seconds : CLOCK_WATCH_SECONDS,
-                    monitor->pool);
+        look_at_clock(monitor);
         look_at_link_and_processes(monitor);
     }
     if (last)

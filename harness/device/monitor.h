@@ -12,6 +12,7 @@ struct monitor {
     struct pool *pool;
     struct gpu *gpu;
     double last_look;
+    bool at_full_power;
     struct clock_log clock;
     struct cpu_load load_at_start; /* where the device is a CPU */
     size_t points, noisy_points;
@@ -26,6 +27,10 @@ struct monitor monitor_open(struct nvml *nvml, struct device *device, struct poo
 
 /* Lets an idle card ramp up, and completes `device` with its clock. */
 bool monitor_start(struct monitor *monitor, struct gpu *gpu, struct failure *failure);
+
+/* To be called before a probe that draws full power. From then on, a power cap, the driver's own
+ * answer to heat and a lower clock flag points, but are not recorded as conditions of the run. */
+void monitor_expect_full_power(struct monitor *monitor);
 
 /* To be called after each probe. Flags the probe's points if the card is throttling. */
 void monitor_look(struct monitor *monitor, struct probe_result *probe, bool last);

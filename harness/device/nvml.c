@@ -19,6 +19,7 @@ static const char *const function_names[NVML_NUMBERS] = {
     [NVML_MPS_CLIENTS] = "nvmlDeviceGetMPSComputeRunningProcesses_v3",
     [NVML_DISPLAY_ACTIVE] = "nvmlDeviceGetDisplayActive",
     [NVML_ROW_REMAP] = "nvmlDeviceGetRemappedRows",
+    [NVML_ENERGY_MILLIJOULES] = "nvmlDeviceGetTotalEnergyConsumption",
 };
 
 struct nvml {
@@ -165,8 +166,8 @@ double nvml_read(struct nvml *nvml, enum nvml_number number)
     unsigned long long wide = 0;
     unsigned narrow = 0;
     int error;
-    if (number == NVML_THROTTLE_REASONS)
-        error = ASK(nvml, name, mask, &wide);
+    if (number == NVML_THROTTLE_REASONS || number == NVML_ENERGY_MILLIJOULES)
+        error = ASK(nvml, name, wide, &wide);
     else if (number == NVML_ECC_CORRECTED || number == NVML_ECC_UNCORRECTED)
         error = query_ecc_errors(nvml, number, &wide);
     else if (number == NVML_PROCESSES || number == NVML_MPS_CLIENTS)

@@ -16,7 +16,8 @@ enum nvml_number {
     NVML_PROCESSES,
     NVML_MPS_CLIENTS,
     NVML_DISPLAY_ACTIVE,
-    NVML_ROW_REMAP, /* a mask of the two bits below */
+    NVML_ROW_REMAP,          /* a mask of the two bits below */
+    NVML_ENERGY_MILLIJOULES, /* since the driver was loaded */
     NVML_NUMBERS,
 };
 

@@ -52,7 +52,7 @@ union nvml_function {
     int (*text)(void *device, char *text, unsigned bytes);
     int (*pci_info)(void *device, struct nvml_pci_info *info);
     int (*count)(void *device, unsigned *count);
-    int (*mask)(void *device, unsigned long long *mask);
+    int (*wide)(void *device, unsigned long long *number);
     int (*ecc)(void *device, int error_type, int counter_type, unsigned long long *count);
     int (*processes)(void *device, unsigned *count, void *processes);
     int (*rows)(void *device, unsigned *corrected, unsigned *uncorrected, unsigned *pending,

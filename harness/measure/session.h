@@ -19,6 +19,7 @@ struct session {
     struct pool *pool;
     const struct backend *backend;
     struct gpu *gpu;
+    struct nvml *nvml;
     struct device device;
     struct arena arena;
     struct result result;             /* the findings so far */

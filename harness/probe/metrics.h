@@ -7,6 +7,7 @@
 struct sample {
     double operations, bytes;
     double seconds;
+    double joules;             /* above what an idling kernel takes */
     double subtracted_seconds; /* where `seconds` is a difference of two launches: the short one */
     bool is_upper_bound;       /* that one was held up, so `seconds` is all of the long one */
     /* Without a cycle counter, these two hold seconds: see fitting.h. */

@@ -66,6 +66,8 @@ static void run_jobs(struct session *session, struct monitor *monitor, const str
         if (!session->backend->finish_building ||
             session->backend->finish_building(session->gpu, on_host))
             sweep_sample_early(session, plan, i);
+        if (plan->jobs[i].probe->draws_full_power)
+            monitor_expect_full_power(monitor);
         struct probe_result probe = sweep_run(session, &plan->jobs[i]);
         /* The supervisor would take a last probe that was cut short for a finished run. */
         if (interrupt_signal())
@@ -157,7 +159,7 @@ static void run_on(const struct backend *backend, const struct plan *plan,
 
     struct pool pool = {0};
     struct session session = {.options = options, .pool = &pool, .backend = backend};
-    struct nvml *nvml = nvml_open(&pool);
+    struct nvml *nvml = session.nvml = nvml_open(&pool);
     unsigned index = 0;
     bool bad_input = false;
     bool found = find_gpu(&session, nvml, usable_count, &index, &bad_input, channel, &failure);

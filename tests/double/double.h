@@ -26,6 +26,7 @@
  *   DISPLAY             1 if the GPU drives a display
  *   NEAR_CPUS           the CPUs nearest to the GPU, as 0,1,2
  *   NEAR_NODES          the NUMA nodes nearest to it
+ *   WATTS, TICK_MS      the power that the energy counter shows, and the time between its ticks
  *   ECC_STEP            corrected errors between two readings
  * Like CUDA, it reads CUDA_LAUNCH_BLOCKING when it starts, which then slows all timed work. */
 #pragma once

@@ -1,5 +1,6 @@
 /* A libnvidia-ml.so.1 for the double. A GPU's link is as wide as its PCI bus number. */
 #include "harness/device/nvml_api.h"
+#include "harness/measure/clock.h"
 #include "tests/double/double.h"
 
 #include <stdio.h>
@@ -119,6 +120,15 @@ int nvmlDeviceGetTotalEccErrors(void *device, int type, int counter, unsigned lo
     bool corrected = type == NVML_MEMORY_ERROR_TYPE_CORRECTED;
     corrected_errors += corrected ? double_number("DOUBLE_ECC_STEP", 0) : 0;
     *count = corrected ? 100 + corrected_errors : 0;
+    return answer();
+}
+
+int nvmlDeviceGetTotalEnergyConsumption(void *device, unsigned long long *millijoules)
+{
+    (void)device;
+    size_t tick_ms = double_number("DOUBLE_TICK_MS", 10);
+    size_t ticks = (size_t)(1e3 * clock_seconds()) / tick_ms;
+    *millijoules = ticks * tick_ms * double_number("DOUBLE_WATTS", 100);
     return answer();
 }
 

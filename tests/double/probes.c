@@ -1,15 +1,17 @@
 /* The double's probes. Their figures are plain formulas, which the tests know. */
 #include "bench/probes/registry.h"
-#include "harness/measure/trial.h"
+#include "harness/measure/power.h"
 #include "harness/probe/analysis.h"
 #include "tests/double/double.h"
 
 #include <math.h>
+#include <unistd.h>
 
 struct state {
     struct buffer last_word, pinned;
     unsigned samples;
     bool disturbed;
+    struct power_watch power;
 };
 
 PROBE_STATE(struct state)
@@ -257,12 +259,42 @@ static const struct probe launched = LATENCY_PROBE(
         {"need", .help = "what the point needs", .values = "nothing",
          .choices = CHOICES("nothing", "shuffles", "async_copies", "images", "kernel")}});
 
+static bool load_nothing(struct trial *trial, struct sample *sample)
+{
+    (void)sample;
+    usleep(1000);
+    return trial_wait(trial);
+}
+
+static bool prepare_hot(struct trial *trial)
+{
+    struct power_watch *power = &state_of(trial)->power;
+    return power_start(trial, power) && power_settle(trial, power, load_nothing);
+}
+
+/* Its cycles are the watts that were read. */
+static bool sample_hot(struct trial *trial, struct sample *sample)
+{
+    struct power_reading reading;
+    return power_read(trial, &state_of(trial)->power, load_nothing, 0.015, &reading) &&
+           take_cycles(sample, reading.watts);
+}
+
+static const struct probe hot = {.name = "special.hot",
+                                 TEXTS,
+                                 ONE_POINT,
+                                 .metrics = {&metric_latency},
+                                 .findings = {{"special.hot", "A power", .tolerance = {NAN, NAN}}},
+                                 .draws_full_power = true,
+                                 .prepare = prepare_hot,
+                                 .sample = sample_hot};
+
 const struct probe *const *registry_probes(struct pool *pool)
 {
     static const struct probe *const probes[] = {
         &first,      &faulty,    &last,     &noisy,  &tuned,   &step,
         &calibrated, &dependent, &newer,    &pinned, &checked, &disturbed,
-        &settling,   &clocked,   &launched, &spread, NULL};
+        &settling,   &clocked,   &launched, &spread, &hot,     NULL};
     (void)pool;
     return probes;
 }
