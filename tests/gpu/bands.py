@@ -156,4 +156,40 @@ def check_tensor_copies_clusters_and_rows(results):
     assert 3.5 <= typical("global.store_stride_slowdown") <= 6
 
 
+# The least and the most of launches, ordering, atomics and the chip's map, on the H100 and the H200.
+ORDERING_BANDS = {
+    "launch.wait_time": [(3e-6, 25e-6)] * 2, "launch.stream_time": [(1e-6, 8e-6)] * 2,
+    "launch.graph_time": [(0.5e-6, 1.3e-6)] * 2,
+    "sync.block_fence_latency": [(15, 20)] * 2, "sync.gpu_fence_latency": [(620, 720), (520, 720)],
+    "sync.system_fence_latency": [(1300, 1800), (1000, 1800)], "sync.mbarrier_latency": [(70, 85)] * 2,
+    "sync.cluster_latency": [(720, 820), (300, 820)], "sync.grid_latency": [(1950, 2300), (1650, 2300)],
+    "sync.signal_latency": [(440, 500)] * 2, "sync.far_signal_latency": [(615, 710)] * 2,
+    "shared.atomic_latency": [(33, 38)] * 2, "global.atomic_latency": [(375, 425)] * 2,
+    "shared.float_atomic_rate": [(2.1e12, 2.5e12)] * 2,
+    "global.float_atomic_rate": [(700e9, 830e9), (700e9, 1000e9)],
+    "global.fetching_atomic_rate": [(400e9, 480e9), (400e9, 580e9)],
+    "sm.groups": [(7, 8)] * 2, "sm.smaller_side": [(58, 66)] * 2, "sm.larger_side": [(66, 74)] * 2,
+}
+ENERGY_BANDS = {
+    "energy.shared": [(5.5e-12, 8e-12)] * 2, "energy.l2": [(39e-12, 52e-12), (41e-12, 55e-12)],
+    "energy.dram": [(120e-12, 150e-12), (104e-12, 132e-12)],
+}
+
+
+def assert_in_bands(results, bands):
+    card = list(MODELS.values()).index(model_of(results))
+    for name, by_card in bands.items():
+        least, most = by_card[card]
+        assert least <= median(value(r, name) for r in results) <= most, name
+
+
+def check_launches_ordering_atomics_and_map(results):
+    if not any(entry["name"] == "chip.map" for entry in results[0]["probes"]):
+        pytest.skip("the run is older than these probes")
+    assert_in_bands(results, ORDERING_BANDS)
+    sms = probe(results[0], "chip.map")["series"][0]["points"][0]["facts"]
+    places = {(group, side) for group, side in zip(sms["sm_groups"], sms["sm_sides"]) if group}
+    assert len(places) == value(results[0], "sm.groups"), "a group lies on both sides"
+
+
 CHECKS = [check for name, check in list(globals().items()) if name.startswith("check_")]

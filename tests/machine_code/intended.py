@@ -15,6 +15,8 @@ WIDE = {1: ".U8", 2: ".U16", 4: "", 8: ".64", 16: ".128", "float": "", "float4":
 OPERATORS = ["LDG.128.STRONG.SM", "LDG.128.STRONG.GPU", "LDG.EF.128", "LDG.LU.128",
            "LDG.128.STRONG.SYS", "LDG.128.CONSTANT", "LDG.NA.128"]
 PAST_L1 = OPERATORS[1]
+# In the order of enum atomic_op.
+ATOMICS = ["ADD", "ADD.F32.FTZ.RN", "ADD.F64.RN", "ADD.F16x2.RN", "EXCH", "CAS"]
 MISMATCH = {"RED.ADD.STRONG.GPU": 1}
 NEXT_TILE = {"ATOM.INC.STRONG.GPU": 1}
 
@@ -77,6 +79,21 @@ INTENDED = {
     "staging_kernel": lambda way: {
         **[{PAST_L1: 4, "STS.128": 4}, {"LDGSTS.BYPASS.128": 4}, {"UBLKCP.S.G": 1}][way],
         "BAR.SYNC": 1, "LDS.128": 4, **MISMATCH},
+    "shared_typed_atomics_kernel": lambda op, result: (
+        {f"LDS{WIDE[8 if op == 2 else 4]}": 1, f"ATOMS.CAST.SPIN{WIDE[8 if op == 2 else 4]}": 1}
+        if op in (1, 2, 3) else {f"ATOMS.{ATOMICS[op]}": N.ATOMIC_ROUND_STEPS}),
+    "global_typed_atomics_kernel": lambda op, result: {
+        f"{'ATOMG' if result or op > 3 else 'RED'}.{ATOMICS[op]}.STRONG.GPU": N.ATOMIC_ROUND_STEPS},
+    "fence_kernel": lambda scope: {
+        "STG.STRONG.GPU": N.ROUTE_LINES, "MEMBAR.SC" + [".SM", ".GPU", ".GPU", ""][scope]: N.ROUTE_LINES},
+    "signal_kernel": lambda: {"LDG.STRONG.GPU": 1},
+    "grid_barrier_kernel": lambda: {"LDG.STRONG.GPU": 1},
+    # sm_80 polls an mbarrier with a plain load.
+    "mbarrier_kernel": lambda: {"SYNCS.PHASECHK.TRANS64.TRYWAIT": ANY, "LDS": ANY},
+    "cluster_barrier_kernel": lambda relaxed: {
+        "UCGABAR_ARV": N.SCOPE_ROUND_WAITS, "UCGABAR_WAIT": N.SCOPE_ROUND_WAITS,
+        "MEMBAR.ALL.GPU": 0 if relaxed else N.SCOPE_ROUND_WAITS, "STS": 1, "LD.STRONG.SYS": 1},
+    "nap_kernel": lambda: {},
     "empty_kernel": lambda: {"LDG": 1, "STG": 1},
     "saxpy_kernel": lambda step: {"LDG.128": 2 if step else 0, "STG.128": 1},
     "transpose_kernel": lambda tiled: {
@@ -93,11 +110,12 @@ FIRST_ARCHITECTURE |= {name: first for shape in [f"{count}, {trans}" for count i
 FIRST_ARCHITECTURE |= dict.fromkeys([
     "remote_store_kernel", "tensor_store_kernel", *(f"tensor_load_kernel<{n}>" for n in (0, 1)),
     *(f"cluster_copy_kernel<{route}, {n}>" for route in (0, 1) for n in (0, 1))], 90)
+FIRST_ARCHITECTURE |= {"fence_kernel<1>": 90, "cluster_barrier_kernel<0>": 90, "cluster_barrier_kernel<1>": 90}
 # The compiler emulates these for this major architecture, where their probes skip them too.
 EMULATED_ON = {"cluster_copy_kernel<0, 0>": 12, "cluster_copy_kernel<0, 1>": 12}
 
 # Set-up, and whole algorithms whose instructions are not the point. They must only not spill.
-FREE_FORM = r"(\w*fill|build|watch|delay|survey|side_(link|map|warm)|\w+_reduce|\w+_scan)_kernel"
+FREE_FORM = r"(\w*fill|build|watch|delay|survey|cluster_places|side_(link|map|warm)|\w+_reduce|\w+_scan)_kernel"
 
 # For each multiply-add, how many of its three sources are even, by enum register_sources.
 BANKS_EVEN_SOURCES = [{2: 0.5, 1: 0.5}, {2: 1}, {3: 1}]

@@ -36,10 +36,10 @@ const struct probe ordering_fence_probe = {
     .section = SECTION_SYNC,
     .order = 8110,
     .summary = "A store and a fence, by scope",
-    .method = "One thread on each of a few SMs stores to global memory and runs a fence, again and "
-              "again: __threadfence_block, fence.sc.cluster, __threadfence or "
-              "__threadfence_system. Each thread goes round 8 lines, whose home in L2 is near, "
-              "far, or half of each. A sample is the mean over those SMs.",
+    .method = "One thread on each of a few SMs stores to global memory and runs a sequentially "
+              "consistent fence, again and again. The fence for the GPU is __threadfence. Each "
+              "thread goes round 8 lines, whose home in L2 is near, far, or half of each. A sample "
+              "is the mean over those SMs.",
     .reading =
         "A fence beyond the block waits for all of L2, so the line's home makes little difference. "
         "Use the narrowest scope that holds the readers, and one fence for many stores.",
