@@ -199,7 +199,7 @@ void report_differences(const struct report *report)
     page_card_close(page);
     if (!groups.host.count)
         return;
-    page_card_open(page, "differences", "What depends on the host");
+    page_card_open(page, "host", "What depends on the host");
     page_element(page, "p", "small",
                  pool_printf(report->pool,
                              "These follow the host's processor, memory and link, so they do not "

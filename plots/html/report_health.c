@@ -13,6 +13,7 @@ struct judged_run {
     enum outcome outcome;
     struct verdict verdict;
     struct text_list troubles; /* what each check of a warning or worse saw, the worst first */
+    size_t passed_count;
 };
 
 static struct judged_run judge(const struct report *report, size_t run)
@@ -21,10 +22,13 @@ static struct judged_run judge(const struct report *report, size_t run)
     const struct result *result = &report->overlay.results[run];
     struct health health = health_judge(pool, result, &report->references);
     struct judged_run judged = {health_outcome(&health), health_as_verdict(pool, result, &health)};
-    for (size_t i = 0; i < judged.verdict.case_count; i++) {
-        const struct verdict_case *check = &judged.verdict.cases[i];
+    if (health.coverage.outcome > health.checks[0].outcome && !outcome_passes(judged.outcome))
+        text_list_add(&judged.troubles, pool, "%s: %s", health.coverage.name, health.coverage.seen);
+    for (size_t i = 0; i < health.check_count; i++) {
+        const struct health_check *check = &health.checks[i];
+        judged.passed_count += check->outcome == OUTCOME_PASSED;
         if (check->outcome >= OUTCOME_WARNING)
-            text_list_add(&judged.troubles, pool, "%s: %s", check->name, check->message);
+            text_list_add(&judged.troubles, pool, "%s: %s", check->name, check->seen);
     }
     return judged;
 }
@@ -62,6 +66,10 @@ void report_health(const struct report *report)
                               report_with_run_name(report, run, runs[run].troubles.items[i]));
 
     page_card_open(page, outcome_name(worst), headline(report, runs));
+    if (report->overlay.count == 1 && outcome_passes(worst))
+        page_element(page, "p", "found",
+                     pool_printf(pool, "The run passes %s.",
+                                 verdict_count(pool, runs[0].passed_count, "check")));
     page_list_folded(page, &troubles, MOST_TROUBLES_SHOWN);
     page_fold_open(page, troubles.count ? "Each check, and what to do" : "Each check");
     page_element(page, "p", "small", "These are the checks of 'memstrata check'.");
