@@ -1,5 +1,6 @@
 #include "plots/html/report.h"
 #include "bench/cli/drawn_inputs.h"
+#include "bench/cli/drawn_points.h"
 #include "reports/base/escape.h"
 
 #include <stdio.h>
@@ -7,9 +8,11 @@
 static int report(const struct arguments *arguments, struct pool *pool, struct failure *failure)
 {
     const char *folder = arguments_value(arguments, "output");
+    struct report_extras extras = {.note = arguments_value(arguments, "note")};
+    if (!drawn_points_read(arguments, &extras.points, pool, failure))
+        return EXIT_BAD_INPUT;
     const struct result *results = drawn_inputs_load(arguments, pool, failure);
-    if (!results || !report_write(results, arguments->operand_count,
-                                  arguments_value(arguments, "note"), folder, failure))
+    if (!results || !report_write(results, arguments->operand_count, &extras, folder, failure))
         return EXIT_BAD_INPUT;
     printf("%s/index.html\n", escape_terminal(pool, folder));
     return EXIT_DONE;
@@ -29,6 +32,8 @@ const struct command report_command = {
              .required = true,
              .help = "the folder for index.html, which needs no other file"},
             {.name = "note", .value = "TEXT", .help = "a notice at the top of the page"},
+            DRAWN_NAME_OPTION,
+            DRAWN_POINT_OPTION,
             {.name = "identify",
              .help = "show the host's name, the GPU's UUID and its PCI address"},
             {0},

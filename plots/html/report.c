@@ -58,27 +58,35 @@ static void write_findings(const struct report *report)
     page_fold_close(&report->page);
 }
 
-static bool draw_figures(struct report *report, struct failure *failure)
+static bool draw_figures(struct report *report, const struct roofline_points *points,
+                         struct failure *failure)
 {
     struct pool *pool = report->pool;
     const struct overlay *overlay = &report->overlay;
     if (!charts_find(overlay, pool, &report->charts, failure))
         return false;
     size_t count = report->charts.count;
-    enum size size = ratios_have_room(overlay->count) ? SIZE_PAGE : SIZE_WHOLE_PAGE;
-    struct drawing *drawings = pool_alloc(pool, count + HIERARCHY_COUNT, sizeof *drawings);
-    for (size_t i = 0; i < count; i++) {
-        const struct chart *chart = &report->charts.items[i];
-        drawings[i] = chart_drawing(chart, overlay, (struct look){FORMAT_SVG, size}, pool);
-    }
-    /* These two names cannot clash with a chart's, which is never "hierarchy" and has no "+". */
-    bool drawn = hierarchy_draw(overlay, "hierarchy", (struct look){FORMAT_SVG, SIZE_WIDE}, pool,
-                                &drawings[count + HIERARCHY_WIDE]) &&
-                 hierarchy_draw(overlay, "hierarchy+", (struct look){FORMAT_SVG, SIZE_COLUMN}, pool,
-                                &drawings[count + HIERARCHY_NARROW]);
-    report->hierarchy = drawn ? &drawings[count] : NULL;
+    struct look look = {FORMAT_SVG, ratios_have_room(overlay->count) ? SIZE_PAGE : SIZE_WHOLE_PAGE};
+    struct drawing *drawings = pool_alloc(pool, count + HIERARCHY_COUNT + 1, sizeof *drawings);
     report->drawings = drawings;
-    return gnuplot_draw(drawings, count + (drawn ? HIERARCHY_COUNT : 0), FORMAT_SVG, pool, failure);
+    for (size_t i = 0; i < count; i++)
+        drawings[i] = chart_drawing(&report->charts.items[i], overlay, look, pool);
+
+    /* No chart's name has a "+", so these cannot clash with one. */
+    if (hierarchy_draw(overlay, "hierarchy+wide", (struct look){FORMAT_SVG, SIZE_WIDE}, pool,
+                       &drawings[count + HIERARCHY_WIDE]) &&
+        hierarchy_draw(overlay, "hierarchy+narrow", (struct look){FORMAT_SVG, SIZE_COLUMN}, pool,
+                       &drawings[count + HIERARCHY_NARROW])) {
+        report->hierarchy = &drawings[count];
+        count += HIERARCHY_COUNT;
+    }
+    if (roofline_draw(overlay, points, "roofline+", look, pool, &drawings[count])) {
+        report->roofline = &drawings[count++];
+    } else if (points->count) {
+        failure_set(failure, "--point needs a roofline, and no run has a level's read bandwidth");
+        return false;
+    }
+    return gnuplot_draw(drawings, count, FORMAT_SVG, pool, failure);
 }
 
 static void open_page(struct report *report)
@@ -89,6 +97,8 @@ static void open_page(struct report *report)
     *POOL_APPEND(pool, links, count) = (struct page_link){"top", "Overview"};
     if (has_levels(report))
         *POOL_APPEND(pool, links, count) = (struct page_link){"levels", "Levels"};
+    if (report->roofline)
+        *POOL_APPEND(pool, links, count) = (struct page_link){"roofline", "Roofline"};
     for (size_t i = 0; i < report->section_count; i++)
         *POOL_APPEND(pool, links, count) = (struct page_link){
             pool_printf(pool, "section-%zu", i + 1), report->sections[i].heading};
@@ -124,21 +134,24 @@ static void write_page(struct report *report, const char *note)
     report_overview(report);
     if (has_levels(report))
         report_levels(report);
+    if (report->roofline)
+        report_roofline(report);
     report_sections(report);
     if (json_object_size(report->findings))
         write_findings(report);
     report_setup(report);
 }
 
-bool report_write(const struct result *results, size_t count, const char *note, const char *folder,
-                  struct failure *failure)
+bool report_write(const struct result *results, size_t count, const struct report_extras *extras,
+                  const char *folder, struct failure *failure)
 {
+    struct report_extras added = extras ? *extras : (struct report_extras){0};
     struct pool pool = {0};
     struct report report = {.pool = &pool};
     bool drawn = overlay_make(results, count, &pool, &report.overlay, failure) &&
-                 draw_figures(&report, failure);
+                 draw_figures(&report, &added.points, failure);
     if (drawn)
-        write_page(&report, note);
+        write_page(&report, added.note);
     bool written = drawn && page_write(&report.page, folder, failure);
     pool_free(&pool);
     return written;

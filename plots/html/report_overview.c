@@ -96,3 +96,17 @@ void report_levels(const struct report *report)
             page_fold_close(page);
     }
 }
+
+void report_roofline(const struct report *report)
+{
+    const struct page *page = &report->page;
+    fputs("<h2 id=\"roofline\">Roofline</h2>\n<article>\n", page->out);
+    page_figure(page, report->roofline, "Attainable GFLOP/s against FLOP per byte", NULL);
+    fputs("<div>\n<p>A kernel is no faster than the slanted roof of the level that feeds it, nor "
+          "than the flat ceiling of its arithmetic, where the run measured one. Under a roof, it "
+          "gains by moving fewer bytes; under a ceiling, by computing less.</p>\n"
+          "<p class=\"small\">Roofs are measured read bandwidths. To place your own kernels, give "
+          "<code>memstrata report</code> a <code>--point NAME,FLOP_PER_BYTE,GFLOPS</code> for "
+          "each.</p>\n</div>\n</article>\n",
+          page->out);
+}

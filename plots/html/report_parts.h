@@ -24,10 +24,10 @@ struct report {
     struct overlay overlay;
     struct device_words words;
     struct charts charts;
-    const struct drawing *drawings;  /* one for each chart */
-    const struct drawing *hierarchy; /* NULL if there is none to draw */
-    struct summary *summaries;       /* one for each run */
-    json_t *findings;                /* see ratios_index */
+    const struct drawing *drawings;             /* one for each chart */
+    const struct drawing *hierarchy, *roofline; /* NULL if there is none to draw */
+    struct summary *summaries;                  /* one for each run */
+    json_t *findings;                           /* see ratios_index */
     struct section *sections;
     size_t section_count;
     struct selection references; /* every check, and the runs that the program carries */
@@ -42,9 +42,10 @@ static inline const char *report_with_run_name(const struct report *report, size
                : text;
 }
 
-/* report_overview.c: the first screen, and the table of each run's levels. */
+/* report_overview.c: the first screen, the table of each run's levels, and the roofline. */
 void report_overview(const struct report *report);
 void report_levels(const struct report *report);
+void report_roofline(const struct report *report);
 
 /* The cards of the first screen. report_health.c: whether each run passes `memstrata check`. */
 void report_health(const struct report *report);

@@ -17,9 +17,9 @@ def test_the_page_needs_no_other_file(report):
 
 def test_the_page_has_its_parts_in_order(report):
     page = report(made_up(), options=("--note", "A <recorded> run"))
-    hierarchy, *others = figures(page)
-    assert {"Registers", "128 KiB", "600 (300 ns)", "25000", "Host pinned"} <= set(hierarchy)
-    assert len(others) == 7
+    hierarchy, roofline, *others = figures(page)
+    assert {"Registers", "128 KiB", "Host pinned"} <= set(hierarchy)
+    assert any("GFLOP/s" in text for text in roofline) and len(others) == 7
     parts = ["A <recorded> run", "Health", "Level Size", "Reading of shared.tile.",
              "Padding a tile makes its column read 32× faster.", "Method of shared.tile.", "Skipped: needs a newer card",
              "preset default", "seed 77", "version 0.0.1", "SM clock 2000 MHz", "driver 500.1"]
@@ -84,13 +84,13 @@ def test_runs_need_not_share_their_probes(report):
     first, second = made_up("First"), made_up("Second")
     del first["probes"][:2], first["findings"][:3], second["probes"][2:]
     page = report(first, second)
-    assert len(figures(page)) == 8
+    assert len(figures(page)) == 9
     assert "First: Not run." in prose(page) and "register.latency - 4.00 cycles -" in prose(page)
 
 
 def test_ten_runs_are_all_in_each_key(report):
     page = report(*(made_up(f"GPU {i}", 1 + i / 10) for i in range(10)))
-    assert all({f"GPU {i}" for i in range(10)} <= set(texts) for texts in figures(page)[1:])
+    assert all({f"GPU {i}" for i in range(10)} <= set(texts) for texts in figures(page)[2:])
 
 
 def test_an_empty_run_still_has_a_page(report):
@@ -182,3 +182,16 @@ def test_a_page_of_few_probes_hides_no_method(report):
     result = made_up()
     del result["probes"][2:]
     assert prose(unfolded(report(result))).count("Method of") == 2
+
+
+def test_the_user_names_runs_and_places_kernels(report):
+    page = report(made_up(), made_up(speed=1.25),
+                  options=("--name", "old", "--name", "new", "--point", "my <gemm>,8,9000"))
+    assert "<h1>old against new</h1>" in page and "my <gemm>" in figures(page)[1]
+
+
+def test_a_kernel_without_a_roofline_is_refused(memstrata, tmp_path):
+    path = save(tmp_path / "run.json", {**made_up(), "findings": []})
+    done = memstrata("report", path, "-o", "out", "--point", "gemm,8,9000")
+    assert done.returncode == 2 and "--point needs a roofline" in done.stderr
+    assert not (tmp_path / "out").exists()
