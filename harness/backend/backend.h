@@ -37,7 +37,7 @@ struct backend {
     /* Queues a copy between any kinds of memory. */
     void (*copy)(struct gpu *gpu, struct buffer to, struct buffer from, size_t bytes);
 
-    /* Waits for the work in all queues. */
+    /* Waits for the default queue. Other queues have a wait of their own. */
     bool (*wait)(struct gpu *gpu, struct failure *failure);
     /* Waits too, drops a pending error, and says whether the GPU is unusable for this process. */
     bool (*is_lost)(struct gpu *gpu);

@@ -90,8 +90,8 @@ static bool measure(struct session *session, struct monitor *monitor, const stru
                     FILE *channel, struct failure *failure)
 {
     const struct run_options *options = session->options;
-    /* Pinning is slow, and the quick preset's copies are smaller. */
-    size_t pinned_bytes = (size_t)(options->preset == PRESET_QUICK ? 64 : 256) << 20;
+    /* Pinning is slow, and only the thorough preset's copies are larger. */
+    size_t pinned_bytes = (size_t)(options->preset == PRESET_THOROUGH ? 256 : 64) << 20;
     size_t device_bytes = options->max_device_bytes;
     /* A CPU's buffers come out of the memory that everything else on the machine needs. */
     if (!device_bytes && session->device.kind == DEVICE_CPU)
