@@ -67,7 +67,9 @@ static bool end_point(struct trial *trial, enum point_outcome outcome)
 
 bool trial_clip(struct trial *trial)
 {
-    failure_set(&trial->reason, "it lies beyond this GPU's limits");
+    failure_set(&trial->reason, trial->device->kind == DEVICE_CPU
+                                    ? "it is too large for a CPU: choose a smaller point with --set"
+                                    : "it lies beyond this GPU's limits");
     return end_point(trial, POINT_CLIPPED);
 }
 

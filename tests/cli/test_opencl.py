@@ -15,7 +15,8 @@ POCL = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors/pocl.icd", "CUDA_VISIBLE_DEVICES
 # Besides the quick preset.
 SMALL = ["global.latency.size=1K,64K,3M", "global.bandwidth.size=1536,4K,1M", "shared.banks.distance=1,128",
          "shared.latency.stride=1,33", "shared.conflicts.stride=1,32", "global.sm_scaling.sms=1,2",
-         "shared.staging.level=l2",
+         "shared.staging.level=l2", "side=33", "length=1001",
+        
          "global.l2.threads=128", "global.l2.vectors=2", "global.dram.threads=256", "global.dram.vectors=4"]
 
 
@@ -88,7 +89,7 @@ def test_a_failed_build_shows_the_compilers_log(through_pocl):
 
 def test_every_probe_runs_or_says_what_it_lacks(result):
     skipped = {probe["name"]: probe["reason"] for probe in result["probes"] if probe["status"] != "ok"}
-    assert result["run"]["complete"] and len(result["probes"]) - len(skipped) >= 14
+    assert result["run"]["complete"] and len(result["probes"]) - len(skipped) >= 40
     for name, reason in skipped.items():
         assert re.search("lacks|CPU|not determined|too small|lanes|is free to use|caches would serve", reason), name
 
