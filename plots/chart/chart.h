@@ -29,9 +29,13 @@ struct chart_curve {
     const struct series *series;
     size_t variant; /* the same in each run for series of the same parameters */
     size_t panel;
+    const char *variant_name;
     const char *title; /* in the key, or of a map's row */
     size_t colour;     /* from 1: an index of the colours in style.gp */
-    size_t shape;      /* from 1: selects the marker and the dashes. One shape has one colour. */
+    size_t shape;      /* from 1: the number of its style. One shape has one colour. */
+    /* Where a panel has several series of several runs: the series' number, from 1, which selects
+     * the marker and the dashes. Otherwise 0, and the shape selects both. */
+    size_t marker;
 };
 
 /* One value of x where the axis has places and no scale: a group of bars, a column of a map. */
@@ -50,9 +54,11 @@ struct chart {
     enum y_axis y_axis;         /* of the first run that gives one */
     struct chart_curve *curves; /* by panel, then by run */
     size_t curve_count, point_count;
-    struct text_list panels; /* their titles */
-    const char *fixed;       /* the parameters that all curves share */
-    bool by_slot;            /* x has slots and no scale */
+    struct text_list panels;  /* their titles */
+    const char *fixed;        /* the parameters that all curves share */
+    struct text_list markers; /* if it has any, the key names runs and markers, and not curves */
+    bool own_scales;          /* each panel of bars has its own range */
+    bool by_slot;             /* x has slots and no scale */
     struct slot *slots;
     size_t slot_count;
 };
@@ -87,6 +93,11 @@ const struct probe_result *tradeoff_pair_metrics(const struct probe_result *prob
 /* Gives the curves their panels, titles and styles. */
 bool chart_arrange(struct chart *chart, const struct overlay *overlay, struct pool *pool,
                    struct failure *failure);
+
+/* Drops the curves of each run whose map equals an earlier run's. Returns a title for the panel of
+ * each run, which names all that it stands for. */
+const char **chart_merge_equal_maps(struct chart *chart, const struct overlay *overlay,
+                                    struct pool *pool);
 
 /* Chooses the kind of figure that suits the values of x, and lists the slots if it has any. */
 void chart_find_slots(struct chart *chart, struct pool *pool);

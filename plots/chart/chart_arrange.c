@@ -7,13 +7,16 @@
 
 /* More curves than this are split over panels, where their parameters or runs allow. */
 enum { ROOMY_PANEL_CURVES = 6 };
+/* Up to so many runs share a panel with several series each. */
+enum { MOST_RUNS_TOGETHER = 4 };
 
 /* A set of parameters, named by those of them that differ within the chart. */
 struct variant {
     const json_t *params;
     size_t last_run;
     const char *name;
-    const char *head, *tail; /* the first parameter that differs, and the others */
+    const char *head, *tail;  /* the first parameter that differs, and the others */
+    const char *front, *last; /* all that differ but the last, and that one */
 };
 
 static bool same_value(const json_t *one, const json_t *other)
@@ -43,8 +46,14 @@ static struct variant name_variant(struct chart *chart, const struct chart_curve
     if (!varying.count)
         text_list_add(&varying, pool, "series %zu", number);
     struct text_list tail = {varying.items + 1, varying.count - 1};
-    return (struct variant){curve->series->params, curve->run, text_list_join(&varying, pool, ", "),
-                            varying.items[0], text_list_join(&tail, pool, ", ")};
+    struct text_list front = {varying.items, varying.count - 1};
+    return (struct variant){curve->series->params,
+                            curve->run,
+                            text_list_join(&varying, pool, ", "),
+                            varying.items[0],
+                            text_list_join(&tail, pool, ", "),
+                            text_list_join(&front, pool, ", "),
+                            varying.items[varying.count - 1]};
 }
 
 /* Returns the number of variants, or 0 if there are too many. */
@@ -63,6 +72,7 @@ static size_t find_variants(struct chart *chart, struct variant *variants, struc
             variants[count++] = name_variant(chart, curve, i + 1, pool);
         variants[i].last_run = curve->run;
         curve->variant = i;
+        curve->variant_name = variants[i].name;
     }
     return count;
 }
@@ -99,6 +109,64 @@ static int compare_curves(const void *one, const void *other)
     return (left->variant > right->variant) - (left->variant < right->variant);
 }
 
+/* Whether the last parameter groups the variants into panels in which the others are compared. */
+static bool splits_by_last(const struct variant *variants, size_t count, struct pool *pool)
+{
+    struct text_list fronts = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!*variants[i].front)
+            return false;
+        index_in(&fronts, variants[i].front, pool);
+    }
+    return fronts.count < count && fronts.count <= ROOMY_PANEL_CURVES;
+}
+
+/* A limit's line would then cross bars that it does not bound. */
+static bool dwarfs_a_limit(const struct chart *chart)
+{
+    double most = chart_y_values(chart, false).most;
+    for (size_t i = 0; i < chart->curve_count; i++)
+        if (chart->curves[i].series->limit.value > 0 &&
+            most > 3 * chart->curves[i].series->limit.value)
+            return true;
+    return false;
+}
+
+enum arrangement {
+    ONE_PANEL,          /* one run: a colour for each series */
+    PANELS_BY_HEAD,     /* one run of many series */
+    PANEL_FOR_EACH_RUN, /* maps */
+    PANEL_FOR_EACH_SERIES,
+    RUNS_TOGETHER, /* a colour for each run, and a marker for each series */
+    RUNS_TOGETHER_BY_LAST,
+};
+
+static enum arrangement choose_arrangement(const struct chart *chart,
+                                           const struct variant *variants, size_t count,
+                                           size_t run_count, struct pool *pool)
+{
+    if (chart->figure == FIGURE_MAP)
+        return PANEL_FOR_EACH_RUN;
+    if (run_count == 1 && !chart->own_scales)
+        return splits_by_head(variants, count, pool) ? PANELS_BY_HEAD : ONE_PANEL;
+    /* Bars and dense points have only their colour to tell runs apart, and none for the series. */
+    if (count == 1 || chart->figure == FIGURE_BARS || chart->figure == FIGURE_SCATTER ||
+        run_count > MOST_RUNS_TOGETHER)
+        return PANEL_FOR_EACH_SERIES;
+    if (count * run_count > ROOMY_PANEL_CURVES && splits_by_last(variants, count, pool))
+        return RUNS_TOGETHER_BY_LAST;
+    return count <= ROOMY_PANEL_CURVES ? RUNS_TOGETHER : PANEL_FOR_EACH_SERIES;
+}
+
+static void mark_by_series(struct chart *chart, struct chart_curve *curve, const char *series,
+                           size_t run_count, struct pool *pool)
+{
+    curve->title = "";
+    curve->colour = curve->run + 1;
+    curve->marker = index_in(&chart->markers, series, pool) + 1;
+    curve->shape = (curve->marker - 1) * run_count + curve->run + 1;
+}
+
 bool chart_arrange(struct chart *chart, const struct overlay *overlay, struct pool *pool,
                    struct failure *failure)
 {
@@ -108,34 +176,42 @@ bool chart_arrange(struct chart *chart, const struct overlay *overlay, struct po
         return FAIL(failure, "%s has more than %d different series, too many to draw",
                     chart->probe->name, CHART_MAX_SERIES);
     bool several = overlay->count > 1;
-    bool by_head = !several && splits_by_head(variants, count, pool);
-    /* Bars have only their colour to tell runs apart, and none left for the series. */
-    bool crowded = chart->figure == FIGURE_BARS || count * overlay->count > ROOMY_PANEL_CURVES;
+    chart->own_scales = chart->figure == FIGURE_BARS && count > 1 && dwarfs_a_limit(chart);
+    enum arrangement arrangement = choose_arrangement(chart, variants, count, overlay->count, pool);
+    const char **maps = arrangement == PANEL_FOR_EACH_RUN && several
+                            ? chart_merge_equal_maps(chart, overlay, pool)
+                            : NULL;
     struct text_list tails = {0};
     for (struct chart_curve *curve = chart->curves; curve < chart->curves + chart->curve_count;
          curve++) {
         const struct variant *variant = &variants[curve->variant];
-        const char *run = overlay->names[curve->run];
         const char *panel = "";
         curve->title = count > 1 ? variant->name : "";
         curve->colour = curve->shape = curve->variant + 1;
-        if (chart->figure == FIGURE_MAP) {
-            panel = several ? run : "";
-            curve->title = count > 1 ? variant->name : chart->fixed;
-        } else if (chart->figure == FIGURE_SCATTER && several && count > 1) {
-            panel = run;
-        } else if (by_head) {
+        switch (arrangement) {
+        case ONE_PANEL:
+            break;
+        case PANELS_BY_HEAD:
             panel = variant->head;
             curve->title = variant->tail;
             curve->colour = curve->shape = index_in(&tails, variant->tail, pool) + 1;
-        } else if (several && (crowded || count == 1)) {
+            break;
+        case PANEL_FOR_EACH_RUN:
+            panel = maps ? maps[curve->run] : "";
+            curve->title = count > 1 ? variant->name : chart->fixed;
+            break;
+        case PANEL_FOR_EACH_SERIES:
             panel = curve->title;
-            curve->title = run;
+            curve->title = several ? overlay->names[curve->run] : "";
             curve->colour = curve->shape = curve->run + 1;
-        } else if (several) {
-            curve->title = pool_printf(pool, "%s: %s", run, variant->name);
-            curve->colour = curve->run + 1;
-            curve->shape = curve->variant * overlay->count + curve->run + 1;
+            break;
+        case RUNS_TOGETHER:
+            mark_by_series(chart, curve, variant->name, overlay->count, pool);
+            break;
+        case RUNS_TOGETHER_BY_LAST:
+            panel = variant->last;
+            mark_by_series(chart, curve, variant->front, overlay->count, pool);
+            break;
         }
         curve->panel = index_in(&chart->panels, panel, pool);
     }

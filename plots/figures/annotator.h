@@ -8,6 +8,7 @@ struct annotations {
     struct text_list commands; /* for the script, after figure_write_range_lookup */
     double headroom_em;        /* that they need above the panel */
     double limits_rise_em;     /* how far upright limits reach above the panel, to their label */
+    const char *band_entry;    /* the key's text for the shading where a cache serves, or NULL */
     bool name_limits;          /* if not, the key must */
 };
 

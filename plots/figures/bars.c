@@ -52,7 +52,8 @@ static void lay_out(struct bars *bars)
     struct layout *layout = &figure->layout;
     double groups = (double)chart->slot_count;
     layout->x_title = figure->y.title;
-    layout->y_title = chart->probe->x.scale == SCALE_CATEGORY ? NULL : figure->x.title;
+    layout->y_title =
+        chart->probe->x.scale == SCALE_CATEGORY && !chart->probe->x.title ? NULL : figure->x.title;
     layout->left = text_widest_em(&bars->groups) + 0.7;
     layout->right = bars->value_em + (chart->panels.count > 1 ? 0.8 : 0.4);
     layout->above = 0.4;
@@ -79,6 +80,23 @@ static double thickness(const struct bars *bars)
     return BAR_EM / (bars->per_group * BAR_EM + GROUP_GAP_EM);
 }
 
+/* A range that a user gives holds for all panels. */
+static void write_own_scale(struct chart_figure *figure, struct curve_range curves,
+                            const struct limit_lines *limits)
+{
+    struct chart panel = *figure->chart;
+    panel.curves += curves.first;
+    panel.curve_count = curves.end - curves.first;
+    double most =
+        1.03 * limit_lines_span(limits, chart_y_values(&panel, true)).most / figure->y.divisor;
+    if (figure->y.range.least < -0.06 * figure->y.range.most ||
+        axis_range_is_given(figure->ranges.x) || !(most > 1e-30))
+        return;
+    fprintf(figure->script.out, "set xrange [%.4g:%.4g]; set xtics round_up(%.4g); has_x(x) = 1\n",
+            most * figure->y.range.least / figure->y.range.most, most,
+            most / fmax(2, figure->layout.panel_width / 4));
+}
+
 static void write_panel(const struct bars *bars, size_t panel)
 {
     struct chart_figure *figure = bars->figure;
@@ -88,6 +106,8 @@ static void write_panel(const struct bars *bars, size_t panel)
     struct limit_lines all_limits = limit_lines_of(chart, curves, pool);
     struct limit_lines limits = limit_lines_in_range(&all_limits, figure);
     layout_panel(&figure->layout, panel, &figure->script);
+    if (chart->own_scales)
+        write_own_scale(figure, curves, &limits);
     limit_lines_write_upright(&limits, figure->y.divisor, bars->annotations.limits_rise_em, figure);
     fprintf(figure->script.out, "row(group, c) = group + (c - %.1f)*thickness\n",
             (double)(curves.first + curves.end - 1) / 2);

@@ -19,11 +19,24 @@ struct drawn_axis figure_slot_axis(const struct chart_figure *figure)
                                .range = {-0.5, (double)figure->chart->slot_count - 0.5}};
 }
 
+double figure_slot_pitch_em(const struct chart_figure *figure)
+{
+    const struct slot *slots = figure->chart->slots;
+    double pitch = 0;
+    for (size_t i = 1; i < figure->chart->slot_count; i++)
+        pitch = fmax(
+            pitch,
+            fmin(text_width_em(slots[i - 1].label) + text_width_em(slots[i].label), 20) / 2 + 0.2);
+    return pitch;
+}
+
 size_t figure_slot_stride(const struct chart_figure *figure, double slot_em)
 {
     double widest = 0;
     for (size_t i = 0; i < figure->chart->slot_count; i++)
         widest = fmax(widest, fmin(text_width_em(figure->chart->slots[i].label), 10));
+    if (figure_slot_pitch_em(figure) <= slot_em)
+        return 1;
     size_t stride = 1;
     while (stride < figure->chart->slot_count &&
            (double)stride * slot_em < widest + (stride > 1 ? 0.8 : 0.1))
@@ -50,6 +63,39 @@ static const char *key_text(const struct chart_figure *figure, const char *text)
     return key_fit(text, layout_key_room_em(&figure->layout), figure->pool);
 }
 
+/* The filled marker of a series. The type before it is the same, open. */
+static int series_marker(size_t number)
+{
+    static const int markers[] = {7, 5, 9, 13, 11, 15};
+    return markers[(number - 1) % COUNT_OF(markers)];
+}
+
+static void add_runs_and_markers_to_key(struct chart_figure *figure)
+{
+    const struct chart *chart = figure->chart;
+    struct pool *pool = figure->pool;
+    struct key *key = &figure->layout.key;
+    for (size_t i = 0; i < chart->curve_count; i++) {
+        size_t run = chart->curves[i].run;
+        key_add(
+            key,
+            (struct key_entry){
+                key_text(figure, figure->overlay->names[run]),
+                pool_printf(pool, "lines linecolor rgb colour(%zu) linewidth 2.5 dashtype solid",
+                            run + 1)},
+            pool);
+    }
+    for (size_t i = 0; i < chart->markers.count; i++)
+        key_add(
+            key,
+            (struct key_entry){
+                key_text(figure, chart->markers.items[i]),
+                pool_printf(
+                    pool, "linespoints pointtype %d linecolor rgb faint linewidth 0.9 dashtype %s",
+                    series_marker(i + 1), script_dashes(i))},
+            pool);
+}
+
 void figure_add_curves_to_key(struct chart_figure *figure, const char *with)
 {
     const struct chart *chart = figure->chart;
@@ -60,7 +106,9 @@ void figure_add_curves_to_key(struct chart_figure *figure, const char *with)
             pool_printf(figure->pool, "%s linestyle %zu", with, figure_style(curve));
         key_add(key, (struct key_entry){key_text(figure, curve->title), style}, figure->pool);
     }
-    if (key->count > figure->overlay->count)
+    if (chart->markers.count)
+        add_runs_and_markers_to_key(figure);
+    else if (key->count > figure->overlay->count)
         key->group_count = figure->overlay->count;
     if (has_failed_point(chart, (struct curve_range){0, chart->curve_count}))
         key_add(key, (struct key_entry){"failed", FAILED_STYLE}, figure->pool);
@@ -94,6 +142,10 @@ void figure_write_styles(struct chart_figure *figure)
         int marker = markers[(n + n / COUNT_OF(markers)) % COUNT_OF(markers)];
         /* A small open marker with no line through it is too faint. The next type is it, filled. */
         marker += chart->figure == FIGURE_SCATTER && marker % 2 == 0 && n < COUNT_OF(markers) / 2;
+        if (curve->marker) {
+            marker = series_marker(curve->marker) - (int)(curve->run % 2);
+            n = curve->marker - 1;
+        }
         if (earlier == i)
             fprintf(figure->script.out,
                     "set style line %zu linecolor rgb colour(%zu) linewidth 0.9 pointtype %d "
@@ -118,7 +170,8 @@ void figure_add_failed_points(const struct chart_figure *figure, struct curve_ra
         return;
     text_list_add(elements, figure->pool, "for [c = %zu:%zu] data index c using %s with %s",
                   curves.first, curves.end - 1, columns, FAILED_STYLE);
-    if (figure->layout.panels.count == 1 && figure->layout.key.count)
+    if (figure->layout.panels.count == 1 && figure->layout.key.count &&
+        !figure->chart->markers.count)
         text_list_add(elements, figure->pool, "keyentry with %s title 'failed'", FAILED_STYLE);
 }
 

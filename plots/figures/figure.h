@@ -18,6 +18,8 @@ struct chart_figure {
 
 /* An axis for the chart's slots, with a title and a range, but no ticks. */
 struct drawn_axis figure_slot_axis(const struct chart_figure *figure);
+/* How far apart the slots must be for each to have its label. */
+double figure_slot_pitch_em(const struct chart_figure *figure);
 /* The step between the slots that get a label, where slots are `slot_em` apart. */
 size_t figure_slot_stride(const struct chart_figure *figure, double slot_em);
 

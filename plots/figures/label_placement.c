@@ -78,11 +78,11 @@ struct choice {
     struct box box;
 };
 
-static void consider(const struct label_space *space, struct choice *best, double width, double x,
-                     double y, double cost)
+static void consider(const struct label_space *space, struct choice *best, double width, int lines,
+                     double x, double y, double cost)
 {
-    struct box box = {x - width / 2, x + width / 2, y - LABEL_HEIGHT_EM / 2,
-                      y + LABEL_HEIGHT_EM / 2};
+    struct box box = {x - width / 2, x + width / 2, y - lines * LABEL_HEIGHT_EM / 2,
+                      y + lines * LABEL_HEIGHT_EM / 2};
     struct box wider = {box.left - CLEARANCE_EM, box.right + CLEARANCE_EM, box.bottom, box.top};
     cost += 2 * count_touched(space->poles, space->pole_count, wider);
     if (cost < best->cost && is_clear(space, box))
@@ -97,19 +97,37 @@ static bool take(struct label_space *space, struct choice best, struct box *box)
     return true;
 }
 
-bool label_place_near(struct label_space *space, const char *text, double x, double y,
-                      struct box *box)
+static struct choice nearest_place(const struct label_space *space, double width, int lines,
+                                   double x, double y)
 {
-    double width = text_width_em(text);
     struct choice best = {.cost = INFINITY};
-    for (int rise = -10; rise <= 10; rise++)
+    for (int rise = -5 - 5 * lines; rise <= 5 + 5 * lines; rise++)
         for (int shift = -12; shift <= 12; shift++) {
             double dx = shift * (width / 2 + 1.5) / 12;
             double dy = rise * 0.3;
-            consider(space, &best, width, x + dx, y + dy,
+            consider(space, &best, width, lines, x + dx,
+                     y + dy + copysign((lines - 1) * LABEL_HEIGHT_EM / 2, dy),
                      hypot(0.5 * dx, dy) + (rise < 0 ? 0.2 : 0));
         }
-    return take(space, best, box);
+    return best;
+}
+
+bool label_place_near(struct label_space *space, const char *text, double x, double y,
+                      struct box *box)
+{
+    return take(space, nearest_place(space, text_width_em(text), 1, x, y), box);
+}
+
+bool label_place_name_and_value(struct label_space *space, const char *name, const char *value,
+                                double x, double y, struct box *box, bool *stacked)
+{
+    double name_em = text_width_em(name);
+    double value_em = text_width_em(value);
+    struct choice one_line =
+        nearest_place(space, name_em + text_width_em(": ") + value_em, 1, x, y);
+    struct choice two_lines = nearest_place(space, fmax(name_em, value_em), 2, x, y);
+    *stacked = two_lines.cost + 0.7 < one_line.cost;
+    return take(space, *stacked ? two_lines : one_line, box);
 }
 
 struct box label_place_beside(struct label_space *space, const char *text, double x, double y)
@@ -146,8 +164,8 @@ bool label_place_on_line(struct label_space *space, const char *text, double y, 
         double cost = 0.1 * fmin(place, PLACES - place + 0.5);
         for (int step = 0; step < 4; step++) {
             double distance = 0.76 + 0.15 * step;
-            consider(space, &best, width, x, y + distance, cost + step);
-            consider(space, &best, width, x, y - distance, cost + step + 0.5);
+            consider(space, &best, width, 1, x, y + distance, cost + step);
+            consider(space, &best, width, 1, x, y - distance, cost + step + 0.5);
         }
     }
     return take(space, best, box);

@@ -225,7 +225,8 @@ void layout_end(const struct layout *layout, struct script *script)
     if (is_lone(layout))
         return;
     fputs("\n# What the panels share is one more plot, an empty one over the whole canvas.\n"
-          "unset label; unset arrow; unset tics; unset border; unset grid; unset zeroaxis; "
+          "unset label; unset arrow; unset object; unset tics; unset border; unset grid; unset "
+          "zeroaxis; "
           "unset logscale\nset origin 0, 0; set size 1, 1; set margins 0, 0, 0, 0\n",
           script->out);
     write_heading(layout, script);

@@ -1,6 +1,7 @@
 #include "plots/figures/limit_lines.h"
 
 #include "plots/figures/captions.h"
+#include "plots/figures/text_metrics.h"
 
 #include <string.h>
 
@@ -34,6 +35,22 @@ static bool reaches_dram(const struct series *series)
     return false;
 }
 
+/* Such as " for both", where a limit is one series' alone and its run has another. */
+static const char *owner_of(const struct chart *chart, const struct chart_curve *curve,
+                            struct pool *pool)
+{
+    bool has_rival = false;
+    for (const struct chart_curve *other = chart->curves;
+         other < chart->curves + chart->curve_count; other++) {
+        if (other == curve || other->run != curve->run || !(other->series->limit.value > 0))
+            continue;
+        if (same_limit(other->series->limit, curve->series->limit))
+            return "";
+        has_rival = true;
+    }
+    return has_rival ? pool_printf(pool, " for %s", text_fit(pool, curve->variant_name, 8)) : "";
+}
+
 struct limit_lines limit_lines_of(const struct chart *chart, struct curve_range curves,
                                   struct pool *pool)
 {
@@ -46,8 +63,10 @@ struct limit_lines limit_lines_of(const struct chart *chart, struct curve_range 
             earlier++;
         if (earlier < i || !(series->limit.value > 0))
             continue;
-        const char *name = pool_printf(pool, "%s%slimit", series->limit.nominal ? "nominal " : "",
-                                       reaches_dram(series) ? "DRAM " : "");
+        const char *name =
+            pool_printf(pool, "%s%slimit%s", series->limit.nominal ? "nominal " : "",
+                        reaches_dram(series) ? "DRAM " : "",
+                        reaches_dram(series) ? "" : owner_of(chart, &chart->curves[i], pool));
         *POOL_APPEND(pool, limits.items, limits.count) = (struct limit_line){
             series->limit.value, name,
             pool_printf(pool, "%s, %s", name,

@@ -1,9 +1,12 @@
 #include "plots/figures/lines.h"
 
 #include "plots/figures/annotations.h"
+#include "plots/figures/cache_band.h"
 
 /* A wider range than this would flatten the small values on a linear axis. */
 static const double LINEAR_RANGE = 50;
+/* The least height of a panel whose plateaus have labels. */
+static const double LABELLED_PANEL_EM = 17;
 
 /* A rate that climbs from nearly nothing to its peak stays linear, where half of it shows. */
 static bool wants_log(const struct chart *chart)
@@ -19,6 +22,15 @@ static bool wants_log(const struct chart *chart)
             span_add(&values, series->points[k].y.value);
     }
     return values.least > 0 && values.most > LINEAR_RANGE * values.least;
+}
+
+static bool has_plateau_marks(const struct chart *chart)
+{
+    bool may = chart->first_metric && chart->figure == FIGURE_LINES && chart->panels.count == 1;
+    for (size_t i = 0; may && i < chart->probe->mark_count; i++)
+        if (!isnan(chart->probe->marks[i].y))
+            return true;
+    return false;
 }
 
 static bool make_axes(struct chart_figure *figure, const struct limit_lines *limits)
@@ -39,6 +51,11 @@ static bool make_axes(struct chart_figure *figure, const struct limit_lines *lim
         /* The highest limit needs room above it for its label. */
         span_add(&y.values,
                  limits->count ? 1.05 * limit_lines_span(limits, span_empty()).most : NAN);
+    }
+    /* A mark may lie a little above the curve, at a value that the curve only approaches. */
+    for (size_t i = 0; has_plateau_marks(chart) && i < chart->probe->mark_count; i++) {
+        double mark = chart->probe->marks[i].y;
+        span_add(&y.values, mark > y.values.most && mark < 1.5 * y.values.most ? mark : NAN);
     }
     /* A scatter is there to show differences, however small. */
     if (!y.log && chart->figure != FIGURE_SCATTER && hint != Y_AXIS_TIGHT)
@@ -72,10 +89,19 @@ static struct annotations lay_out(struct chart_figure *figure, const struct limi
     layout->least_width = crowded ? 18 : layout_width_em(layout->look) < 40 ? 8 : 14;
     layout->least_height = 5.5;
     layout_fit(layout);
+    if (has_plateau_marks(chart))
+        layout->wanted_height =
+            fmax(layout->panel_height, LABELLED_PANEL_EM + (figure->overlay->count > 1 ? 3 : 0));
     figure_add_curves_to_key(figure, plot_style(chart));
+    size_t curve_entries = layout->key.count;
+    const char *band = cache_band_add(figure);
     layout_fit(layout);
 
     struct annotations annotations = annotate_curves(figure, limits);
+    if (band) {
+        text_list_add(&annotations.commands, figure->pool, "%s", band);
+        annotations.band_entry = layout->key.entries[curve_entries].text;
+    }
     if (!annotations.name_limits)
         limit_lines_add_to_key(limits, figure);
     layout->above = fmax(layout->above, annotations.headroom_em);
@@ -123,6 +149,9 @@ static const char *marker_options(const struct chart_figure *figure,
     double density = points_per_em(figure, curve);
     if (figure->chart->figure == FIGURE_SCATTER)
         return density < 1.2 ? "" : " pointsize 0.65*marker_scale";
+    /* Markers that tell series apart keep their full size. */
+    if (figure->chart->markers.count)
+        return pool_printf(figure->pool, " pointinterval %.0f", fmax(1, round(1.6 * density)));
     double every = round(density * (figure->overlay->count > 3 ? 1.3 : 0.62));
     return pool_printf(figure->pool, "%s%s", density < 1.2 ? "" : " pointsize 0.8*marker_scale",
                        every > 1 ? pool_printf(figure->pool, " pointinterval %.0f", every) : "");
@@ -147,9 +176,15 @@ static void write_panel(struct chart_figure *figure, size_t panel,
                   "for [c = %zu:%zu] data index c using 1:(is_wide($3, $4) ? $2 : NaN):3:4 with "
                   "yerrorbars linestyle style[c + 1] pointtype -1 linewidth 0.5 dashtype solid",
                   curves.first, curves.end - 1);
-    for (size_t i = curves.first; i < curves.end; i++) {
+    /* As ($2), a NaN leaves a gap in the line. */
+    if (chart->markers.count)
+        text_list_add(
+            &elements, pool,
+            "for [c = %zu:%zu] data index c using 1:($2) with %s linestyle style[c + 1]%s",
+            curves.first, curves.end - 1, plot_style(chart),
+            marker_options(figure, &chart->curves[curves.first]));
+    for (size_t i = curves.first; !chart->markers.count && i < curves.end; i++) {
         const struct chart_curve *curve = &chart->curves[i];
-        /* As ($2), a NaN leaves a gap in the line. */
         text_list_add(&elements, pool, "data index %zu using 1:($2) with %s linestyle %zu%s%s", i,
                       plot_style(chart), figure_style(curve), marker_options(figure, curve),
                       figure_title(figure, curve->title));
@@ -157,7 +192,11 @@ static void write_panel(struct chart_figure *figure, size_t panel,
             limit_lines_add_key_entries(&limits, figure, i, &elements);
     }
     figure_add_failed_points(figure, curves, "1:($5 > 0 ? $2 : NaN)", &elements);
-
+    const struct key *key = &figure->layout.key;
+    for (size_t i = 0; chart->panels.count == 1 && i < key->count; i++)
+        if (chart->markers.count || key->entries[i].text == annotations->band_entry)
+            text_list_add(&elements, pool, "keyentry with %s title %s", key->entries[i].style,
+                          script_quote(&figure->script, key->entries[i].text));
     figure_write_plot(figure, &elements);
 }
 

@@ -17,15 +17,24 @@ struct shown {
     double values[CHART_MAX_RUNS]; /* NaN where a run has none */
 };
 
+static bool has_latency_in_seconds(const struct overlay *overlay)
+{
+    for (const struct result *run = overlay->results; run < overlay->results + overlay->count;
+         run++)
+        for (const struct finding *each = run->findings; each < run->findings + run->finding_count;
+             each++)
+            if (each->traits.role == FINDING_LATENCY && finding_is_in(each, "s") &&
+                !isnan(each->estimate.value))
+                return true;
+    return false;
+}
+
 static struct shown shown_of(const struct overlay *overlay, const struct machine_quantity *quantity)
 {
     struct shown shown = {quantity, machine_first_finding(quantity)->unit};
     bool is_latency = quantity->role == FINDING_LATENCY;
-    bool any_seconds = false;
-    for (size_t run = 0; run < overlay->count; run++)
-        any_seconds |= finding_is_in(quantity->findings[run], "s");
     if (is_latency)
-        shown.unit = latency_unit_shown(overlay->latency, any_seconds);
+        shown.unit = latency_unit_shown(overlay->latency, has_latency_in_seconds(overlay));
     for (size_t run = 0; run < overlay->count; run++) {
         const struct finding *finding = quantity->findings[run];
         shown.values[run] = finding ? finding->estimate.value : NAN;
@@ -37,10 +46,14 @@ static struct shown shown_of(const struct overlay *overlay, const struct machine
 
 static bool runs_agree(const struct overlay *overlay, const struct shown *shown)
 {
-    for (size_t run = 1; run < overlay->count; run++)
-        if (!(fabs(shown->values[run] / shown->values[0] - 1) < SAME_SHARE) ||
-            finding_has_failed(shown->quantity->findings[run]))
+    /* Among many runs, bars could not show which of them lack the value. */
+    bool may_lack = overlay->count > MACHINE_MAX_BARS && shown->quantity->findings[0];
+    for (size_t run = 1; run < overlay->count; run++) {
+        const struct finding *finding = shown->quantity->findings[run];
+        bool close = fabs(shown->values[run] / shown->values[0] - 1) < SAME_SHARE;
+        if (finding ? !close || finding_has_failed(finding) : !may_lack)
             return false;
+    }
     return true;
 }
 
@@ -48,8 +61,6 @@ static const char *value_text(struct machine_writer *writer, const struct shown 
 {
     struct pool *pool = writer->diagram.pool;
     const struct finding *finding = shown->quantity->findings[run];
-    if (!finding)
-        return "no value";
     struct signs signs = {0};
     signs_add(&signs, finding);
     signs_add(&writer->signs, finding);
@@ -94,7 +105,7 @@ static void write_one_value(struct machine_writer *writer, const struct shown *s
         write_line(writer, pool_printf(pool, "(%s ns)", ns), "ink", area);
 }
 
-/* Returns how many runs get a bar. */
+/* Returns how many runs get a bar, if they have the value. */
 static size_t choose_runs(const struct overlay *overlay, const struct shown *shown, size_t *runs)
 {
     if (overlay->count <= MACHINE_MAX_BARS) {
@@ -121,7 +132,7 @@ static const char *bar_text(struct machine_writer *writer, const struct shown *s
     const struct finding *const *findings = shown->quantity->findings;
     const char *value = value_text(writer, shown, run);
     double ratio = shown->values[run] / shown->values[0];
-    if (run == 0)
+    if (findings[run] == machine_first_finding(shown->quantity))
         return with_part(shown, value, pool);
     if (isnan(ratio) ||
         ratios_between(results, findings[0], &results[run], findings[run]).kind != RATIO_SOUND)
@@ -135,8 +146,12 @@ static void write_bars(struct machine_writer *writer, const struct shown *shown,
 {
     const struct overlay *overlay = writer->overlay;
     struct pool *pool = writer->diagram.pool;
-    size_t runs[MACHINE_MAX_BARS];
-    size_t count = choose_runs(overlay, shown, runs);
+    size_t runs[MACHINE_MAX_BARS] = {0};
+    size_t chosen = choose_runs(overlay, shown, runs);
+    size_t count = 0;
+    for (size_t i = 0; i < chosen; i++)
+        if (shown->quantity->findings[runs[i]])
+            runs[count++] = runs[i];
     double width = area->right - area->left;
     struct text_list texts = {0};
     double most = 0;
@@ -153,9 +168,9 @@ static void write_bars(struct machine_writer *writer, const struct shown *shown,
             diagram_rectangle(&writer->diagram,
                               (struct area){area->left, beside.top + 0.2, area->left + length,
                                             beside.top + MACHINE_LINE_EM - 0.15},
-                              i > 0 && overlay->count > MACHINE_MAX_BARS
+                              runs[i] > 0 && overlay->count > MACHINE_MAX_BARS
                                   ? "edge"
-                                  : pool_printf(pool, "colour(%zu)", i + 1));
+                                  : pool_printf(pool, "colour(%zu)", runs[i] + 1));
         write_line(writer, texts.items[i], "ink", &beside);
     }
     area->top = beside.top + 0.1;
@@ -195,8 +210,9 @@ struct text_list machine_legend(const struct machine_writer *writer)
                   "Links: the latency of a load, and the read bandwidth of the whole device.");
     if (overlay->count > 1)
         text_list_add(&sentences, pool,
-                      "A value with no bar is that of %s, and within %.0f%% in every run.",
-                      text_fit(pool, overlay->names[0], 12), 100 * SAME_SHARE);
+                      "A value with no bar is that of %s, and within %.0f%% in every run%s.",
+                      text_fit(pool, overlay->names[0], 12), 100 * SAME_SHARE,
+                      overlay->count > MACHINE_MAX_BARS ? " that has it" : "");
     if (writer->has_bars)
         text_list_add(&sentences, pool, "Bars start at zero; ×: the ratio to the first.");
     signs_explain(writer->signs, &sentences, pool);

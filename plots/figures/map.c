@@ -6,13 +6,14 @@ extern const char embedded_map_gp[];
 
 static const double ROW_EM = 1.5, MOST_HEIGHT_EM = 30, COLOUR_BOX_EM = 3.6;
 /* A map too wide for its values to be read is cut into bands, one below the other. */
-enum { MAX_BANDS = 3 };
+enum { MAX_BANDS = 3, MOST_NAMED_COLUMNS = 8 };
 
 struct map {
     struct chart_figure *figure;
     struct text_list rows; /* the name of each variant that any run has */
     size_t bands, band_columns;
     bool with_values, decimals;
+    bool with_colour_box;
 };
 
 /* Whether writing any value with this many decimals would change it by more than 6%. */
@@ -61,16 +62,24 @@ static void lay_out(struct map *map, struct span values)
     layout->right = 0.5;
     layout->above = 0.3;
     layout->below = 1.8;
-    layout->aside = axis_label_width_em(&figure->y) + COLOUR_BOX_EM;
+    /* A few categories need no title, and their names need the room of the colour box. */
+    map->with_colour_box = chart->probe->x.scale != SCALE_CATEGORY ||
+                           chart->slot_count > MOST_NAMED_COLUMNS || rows_em > MOST_HEIGHT_EM ||
+                           rounding_misleads(figure, 1);
+    if (map->with_colour_box)
+        layout->aside = axis_label_width_em(&figure->y) + COLOUR_BOX_EM;
+    else
+        layout->x_title = figure->y.title;
     layout->least_width = layout->least_height = INFINITY;
     layout->wanted_height = fmin(rows_em, MOST_HEIGHT_EM);
     layout_fit(layout);
 
     map->decimals = rounding_misleads(figure, 0);
-    double bands = ceil(cell_width_em(values, figure->y.divisor, map->decimals) *
+    double bands = ceil(fmax(cell_width_em(values, figure->y.divisor, map->decimals),
+                             map->with_colour_box ? 0 : figure_slot_pitch_em(figure)) *
                         (double)chart->slot_count / layout->panel_width);
-    map->with_values =
-        bands <= MAX_BANDS && rows_em <= MOST_HEIGHT_EM && !rounding_misleads(figure, 1);
+    map->with_values = (bands <= MAX_BANDS || !map->with_colour_box) && rows_em <= MOST_HEIGHT_EM &&
+                       !rounding_misleads(figure, 1);
     map->bands = map->with_values ? smaller((size_t)bands, chart->slot_count) : 1;
     map->band_columns = (chart->slot_count + map->bands - 1) / map->bands;
     layout->panels = (struct text_list){0};
@@ -78,7 +87,8 @@ static void lay_out(struct map *map, struct span values)
         text_list_add(&layout->panels, figure->pool, "%s",
                       i % map->bands ? "" : chart->panels.items[i / map->bands]);
     /* The colour box needs some height, and so does its title. */
-    double least_em = fmin(fmax(6, text_width_em(figure->y.title) - 3), 12);
+    double least_em =
+        !map->with_colour_box ? 0 : fmin(fmax(6, text_width_em(figure->y.title) - 3), 12);
     layout->wanted_height = fmax(layout->wanted_height, least_em / (double)layout->panels.count);
     layout_fit(layout);
 }
@@ -102,9 +112,6 @@ static void write_colour_box(struct chart_figure *figure)
         length_em / layout->height,
         script_quote(script, text_fit(figure->pool, figure->y.title, layout->height)),
         1 - middle_em / layout->height);
-    fputs(axis_is_log(&figure->y) ? "is_dark(v) = v > GPVAL_CB_MIN**0.4*GPVAL_CB_MAX**0.6\n"
-                                  : "is_dark(v) = v > 0.4*GPVAL_CB_MIN + 0.6*GPVAL_CB_MAX\n",
-          script->out);
 }
 
 static void write_names(const struct map *map)
@@ -177,7 +184,13 @@ const char *map_script(struct chart_figure *figure)
     figure_write_range_lookup(figure, "1:(0):2 linecolor palette");
     write_names(&map);
     fputs(embedded_map_gp, script->out);
-    write_colour_box(figure);
+    if (map.with_colour_box)
+        write_colour_box(figure);
+    else
+        fputs("unset colorbox\n", script->out);
+    fputs(axis_is_log(&figure->y) ? "is_dark(v) = v > GPVAL_CB_MIN**0.4*GPVAL_CB_MAX**0.6\n"
+                                  : "is_dark(v) = v > 0.4*GPVAL_CB_MIN + 0.6*GPVAL_CB_MAX\n",
+          script->out);
     layout_begin(&figure->layout, script);
     for (size_t panel = 0; panel < figure->layout.panels.count; panel++)
         write_panel(&map, panel);

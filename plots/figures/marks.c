@@ -16,8 +16,8 @@ static bool is_edge(const struct mark *mark)
 static bool is_on_axes(const struct chart_figure *figure, const struct mark *mark)
 {
     double fraction = axis_fraction(&figure->x, mark->x);
-    return fraction >= 0 && fraction <= 1 &&
-           (is_edge(mark) || isfinite(axis_fraction(&figure->y, mark->y)));
+    double height = is_edge(mark) ? 0 : axis_fraction(&figure->y, mark->y);
+    return fraction >= 0 && fraction <= 1 && height >= 0 && height <= 1;
 }
 
 static const struct mark *find_mark(const struct probe_result *probe, const char *label, bool edge)
@@ -54,7 +54,9 @@ static const char *values_text(const struct chart_figure *figure, const struct m
         const char *value = !mark  ? "-"
                             : of_x ? caption_round(pool, mark->x, figure->chart->probe->x.unit)
                                    : caption_round(pool, mark->y / figure->y.divisor, "");
-        if (run == 0 || strcmp(value, values.items[0]) != 0)
+        bool agrees =
+            mark && !of_x && fabs(mark->y / like->y - 1) < 0.005 && mark_in_run(figure, 0, like);
+        if (run == 0 || (!agrees && strcmp(value, values.items[0]) != 0))
             text_list_add(&values, pool, "%s", value);
     }
     return values.count ? caption_join(values, pool) : "";
@@ -139,6 +141,27 @@ static const char *ring_knee(struct annotator *annotator, const struct mark *mar
                              values_text(figure, mark, true));
 }
 
+/* A plateau's value goes below its name where that is nearer to it, or clear of the edges. */
+static bool label_plateau(struct annotator *annotator, const struct mark *mark, double x, double y)
+{
+    const struct chart_figure *figure = annotator->figure;
+    const char *name = mark_name(figure, mark);
+    const char *value = values_text(figure, mark, false);
+    const char *at = place_in_data(figure, mark);
+    struct box box;
+    bool stacked;
+    if (!label_place_name_and_value(&annotator->space, name, value, x, y, &box, &stacked))
+        return false;
+    double middle = (box.bottom + box.top) / 2;
+    if (stacked) {
+        annotator_label(annotator, name, at, x, y,
+                        (struct box){box.left, box.right, middle, box.top});
+        box.top = middle;
+    }
+    annotator_label(annotator, stacked ? value : mark_text(figure, mark), at, x, y, box);
+    return true;
+}
+
 /* Takes the longest text that has room near the mark, or else goes above the panel. */
 static void label_point(struct annotator *annotator, const struct mark *mark)
 {
@@ -148,6 +171,9 @@ static void label_point(struct annotator *annotator, const struct mark *mark)
                            mark_text(figure, mark), mark_name(figure, mark)};
     double x = annotator_across_em(annotator, mark->x);
     double y = annotator_up_em(annotator, mark->y);
+    if (!texts[0] && figure->overlay->count <= MAX_VALUED_RUNS &&
+        label_plateau(annotator, mark, x, y))
+        return;
     struct box box;
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (texts[i] && label_place_near(&annotator->space, texts[i], x, y, &box)) {

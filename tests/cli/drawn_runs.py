@@ -119,6 +119,12 @@ def made_up(name: str = "Made-up GPU", speed: float = 1.0) -> Json:
     }
 
 
+def with_ceilings(result: Json) -> Json:
+    ceilings = [finding(f"{name.lower()}.rate", rate, "flop/s", title=f"{name}, fused", role="compute", clock="sm")
+                for name, rate in (("FP32", 5e13), ("FP64", 8e11))]
+    return {**result, "findings": result["findings"] + ceilings}
+
+
 def save(path: Path, result: Json) -> Path:
     path.write_text(json.dumps(result), encoding="utf-8")
     return path

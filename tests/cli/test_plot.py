@@ -7,8 +7,8 @@ import struct
 import subprocess
 
 import pytest
-from drawn_runs import (AWKWARD, finding, made_up, probe, save, series, svg_texts, tradeoff,
-                        with_text)
+from drawn_runs import AWKWARD, finding, made_up, probe, save, series, tradeoff, with_text
+from plotting import plot, texts  # noqa: F401
 
 
 def needs(program):
@@ -17,23 +17,6 @@ def needs(program):
 
 def output_of(*command, **options):
     return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
-
-
-@pytest.fixture
-def plot(memstrata, tmp_path):
-    def run(*results, options=""):
-        files = [save(tmp_path / f"run{i}.json", result) for i, result in enumerate(results)]
-        done = memstrata("plot", *files, "-o", "out", *options.split())
-        if "no working tikz terminal" in done.stderr:
-            pytest.skip("this gnuplot has no TikZ terminal")
-        assert (done.returncode, done.stderr) == (0, "")
-        return tmp_path / "out"
-
-    return run
-
-
-def texts(folder, name):
-    return svg_texts((folder / f"{name}.svg").read_bytes())
 
 
 def test_figures_say_what_they_show(plot):
@@ -184,7 +167,7 @@ def test_text_stays_text(plot, text):
     out = plot(with_text(text), made_up("Other"))
     shown = text.replace("\n", " ")
     assert shown in texts(out, "hierarchy")
-    assert f"{shown}: {shown}" in texts(out, "p.lines")
+    assert texts(out, "p.lines").count(shown) >= 2  # the run and the series
     assert shown in texts(out, "p.bars") and shown in texts(out, "p.map")
 
 

@@ -1,0 +1,82 @@
+"""The figures that follow from findings: the diagram of the machine, and the roofline."""
+
+import re
+
+import pytest
+from drawn_runs import AWKWARD, finding, made_up, with_ceilings
+from plotting import plot, texts  # noqa: F401
+
+
+def level(name, place, rank, role, value, unit):
+    return finding(f"new.{rank}.{role}", value, unit, role=role, clock="sm",
+                   level={"name": name, "place": place, "rank": rank})
+
+
+def array(folder, name):
+    script = (folder / "hierarchy.gp").read_text().replace("\\\n", "")
+    return [item.strip() for item in re.search(rf"array {name}\[\d+\] = \[(.*)\]", script)[1].split(",")]
+
+
+def bar_lengths(folder, colour):
+    return [float(right) - float(left) for left, right, tint in
+            zip(*(array(folder, name) for name in ("left", "right", "tint"))) if tint == colour]
+
+
+def test_the_diagram_has_sizes_latencies_and_bandwidths(plot):
+    assert {"Each of 100 SMs", "Threads", "L1", "128 KiB", "25000 GB/s", "L2", "32 MiB", "near: 16 MiB",
+            "600 cycles (300 ns)", "(40 GiB)", "Host pinned", "48.0 GB/s"} <= set(
+                texts(plot(made_up(), options="--probe hierarchy"), "hierarchy"))
+
+
+def test_bars_are_to_scale_where_runs_differ_and_absent_where_they_agree(plot):
+    def run(name, rate):
+        return {**made_up(name), "probes": [], "findings": [
+            level("DRAM", "board", 9, "read_bandwidth", rate, "B/s"),
+            level("DRAM", "board", 9, "latency", 600, "cycles")]}
+
+    out = plot(run("One", 3e12), run("Two", 4.32e12), options="--probe hierarchy")
+    assert {"3000 GB/s", "4320 GB/s, 1.44×", "600 cycles"} <= set(texts(out, "hierarchy"))
+    (first,), (second,) = bar_lengths(out, "colour(1)"), bar_lengths(out, "colour(2)")
+    assert second / first == pytest.approx(1.44, abs=0.01)
+
+
+def test_many_runs_show_the_least_and_the_greatest(plot):
+    out = plot(*[made_up(f"Run {speed}", speed) for speed in (1, 1.2, 0.5, 2, 1.1)], options="--probe hierarchy")
+    assert {"1000 GB/s, 0.50×", "4000 GB/s, 2.00×"} <= set(texts(out, "hierarchy"))
+
+
+def test_a_cpu_has_its_own_words_its_outer_caches_and_nanoseconds(plot):
+    found = [level(f"L{n}", "sm" if n == 1 else "chip", n, role, value * 4**n, unit)
+             for n in range(1, 5) for role, value, unit in (("latency", 1e-9, "s"), ("capacity", 8192, "B"))]
+    cpu = {**made_up(), "probes": [], "findings": found,
+           "device": {"name": "Made-up CPU", "kind": "cpu", "backend": "opencl", "sm_count": 8}}
+    out = plot(cpu)
+    assert {"Each of 8 compute units", "L3", "64.0 ns", "L4", "2 MiB"} <= set(texts(out, "hierarchy"))
+    assert not (out / "roofline.svg").exists()
+
+
+def test_the_roofline_has_a_roof_for_each_level_up_to_the_ceiling(plot):
+    out = plot(with_ceilings(made_up()), options="--probe roofline")
+    assert {"L1 25000 GB/s", "DRAM 2000 GB/s", "Host pinned 48 GB/s", "FP32 50000",
+            "FP64 800"} <= set(texts(out, "roofline"))
+    assert "# DRAM\n25 50000\n" in (out / "roofline.dat").read_text()
+
+
+def test_a_roofline_without_ceilings_says_so(plot):
+    assert "No ceiling was measured" in texts(plot(made_up(), options="--probe roofline"), "roofline")
+    out = plot(with_ceilings(made_up("One")), made_up("Two"), options="--probe roofline")
+    assert "Two (no ceiling measured)" in texts(out, "roofline")
+
+
+def test_a_failed_bandwidth_is_no_roof(plot):
+    result = made_up()
+    next(each for each in result["findings"] if each["id"] == "dram.read_bandwidth")["reason"] = "wrong sum"
+    assert not any("DRAM" in text for text in texts(plot(result, options="--probe roofline"), "roofline"))
+
+
+def test_points_keep_their_names_and_their_places(plot):
+    names = [*AWKWARD, "gemm<64,64>"]
+    points = [f"--point={name},{i + 1}/4, {100 * (i + 1)}" for i, name in enumerate(names)]
+    out = plot(with_ceilings(made_up()), options="--probe roofline", more=points)
+    assert {name.replace("\n", " ") for name in names} <= set(texts(out, "roofline"))
+    assert "3.5 1400 # gemm<64,64>" in (out / "roofline.dat").read_text()
