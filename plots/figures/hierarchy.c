@@ -193,6 +193,22 @@ static void draw_machine(struct sheet *sheet)
     }
 }
 
+/* A slide cannot grow in height, so its diagram gets more ems across, which shrinks the font. */
+static struct sheet fitted_sheet(const struct overlay *overlay, const struct machine *machine,
+                                 struct look look, struct pool *pool)
+{
+    const double title_and_key_em = overlay->count > 1 ? 5.5 : 3;
+    double width = layout_width_em(look);
+    for (;;) {
+        struct sheet sheet = {
+            {overlay, {pool}}, machine->boxes, machine->boxes + machine->count, width - 0.8};
+        draw_machine(&sheet);
+        if (look.size != SIZE_SLIDE || sheet.y + title_and_key_em <= width * 9 / 16)
+            return sheet;
+        width *= 1.05;
+    }
+}
+
 static void add_runs_to_key(const struct overlay *overlay, struct layout *layout, struct pool *pool)
 {
     bool many = overlay->count > MACHINE_MAX_BARS;
@@ -214,11 +230,7 @@ bool hierarchy_draw(const struct overlay *overlay, const char *name, struct look
     struct machine machine = machine_of(overlay, pool);
     if (!machine.count)
         return false;
-    struct sheet sheet = {{overlay, {pool}},
-                          machine.boxes,
-                          machine.boxes + machine.count,
-                          layout_width_em(look) - 0.8};
-    draw_machine(&sheet);
+    struct sheet sheet = fitted_sheet(overlay, &machine, look, pool);
 
     struct layout layout = {.look = look,
                             .title = overlay->count > 1

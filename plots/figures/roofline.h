@@ -2,22 +2,10 @@
  */
 #pragma once
 
-#include "plots/chart/chart.h"
 #include "plots/figures/axis_range.h"
 #include "plots/figures/layout.h"
+#include "plots/figures/roofs.h"
 #include "plots/gnuplot/gnuplot.h"
-
-enum { ROOFLINE_MAX_POINTS = 32 };
-
-struct roofline_point {
-    const char *name; /* a user's text */
-    double flop_per_byte, gflops;
-};
-
-struct roofline_points {
-    struct roofline_point *items;
-    size_t count;
-};
 
 /* Makes its script and data. False if no run has the read bandwidth of a level. */
 bool roofline_draw(const struct overlay *overlay, const struct roofline_points *points,

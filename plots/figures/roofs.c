@@ -114,3 +114,12 @@ struct roofs roofs_of(const struct overlay *overlay, struct pool *pool)
         }
     return roofs;
 }
+
+struct span roof_list_span(const struct roof_list *list)
+{
+    struct span span = span_empty();
+    for (size_t i = 0; i < list->count; i++)
+        for (size_t run = 0; run < CHART_MAX_RUNS; run++)
+            span_add(&span, list->items[i].rates[run]);
+    return span;
+}

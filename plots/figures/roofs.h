@@ -1,7 +1,19 @@
-/* The lines of a roofline, as the findings give them. */
+/* What a roofline shows: the lines that the findings give, and the points that a user gives. */
 #pragma once
 
 #include "plots/chart/chart.h"
+
+enum { ROOFLINE_MAX_POINTS = 32 };
+
+struct roofline_point {
+    const char *name; /* a user's text */
+    double flop_per_byte, gflops;
+};
+
+struct roofline_points {
+    struct roofline_point *items;
+    size_t count;
+};
 
 /* A level's read bandwidth in GB/s, or a ceiling in GFLOP/s. */
 struct roof {
@@ -24,3 +36,5 @@ struct roofs roofs_of(const struct overlay *overlay, struct pool *pool);
 
 /* Over the first `run_count` runs. */
 struct span roof_span(const struct roof *roof, size_t run_count);
+/* Over all roofs and runs. */
+struct span roof_list_span(const struct roof_list *list);

@@ -175,10 +175,10 @@ def test_text_stays_text(plot, text):
 def test_figures_and_tables_compile_into_a_two_column_article(memstrata, plot, tmp_path):
     runs = [with_text(" ".join(AWKWARD[i::3])) for i in range(3)]
     plot(made_up(), options="--format pdf --probe global.latency")
-    out = plot(*runs, options="--format tikz")
+    out = plot(*runs, options="--format tikz", more=[f"--point={text},1,{i + 1}" for i, text in enumerate(AWKWARD)])
     assert memstrata("export", *sorted(tmp_path.glob("run?.json")), "--format", "latex",
                      "-o", out / "tables.tex").returncode == 0
-    figures = "".join(f"\\noindent\\input{{{name}.tex}}\n\n" for name in ("p.lines", "p.bars", "p.map"))
+    figures = "".join(f"\\noindent\\input{{{name}.tex}}\n\n" for name in ("p.lines", "p.bars", "p.map", "hierarchy", "roofline"))
     (out / "paper.tex").write_text(
         "\\documentclass[twocolumn]{article}\\usepackage{booktabs,graphicx,gnuplot-lua-tikz}\n"
         f"\\begin{{document}}{figures}\\includegraphics{{global.latency.pdf}}\\input{{tables}}"

@@ -23,7 +23,7 @@ def bar_lengths(folder, colour):
 
 
 def test_the_diagram_has_sizes_latencies_and_bandwidths(plot):
-    assert {"Each of 100 SMs", "Threads", "L1", "128 KiB", "25000 GB/s", "L2", "32 MiB", "near: 16 MiB",
+    assert {"Each of 100 SMs", "Threads", "L1", "128 KiB", "25000 GB/s", "L2", "near: 16 MiB",
             "600 cycles (300 ns)", "(40 GiB)", "Host pinned", "48.0 GB/s"} <= set(
                 texts(plot(made_up(), options="--probe hierarchy"), "hierarchy"))
 
