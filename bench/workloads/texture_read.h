@@ -4,11 +4,12 @@
 #include "bench/probes/probes.h"
 #include "kernels/image.h"
 
-#define IMAGE_PARAMETERS(widths)                                              \
-    {"path", .help = "how texels are read",                                   \
-     .choices = CHOICES("load", "read_only", "linear", "point", "bilinear")}, \
-        {"walk", .help = "the texels that 32 threads read at once",           \
-         .choices = CHOICES("row", "column", "tile"), .quick = "row"},        \
+#define IMAGE_PARAMETERS(widths)                                             \
+    {"path", .help = "how texels are read",                                  \
+     .choices = CHOICES("load", "read_only", "linear", "point", "bilinear"), \
+     .quick = "load,linear,point"},                                          \
+        {"walk", .help = "the texels that 32 threads read at once",          \
+         .choices = CHOICES("row", "column", "tile"), .quick = "row"},       \
         WIDTH_PARAMETER(.values = (widths), .quick = "16", .min = 4)
 
 /* The smallest image of at least `bytes`. If `cached`, every SM reads all of it. */

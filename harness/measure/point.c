@@ -59,6 +59,8 @@ static bool tune(struct trial *trial)
     if (!prepare(trial))
         return false;
     trial->is_tuning = true;
+    if (trial->iterations >= 4)
+        trial->iterations /= 2;
     size_t best = 0;
     double best_score = -INFINITY;
     for (size_t i = 0; i < candidates * SAMPLES_PER_CANDIDATE; i++) {

@@ -34,33 +34,39 @@ static void insert_point(struct pool *pool, struct series *series, struct point 
     *slot = point;
 }
 
-static bool is_judged(const struct sweep *sweep, const struct point *point)
+static double relative_width(const struct point *point)
+{
+    return (point->y.high - point->y.low) / point->y.value;
+}
+
+/* Whether the point's interval is wider than the tolerance of a finding that is read from it. */
+static bool could_mislead_a_gate(const struct sweep *sweep, const struct point *point)
 {
     for (const struct finding_spec *spec = sweep->job->probe->findings; spec->id; spec++)
-        if (!isnan(spec->tolerance.same_card) && spec->source == SOURCE_MEASURED &&
+        if (relative_width(point) > spec->tolerance.same_card && spec->source == SOURCE_MEASURED &&
             (selector_find(&sweep->result, spec->at).point == point ||
              (spec->over && selector_find(&sweep->result, spec->over).point == point)))
             return true;
     return false;
 }
 
-static double relative_width(const struct point *point)
+static bool is_disturbed(const struct sweep *sweep, size_t index)
 {
-    return (point->y.high - point->y.low) / point->y.value;
+    const struct series *all = &sweep->result.series[sweep->first_series];
+    for (size_t i = 0; all->points[index].noisy && sweep->job->probe->metrics[i]; i++)
+        if (could_mislead_a_gate(sweep, &all[i].points[index]))
+            return true;
+    return false;
 }
 
-/* Measures a noisy point again if a gate will read it. The steadier try is kept, not the better
- * one. */
+/* The steadier try is kept, not the better one. */
 static void measure_again_if_disturbed(struct sweep *sweep, uint64_t x)
 {
     const struct probe *probe = sweep->job->probe;
     struct series *all = &sweep->result.series[sweep->first_series];
     const struct point *first = series_point(all, (double)x);
     size_t index = (size_t)(first - all->points);
-    bool judged = false;
-    for (size_t i = 0; first->noisy && probe->metrics[i]; i++)
-        judged |= is_judged(sweep, &all[i].points[index]);
-    for (int tries = 0; judged && first->noisy && tries < MAX_RETRIES && !must_stop(sweep);
+    for (int tries = 0; tries < MAX_RETRIES && is_disturbed(sweep, index) && !must_stop(sweep);
          tries++) {
         struct measurement again = point_measure(sweep->session, sweep->job, sweep->chosen);
         bool failed = again.outcome == POINT_FAILED;

@@ -58,7 +58,7 @@ const struct probe global_sm_scaling_probe = {
     .reading = "The slope is what one SM can pull. Where a curve bends, the level itself becomes "
                "the bound.",
     .parameters = {{"sms", "SMs", "SMs at work", .title = "SMs at work",
-                    .values = "1,2,4..32:4,40..512:8", .quick = "1,2,4..32:4,40,48..512:16",
+                    .values = "1,2,4..32:4,40..512:8", .quick = "1,2,4..32:4,40,48,64..512:32",
                     .thorough = "1..512", .min = 1, .max = MAX_SMS},
                    LEVEL_PARAMETER(.values = "l2,dram", .quick = "dram")},
     .metrics = {&metric_bandwidth},
