@@ -55,13 +55,9 @@ static const char *cache_name(const struct machine *machine, struct pool *pool)
     return name && sm_storage_bytes(machine) > 0 ? name : "caches";
 }
 
-const char *cache_band_add(struct chart_figure *figure)
+/* The band ends where the first of the curves leaves the cache, so that it holds for all. */
+static struct span band_of(const struct chart *chart, double in_sm_x)
 {
-    const struct chart *chart = figure->chart;
-    struct pool *pool = figure->pool;
-    struct machine machine = machine_of(figure->overlay, pool);
-    double in_sm_x = strcmp(chart->probe->x.unit, "B") == 0 ? sm_storage_bytes(&machine) : 0;
-    /* The band ends where the first of the curves leaves the cache, so that it holds for all. */
     struct span band = {INFINITY, INFINITY};
     for (size_t i = 0; chart->figure == FIGURE_LINES && !chart->by_slot && i < chart->curve_count;
          i++) {
@@ -69,6 +65,18 @@ const char *cache_band_add(struct chart_figure *figure)
         if (range.least <= range.most)
             band = (struct span){fmin(band.least, range.least), fmin(band.most, range.most)};
     }
+    return band;
+}
+
+const char *cache_band_add(struct chart_figure *figure)
+{
+    const struct chart *chart = figure->chart;
+    struct pool *pool = figure->pool;
+    if (isinf(band_of(chart, 0).least))
+        return NULL;
+    struct machine machine = machine_of(figure->overlay, pool);
+    double in_sm_x = strcmp(chart->probe->x.unit, "B") == 0 ? sm_storage_bytes(&machine) : 0;
+    struct span band = band_of(chart, in_sm_x);
     if (!(band.least < band.most) || band.most < figure->x.range.least ||
         band.least > figure->x.range.most)
         return NULL;

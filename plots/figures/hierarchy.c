@@ -232,15 +232,15 @@ bool hierarchy_draw(const struct overlay *overlay, const char *name, struct look
         return false;
     struct sheet sheet = fitted_sheet(overlay, &machine, look, pool);
 
-    struct layout layout = {.look = look,
-                            .title = overlay->count > 1
-                                         ? "Memory hierarchy"
-                                         : fact_text(overlay->results[0].device, "name"),
-                            .left = 0.1,
-                            .right = 0.4,
-                            .least_width = INFINITY,
-                            .least_height = INFINITY,
-                            .wanted_height = sheet.y};
+    struct layout layout = {
+        .look = look,
+        .title =
+            overlay->count > 1 ? "Memory hierarchy" : fact_text(overlay->results[0].device, "name"),
+        .left = 0.1,
+        .right = 0.4,
+        .least_width = INFINITY,
+        .least_height = 0.9 * sheet.y, /* its lines of text still do not touch */
+        .wanted_height = sheet.y};
     text_list_add(&layout.panels, pool, "%s", "");
     add_runs_to_key(overlay, &layout, pool);
     layout_fit(&layout);

@@ -7,6 +7,8 @@
 
 /* With more runs than MAX_VALUED_RUNS, a label has no values, and edges are left out. */
 enum { MAX_MARKS = 32, MAX_VALUED_RUNS = 2 };
+/* Plateaus that lie within this share of each other are labelled with one value. */
+static const double SAME_SHARE = 0.005;
 
 static bool is_edge(const struct mark *mark)
 {
@@ -33,14 +35,16 @@ static const struct mark *mark_in_run(const struct chart_figure *figure, size_t 
                                       const struct mark *like)
 {
     const struct chart *chart = figure->chart;
-    const struct mark *mark = NULL;
     for (const struct chart_curve *curve = chart->curves;
-         !mark && curve < chart->curves + chart->curve_count; curve++)
-        if (curve->run == run)
-            mark = curve->probe == chart->probe
-                       ? like
-                       : find_mark(curve->probe, like->label, is_edge(like));
-    return mark && is_on_axes(figure, mark) ? mark : NULL;
+         curve < chart->curves + chart->curve_count; curve++) {
+        if (curve->run != run)
+            continue;
+        if (curve->probe == chart->probe)
+            return is_on_axes(figure, like) ? like : NULL;
+        const struct mark *mark = find_mark(curve->probe, like->label, is_edge(like));
+        return mark && is_on_axes(figure, mark) ? mark : NULL;
+    }
+    return NULL;
 }
 
 /* The mark's x or y in each run, or once where the runs agree. */
@@ -49,13 +53,13 @@ static const char *values_text(const struct chart_figure *figure, const struct m
 {
     struct pool *pool = figure->pool;
     struct text_list values = {0};
+    const struct mark *first = mark_in_run(figure, 0, like);
     for (size_t run = 0; run < figure->overlay->count; run++) {
         const struct mark *mark = mark_in_run(figure, run, like);
         const char *value = !mark  ? "-"
                             : of_x ? caption_round(pool, mark->x, figure->chart->probe->x.unit)
                                    : caption_round(pool, mark->y / figure->y.divisor, "");
-        bool agrees =
-            mark && !of_x && fabs(mark->y / like->y - 1) < 0.005 && mark_in_run(figure, 0, like);
+        bool agrees = first && mark && !of_x && fabs(mark->y / first->y - 1) < SAME_SHARE;
         if (run == 0 || (!agrees && strcmp(value, values.items[0]) != 0))
             text_list_add(&values, pool, "%s", value);
     }

@@ -1,5 +1,6 @@
 """The figures that follow from findings: the diagram of the machine, and the roofline."""
 
+import random
 import re
 
 import pytest
@@ -80,3 +81,23 @@ def test_points_keep_their_names_and_their_places(plot):
     out = plot(with_ceilings(made_up()), options="--probe roofline", more=points)
     assert {name.replace("\n", " ") for name in names} <= set(texts(out, "roofline"))
     assert "3.5 1400 # gemm<64,64>" in (out / "roofline.dat").read_text()
+
+
+@pytest.mark.parametrize("seed, size", enumerate(["column", "wide", "slide"] * 2))
+def test_any_levels_get_a_diagram_and_a_roofline(plot, seed, size):
+    chance = random.Random(seed)
+
+    def run():
+        found = [level(chance.choice(["", "A", "A, part", "long " * 9, f"L{rank}"]),
+                       chance.choice(["sm", "chip", "board", "host"]), rank, role,
+                       chance.choice([None, 0, -1, 1e-20, 3, 1e12, 1e25, 1e200]), unit)
+                 for rank in chance.sample(range(16), chance.randrange(12))
+                 for role, unit in (("capacity", "B"), ("latency", chance.choice(["s", "cycles"])),
+                                    ("read_bandwidth", "B/s"))]
+        sound = level("Sound", "board", 99, "read_bandwidth", 1e12, "B/s")
+        size_of_it = level("Sound", "board", 99, "capacity", 1 << 30, "B")
+        result = {**made_up(), "probes": [], "findings": [*found, sound, size_of_it]}
+        return with_ceilings(result) if chance.random() < 0.5 else result
+
+    out = plot(*[run() for _ in range(seed + 1)], options=f"--size {size} --point a,1e-6,1e9")
+    assert "Sound" in texts(out, "hierarchy") and "a" in texts(out, "roofline")
