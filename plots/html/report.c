@@ -80,12 +80,10 @@ static bool draw_figures(struct report *report, const struct roofline_points *po
         report->hierarchy = &drawings[count];
         count += HIERARCHY_COUNT;
     }
-    if (roofline_draw(overlay, points, "roofline+", look, pool, &drawings[count])) {
+    if (roofline_draw(overlay, points, "roofline+", look, pool, &drawings[count]))
         report->roofline = &drawings[count++];
-    } else if (points->count) {
-        failure_set(failure, "--point needs a roofline, and no run has a level's read bandwidth");
-        return false;
-    }
+    else if (points->count)
+        return FAIL(failure, "--point needs a roofline, and no run has a level's read bandwidth");
     return gnuplot_draw(drawings, count, FORMAT_SVG, pool, failure);
 }
 

@@ -71,7 +71,8 @@ static struct text_list run_caveats(const struct result *result, const char *nam
     add_points(&caveats, probe, device_words(result, 1).noun, pool);
     for (size_t i = 0; i < result->finding_count; i++) {
         const struct finding *finding = &result->findings[i];
-        if (finding->reason && strcmp(finding->probe, name) == 0)
+        if (finding->reason && strcmp(finding->probe, name) == 0 &&
+            strcmp(finding->reason, text_or(probe->reason, "")) != 0)
             text_list_add(&caveats, pool, "%s%s: %s", text_or(finding->title, finding->id),
                           isnan(finding->estimate.value) ? "" : " failed", finding->reason);
     }
