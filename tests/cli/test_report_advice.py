@@ -67,3 +67,15 @@ def test_the_advice_of_a_released_file_reads_well(report, root):
     assert "Registering a 4 MiB buffer pays for itself after 1 copy to the device." in sentences
     assert "CUB's single-pass scan gets 71% of the copy bandwidth." in sentences
     assert not [each for each in sentences if re.search(r"%(?! of )|\.\d+ SMs|\.0+\D", each)]
+
+
+def test_todays_advice_says_what_each_share_and_ratio_is_of(memstrata, root, tmp_path):
+    done = memstrata("analyze", root / "tests/fixtures/released/0.1.0/h200.json", "-o", "new.json")
+    assert done.returncode == 0
+    result = json.loads((tmp_path / "new.json").read_text())
+    for unit, form in (("fraction", r"\{\} of "), ("ratio", r"\{\} as \w+ .*\bas ")):
+        templates = [each["advice"] for each in result["findings"]
+                     if each["unit"] == unit and each.get("advice")]
+        assert templates and not [each for each in templates if not re.search(form, each)]
+    leading = [probe["section"] for probe in result["probes"] if probe.get("leads")]
+    assert {leading.count(probe["section"]) for probe in result["probes"]} <= {1, 2}

@@ -26,6 +26,7 @@ const struct probe constant_divergence_probe = {
     .version = 1,
     .section = SECTION_CONSTANT,
     .order = 5030,
+    .leads = true,
     .summary = "Constant memory against distinct addresses in a warp",
     .method = "A warp chases offsets through a few cached words of constant memory, with its lanes "
               "spread over some distinct addresses.",
@@ -37,8 +38,8 @@ const struct probe constant_divergence_probe = {
     .metrics = {&metric_latency},
     .clock = PACED_BY_SM,
     .findings = {{"constant.divergence_slowdown", "32 distinct constant addresses, slowdown",
-                  "When a warp's lanes read 32 different constants, the load takes {} as long. "
-                  "Shared memory serves such tables at once.",
+                  "A load takes {} as long when a warp's lanes read 32 different constants as when "
+                  "they all read one. Shared memory serves such tables at once.",
                   TOLERANCE_ON_CHIP, "addresses=32", "addresses=1", .better = BETTER_LOWER}},
     .sampling = {.sample_seconds = 40e-6},
     .prepare = prepare,

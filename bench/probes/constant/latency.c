@@ -39,6 +39,7 @@ const struct probe constant_latency_probe = {
     .version = 2,
     .section = SECTION_CONSTANT,
     .order = 5010,
+    .leads = true,
     .summary = "Constant memory latency against footprint",
     .method = "One thread chases byte offsets through a shuffled chain in constant memory, "
               "after one lap to warm it. In OpenCL, that is a constant argument, which a driver "

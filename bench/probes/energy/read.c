@@ -110,6 +110,7 @@ const struct probe energy_read_probe = {
     .version = 1,
     .section = SECTION_ENERGY,
     .order = 99010,
+    .leads = true,
     .summary = "The energy of reading a byte",
     .method = "Every SM reads pseudo-random data at full speed, in launches of a few milliseconds. "
               "A sample is the board's power from one tick of NVML's energy counter to a later "
@@ -129,7 +130,7 @@ const struct probe energy_read_probe = {
          {"energy.l2", "Energy of reading L2", .tolerance = TOLERANCE_SAME_CARD(0.1),
           .at = "level=l2"},
          {"energy.dram", "Energy of reading DRAM",
-          "Reading from DRAM costs {}, so reusing data on the chip saves power as well as time.",
+          "Reading from DRAM costs {}, so reusing data on the chip saves energy as well as time.",
           TOLERANCE_SAME_CARD(0.1), .at = "level=dram"}},
     .capabilities = CAPABILITY_CYCLE_COUNTER | CAPABILITY_CACHE_OPERATORS,
     .draws_full_power = true,

@@ -88,6 +88,7 @@ const struct probe global_bandwidth_probe = {
     .version = 2,
     .section = SECTION_GLOBAL,
     .order = 4040,
+    .leads = true,
     .summary = "Bandwidth against working set",
     .method = "While the working set fits an SM's storage, every SM reads all of it through L1. "
               "For larger sets, and for writes, each block takes one tile in launch order, past "

@@ -74,7 +74,8 @@ const struct probe global_dram_probe = {
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_MEMORY,
     .findings = {{"dram.read_bandwidth", "DRAM read bandwidth",
-                  "No kernel that reads its input once from DRAM can do so faster than about {}.",
+                  "A tuned kernel that only reads from DRAM reaches {}: hold your own kernels "
+                  "against that.",
                   TOLERANCE_BANDWIDTH, .at = "op=read", .level = IN_DRAM,
                   .role = FINDING_READ_BANDWIDTH, .bound = BOUND_DRAM_READ},
                  {"dram.write_bandwidth", "DRAM write bandwidth", .tolerance = TOLERANCE_BANDWIDTH,

@@ -120,6 +120,7 @@ const struct probe global_latency_probe = {
     .version = 2,
     .section = SECTION_GLOBAL,
     .order = 4030,
+    .leads = true,
     .summary = "Load latency against working set",
     .method = "One thread chases pointers through a shuffled chain with one node in every 128 "
               "bytes, after its block has warmed the caches in chain order. L1 has its largest "

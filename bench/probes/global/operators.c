@@ -37,7 +37,8 @@ const struct probe global_operators_probe = {
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,
     .findings = {{"l1.bypass_slowdown", "Bypassing L1, slowdown",
-                  "Loads that bypass L1 (.cg) read a small table {} as slowly.",
+                  "Reading a small table takes {} as long with loads that bypass L1 (.cg) as with "
+                  "plain loads.",
                   TOLERANCE_NOT_JUDGED, "operator=ca level=l1", "operator=cg level=l1",
                   .better = BETTER_LOWER}},
     .capabilities = CAPABILITY_CACHE_OPERATORS,

@@ -50,8 +50,8 @@ const struct probe global_store_stride_probe = {
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_MEMORY,
     .findings = {{"global.store_stride_slowdown", "Stores at stride 2 against stride 1, slowdown",
-                  "Writing every second float, as to one field of an array of pairs, is {} as slow "
-                  "as writing neighbours.",
+                  "Writing every second float, as to one field of an array of pairs, takes {} as "
+                  "long per float as writing neighbours.",
                   TOLERANCE_LOOSE, "stride=1 width=4", "stride=2 width=4", .better = BETTER_LOWER}},
     .sampling = {.precision = 0.015, .point_seconds = 4e-3},
     .prepare = prepare,

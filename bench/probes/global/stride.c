@@ -42,8 +42,8 @@ const struct probe global_stride_probe = {
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,
     .findings = {{"global.stride_slowdown", "Stride 32 against stride 1, slowdown",
-                  "Reading one float in 32, as from an array of large structures, is {} as slow "
-                  "as reading neighbours.",
+                  "Reading one float in 32, as from an array of large structures, takes {} as long "
+                  "per float as reading neighbours.",
                   TOLERANCE_LOOSE, "stride=1 width=4", "stride=32 width=4",
                   .better = BETTER_LOWER}},
     .sampling = {.precision = 0.01},

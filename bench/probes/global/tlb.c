@@ -133,9 +133,10 @@ const struct probe global_tlb_probe = {
                                   .derive = reach),
                  MISS_FINDING("tlb.miss_latency", "TLB miss, added latency",
                               .derive = miss_latency),
-                 CAPACITY_FINDING("tlb.next_reach", "TLB reach, next level",
-                                  "Random accesses over more than {} also miss the next TLB.",
-                                  .derive = next_reach, .optional = true),
+                 CAPACITY_FINDING(
+                     "tlb.next_reach", "TLB reach, next level",
+                     "Random accesses over more than {} begin to miss the next level of TLB too.",
+                     .derive = next_reach, .optional = true),
                  MISS_FINDING("tlb.next_miss_latency", "TLB miss, added latency, next level",
                               .derive = next_miss_latency, .optional = true)},
     /* Each sample goes on along the chain, so long samples time most of the lines. */

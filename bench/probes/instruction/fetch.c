@@ -17,6 +17,7 @@ const struct probe instruction_fetch_probe = {
     .version = 2,
     .section = SECTION_INSTRUCTIONS,
     .order = 7010,
+    .leads = true,
     .summary = "Instruction caches: loop time against code size",
     .method = "One warp loops over straight code of independent multiply-adds, 16 bytes each. The "
               "cost is its cycles for one instruction.",

@@ -97,7 +97,7 @@ const struct probe launch_overhead_probe = {
                   "A stream starts at most one kernel every {}, so fuse kernels that are shorter.",
                   TOLERANCE_NOT_JUDGED, .at = "way=stream"},
                  {"launch.graph_time", "An empty kernel in a graph",
-                  "In a graph, a kernel can follow another after {}.", TOLERANCE_NOT_JUDGED,
+                  "A graph starts at most one kernel every {}.", TOLERANCE_NOT_JUDGED,
                   .at = "way=graph"}},
     .sampling = {.precision = 0.05, .point_seconds = 2e-3},
     .prepare = prepare,

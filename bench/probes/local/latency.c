@@ -29,6 +29,7 @@ const struct probe local_latency_probe = {
     .version = 1,
     .section = SECTION_LOCAL,
     .order = 3010,
+    .leads = true,
     .summary = "Latency of a dynamically indexed array",
     .method = "Each thread chases through an array of its own, which lives in local memory because "
               "its index is known only at run time. With indices, a hop is i = array[i], address "

@@ -59,6 +59,7 @@ const struct probe local_spill_probe = {
     .version = 1,
     .section = SECTION_LOCAL,
     .order = 3030,
+    .leads = true,
     .summary = "The spill cliff",
     .method = "A loop updates a number of live values with one multiply-add each, in the largest "
               "blocks. On NVIDIA's GPUs, that caps a thread at 64 registers. The cost is an SM's "

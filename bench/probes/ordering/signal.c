@@ -88,8 +88,8 @@ const struct probe ordering_signal_probe = {
                   "An SM sees a flag from another SM on its side of the chip after {}.",
                   TOLERANCE_LOOSE, .at = "partner=same_side home=either", .role = FINDING_LATENCY},
                  {"sync.far_signal_latency", "A flag to an SM on the other side of L2",
-                  "A flag from an SM on the other side of the chip takes {}.", TOLERANCE_LOOSE,
-                  .at = "partner=across home=either", .role = FINDING_LATENCY}},
+                  "An SM sees a flag from an SM on the other side of the chip after {}.",
+                  TOLERANCE_LOOSE, .at = "partner=across home=either", .role = FINDING_LATENCY}},
     .capabilities =
         SIDE_SURVEY_CAPABILITIES | CAPABILITY_COOPERATIVE_LAUNCH | CAPABILITY_MAPPED_MEMORY,
     .sampling = {.sample_seconds = 40e-6, .precision = 0.02, .point_seconds = 1e-3},

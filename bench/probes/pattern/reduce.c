@@ -33,6 +33,7 @@ const struct probe pattern_reduce_probe = {
     .version = 1,
     .section = SECTION_PATTERNS,
     .order = 10020,
+    .leads = true,
     .summary = "Reduction: simple, work-efficient and CUB",
     .method = "The sum of 32-bit words: by a tree in shared memory with one word for each thread, "
               "by 16 words in registers before threads combine (with warp shuffles in CUDA), or by "
@@ -43,14 +44,14 @@ const struct probe pattern_reduce_probe = {
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,
     .findings = {SHARE_FINDING(
-                     "reduce.simple", "Simple reduction, of DRAM read",
-                     "A reduction with one word for each thread gets {} of the read bandwidth.",
+                     "reduce.simple", "Simple reduction, share of DRAM read bandwidth",
+                     "A reduction with one word for each thread gets {} of DRAM's read bandwidth.",
                      .at = "method=simple length=128M served_by=dram", .derive = share_of_read),
-                 SHARE_FINDING("reduce.efficient", "Work-efficient reduction, of DRAM read",
-                               "With 16 words for each thread, it gets {}.",
-                               .at = "method=efficient length=128M served_by=dram",
-                               .derive = share_of_read),
-                 SHARE_FINDING("reduce.cub", "CUB reduction, of DRAM read",
+                 SHARE_FINDING(
+                     "reduce.efficient", "Work-efficient reduction, share of DRAM read bandwidth",
+                     "A reduction with 16 words for each thread gets {} of DRAM's read bandwidth.",
+                     .at = "method=efficient length=128M served_by=dram", .derive = share_of_read),
+                 SHARE_FINDING("reduce.cub", "CUB reduction, share of DRAM read bandwidth",
                                .at = "method=cub length=128M served_by=dram",
                                .derive = share_of_read)},
     .needs = &global_dram_probe,

@@ -65,12 +65,13 @@ const struct probe pattern_saxpy_probe = {
                     .choices = CHOICES("fused", "three_passes")}},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,
-    .findings = {SHARE_FINDING("saxpy.fused", "Fused SAXPY, of DRAM triad",
+    .findings = {SHARE_FINDING("saxpy.fused", "Fused SAXPY, share of DRAM triad bandwidth",
                                .at = "method=fused length=128M served_by=dram",
                                .derive = share_of_triad),
-                 SHARE_FINDING("saxpy.three_passes", "SAXPY in three passes, of DRAM triad",
-                               "Three separate passes get only {} of what a fused kernel can: "
-                               "fuse element-wise steps.",
+                 SHARE_FINDING("saxpy.three_passes",
+                               "SAXPY in three passes, share of DRAM triad bandwidth",
+                               "SAXPY in three separate passes gets {} of DRAM's triad bandwidth, "
+                               "so fuse element-wise steps.",
                                .at = "method=three_passes length=128M served_by=dram",
                                .derive = share_of_triad)},
     .needs = &global_dram_probe,

@@ -25,6 +25,7 @@ const struct probe register_bandwidth_probe = {
     .version = 1,
     .section = SECTION_REGISTERS,
     .order = 1020,
+    .leads = true,
     .summary = "Register operand bandwidth against independent chains",
     .method = "Every thread runs independent chains of multiply-adds, each with three source "
               "registers of its own. An instruction counts 12 bytes in each lane.",

@@ -43,7 +43,8 @@ const struct probe register_banks_probe = {
                   .tolerance = TOLERANCE_CLOCKED, .at = "sources=balanced", .level = IN_REGISTERS,
                   .role = FINDING_READ_BANDWIDTH},
                  {"register.bank_conflict", "Register bank conflict, slowdown",
-                  "Multiply-adds whose sources all lie in one register bank take {} as long.",
+                  "Multiply-adds whose sources all lie in one register bank take {} as long as "
+                  "those whose sources are spread over the banks.",
                   TOLERANCE_CLOCKED, "sources=balanced", "sources=three_even",
                   .better = BETTER_LOWER},
                  {"register.capacity", "Registers of an SM", .tolerance = TOLERANCE_EXACT,

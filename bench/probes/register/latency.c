@@ -23,6 +23,7 @@ const struct probe register_latency_probe = {
     .version = 1,
     .section = SECTION_REGISTERS,
     .order = 1010,
+    .leads = true,
     .summary = "Latency of dependent arithmetic",
     .method = "One warp, or on a CPU one thread, runs a chain of multiply-adds, each of which "
               "needs the one before. Nothing "

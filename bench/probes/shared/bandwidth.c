@@ -24,6 +24,7 @@ const struct probe shared_bandwidth_probe = {
     .version = 1,
     .section = SECTION_SHARED,
     .order = 2020,
+    .leads = true,
     .summary = "Shared memory bandwidth",
     .method = "A full block on every SM repeats volatile loads or stores with no conflicts. Each "
               "access counts its width in each lane.",

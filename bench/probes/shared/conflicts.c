@@ -38,6 +38,7 @@ const struct probe shared_conflicts_probe = {
     .version = 2,
     .section = SECTION_SHARED,
     .order = 2030,
+    .leads = true,
     .summary = "Bank conflicts by stride and width",
     .method = "A full block repeats one load, with lane i on element i times the stride. The cost "
               "is the SM's cycles for one request of a warp, at saturation.",

@@ -43,7 +43,8 @@ const struct probe shared_multicast_probe = {
     .metrics = {&metric_request_cost},
     .clock = PACED_BY_SM,
     .findings = {{"shared.broadcast_cycles", "Shared memory broadcast, per request",
-                  "When all lanes read one word, the request costs {}: a broadcast is no conflict.",
+                  "When all lanes read one word of shared memory, it is broadcast, and the request "
+                  "costs {}.",
                   TOLERANCE_ON_CHIP, .at = "addresses=1 width=4"}},
     .sampling = {.sample_seconds = 30e-6},
     .prepare = prepare,

@@ -38,13 +38,14 @@ const struct probe shared_tile_probe = {
                    WIDTH_PARAMETER(.values = "4,8,16", .quick = "4", .min = 4)},
     .metrics = {&metric_request_cost},
     .clock = PACED_BY_SM,
-    .findings =
-        {{"shared.padding_gain", "Padding a tile, speed-up",
-          "Padding a 32 by 32 tile of floats by one element makes its column reads {} as fast.",
-          TOLERANCE_ON_CHIP, "layout=plain width=4", "layout=padded width=4"},
-         {"shared.swizzle_gain", "Swizzling a tile, speed-up",
-          "An XOR swizzle makes them {} as fast, with no padding.", TOLERANCE_ON_CHIP,
-          "layout=plain width=4", "layout=swizzled width=4"}},
+    .findings = {{"shared.padding_gain", "Padding a tile, speed-up",
+                  "The columns of a 32 by 32 tile of floats read {} as fast with one float of "
+                  "padding in each row as without.",
+                  TOLERANCE_ON_CHIP, "layout=plain width=4", "layout=padded width=4"},
+                 {"shared.swizzle_gain", "Swizzling a tile, speed-up",
+                  "The columns of a 32 by 32 tile of floats read {} as fast with an XOR swizzle as "
+                  "without, and it takes no extra memory.",
+                  TOLERANCE_ON_CHIP, "layout=plain width=4", "layout=swizzled width=4"}},
     .sampling = {.sample_seconds = 50e-6},
     .prepare = prepare,
     .sample = sample,

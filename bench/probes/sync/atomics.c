@@ -78,6 +78,7 @@ const struct probe sync_atomics_probe = {
     .version = 2,
     .section = SECTION_SYNC,
     .order = 8010,
+    .leads = true,
     .summary = "Atomics against contention",
     .method =
         "Every thread of a full block on each SM adds to a 32-bit integer that it shares with its "
@@ -99,8 +100,8 @@ const struct probe sync_atomics_probe = {
                   .tolerance = TOLERANCE_NOT_JUDGED, .at = "space=global sharers=1",
                   .clock = PACED_BY_CHIP},
                  {"global.atomic_slowdown", "Global atomics, 32 threads on one address, slowdown",
-                  "Global atomics take {} as long when 32 neighbouring threads share one address. "
-                  "Summing their values first leaves one atomic.",
+                  "Global atomics take {} as long when 32 neighbouring threads share one address "
+                  "as when each has its own. Summing their values first leaves one atomic.",
                   TOLERANCE_NOT_JUDGED, "space=global sharers=1", "space=global sharers=32",
                   .better = BETTER_LOWER}},
     .sampling = {.sample_seconds = 150e-6, .precision = 0.02, .point_seconds = 4e-3},

@@ -29,6 +29,7 @@ const struct probe sync_barrier_probe = {
     .version = 1,
     .section = SECTION_SYNC,
     .order = 8020,
+    .leads = true,
     .summary = "The cost of a barrier",
     .method = "One block runs barriers (__syncthreads in CUDA) back to back. Once in 32, its warps "
               "pass a token on, which "
@@ -40,7 +41,7 @@ const struct probe sync_barrier_probe = {
     .metrics = {&metric_latency},
     .clock = PACED_BY_SM,
     .findings = {{"sync.barrier_latency", "Barrier, 256 threads",
-                  "A barrier costs a block of 256 threads {}, even when no warp is late.",
+                  "A barrier in a block of 256 threads takes {}, even when no warp is late.",
                   TOLERANCE_ON_CHIP, .at = "warps=8", .derive = latency, .unit = "cycles",
                   .better = BETTER_LOWER, .role = FINDING_LATENCY}},
     .sampling = {.sample_seconds = 50e-6},

@@ -70,7 +70,7 @@ const struct probe sync_kernel_pipe_probe = {
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,
     .findings = {{"sync.kernel_pipe_bandwidth", "OpenCL pipe, 64-byte packets",
-                  "A pipe carries {} from one kernel to the next.", TOLERANCE_NOT_JUDGED,
+                  "A pipe carries data from one kernel to the next at {}.", TOLERANCE_NOT_JUDGED,
                   .at = "packet=64", .optional = true}},
     .capabilities = CAPABILITY_KERNEL_PIPES,
     .sampling = {.precision = 0.02, .point_seconds = 4e-3},

@@ -51,6 +51,7 @@ const struct probe texture_bandwidth_probe = {
     .version = 1,
     .section = SECTION_TEXTURE,
     .order = 6030,
+    .leads = true,
     .summary = "Texture bandwidth from the cache",
     .method =
         "Every SM reads a 16 KiB image of floats again and again: by plain or read-only loads, "

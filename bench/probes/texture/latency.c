@@ -38,6 +38,7 @@ const struct probe texture_latency_probe = {
     .version = 2,
     .section = SECTION_TEXTURE,
     .order = 6010,
+    .leads = true,
     .summary = "Texture latency against footprint",
     .method = "One thread chases indices with texture fetches through a shuffled chain in linear "
               "memory, with one node in every 128 bytes.",
@@ -49,8 +50,8 @@ const struct probe texture_latency_probe = {
     .metrics = {&metric_latency},
     .clock = PACED_BY_SM,
     .findings = {{"texture.latency", "Texture latency",
-                  "A texture fetch takes {} even when it hits.", TOLERANCE_ON_CHIP, .at = "size=4K",
-                  .level = IN_TEXTURE, .role = FINDING_LATENCY},
+                  "A texture fetch that hits the cache takes {}.", TOLERANCE_ON_CHIP,
+                  .at = "size=4K", .level = IN_TEXTURE, .role = FINDING_LATENCY},
                  CAPACITY_FINDING("texture.capacity", "Texture cache capacity", .derive = capacity,
                                   .level = IN_TEXTURE, .role = FINDING_CAPACITY)},
     .refine = BISECT_FEET,

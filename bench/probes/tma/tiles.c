@@ -132,7 +132,8 @@ const struct probe tma_tiles_probe = {
                      .derive = least_for_dram),
                  LEAST_SHARED_FINDING("tma.l2_least_shared",
                                       "Tiles in flight for 95% of the peak, from L2",
-                                      "Tiles that come from L2 need {} in flight on each SM.",
+                                      "To stream from L2 at nearly full speed, keep at least {} of "
+                                      "tiles in flight on each SM.",
                                       .derive = least_for_l2)},
     .capabilities = CAPABILITY_BULK_COPIES,
     .sampling = {.sample_seconds = 100e-6, .precision = 0.015, .point_seconds = 2e-3},

@@ -87,6 +87,7 @@ const struct probe transfer_duplex_probe = {
     .version = 1,
     .section = SECTION_TRANSFERS,
     .order = 9070,
+    .leads = true,
     .summary = "Both directions at once",
     .method = "Pinned copies to and from the device, each in a queue (a CUDA stream) of its own, "
               "on the host's "
@@ -104,8 +105,8 @@ const struct probe transfer_duplex_probe = {
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_HOST,
     .findings = {{"pinned.duplex_bandwidth", "Pinned, both directions together",
-                  "Copies in both directions at once move {} between them.", TOLERANCE_NOT_JUDGED,
-                  .at = "directions=both size=32M"},
+                  "Pinned copies to and from the device at the same time move {} in all.",
+                  TOLERANCE_NOT_JUDGED, .at = "directions=both size=32M"},
                  {"pinned.duplex_h2d_bandwidth", "Pinned to device, beside copies from it",
                   .tolerance = TOLERANCE_NOT_JUDGED, .at = "directions=h2d_beside_d2h size=32M"},
                  {"pinned.duplex_d2h_bandwidth", "Pinned from device, beside copies to it",

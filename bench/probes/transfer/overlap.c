@@ -85,7 +85,8 @@ const struct probe transfer_overlap_probe = {
     .metrics = {&metric_time},
     .clock = PACED_BY_HOST,
     .findings = {{"transfer.overlap_gain", "Overlapping a copy and a kernel, speed-up",
-                  "A second queue lets a copy and a kernel of like length finish {} as fast.",
+                  "A copy and a kernel of equal length finish {} as fast in two queues (CUDA "
+                  "streams) as in one.",
                   TOLERANCE_NOT_JUDGED, "work=serial", "work=overlapped"}},
     .needs = &transfer_pinned_probe,
     .capabilities = CAPABILITY_QUEUES | CAPABILITY_ROW_COPIES,

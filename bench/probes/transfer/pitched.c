@@ -68,11 +68,11 @@ const struct probe transfer_pitched_probe = {
                     .thorough = "h2d,d2h,d2d"}},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_HOST,
-    .findings =
-        {{"transfer.narrow_row_slowdown", "2D copy with 64-byte rows, slowdown",
-          "A 2D copy to the device is {} as slow with rows of 64 bytes as with rows of 4 KiB.",
-          TOLERANCE_NOT_JUDGED, "row=4K direction=h2d", "row=64 direction=h2d",
-          .better = BETTER_LOWER}},
+    .findings = {{"transfer.narrow_row_slowdown", "2D copy with 64-byte rows, slowdown",
+                  "A 2D copy to the device takes {} as long per byte with rows of 64 bytes as with "
+                  "rows of 4 KiB.",
+                  TOLERANCE_NOT_JUDGED, "row=4K direction=h2d", "row=64 direction=h2d",
+                  .better = BETTER_LOWER}},
     .capabilities = CAPABILITY_ROW_COPIES,
     .sampling = HOST_SAMPLING,
     .prepare = prepare,
