@@ -90,7 +90,9 @@ def test_runs_need_not_share_their_probes(report):
 
 def test_ten_runs_are_all_in_each_key(report):
     page = report(*(made_up(f"GPU {i}", 1 + i / 10) for i in range(10)))
-    assert all({f"GPU {i}" for i in range(10)} <= set(texts) for texts in figures(page)[2:])
+    _, roofline, equal_maps, *others = figures(page)
+    assert "All 10 runs, within 3%" in equal_maps
+    assert all({f"GPU {i}" for i in range(10)} <= set(texts) for texts in (roofline, *others))
 
 
 def test_an_empty_run_still_has_a_page(report):
