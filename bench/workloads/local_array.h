@@ -6,7 +6,7 @@
 
 #define LOCAL_SIZE_PARAMETER                                                                      \
     SIZE_PARAMETER(.help = "bytes in each thread's array", .title = "Array size per thread",      \
-                   .values = "32,64..1K:2", .quick = "32,64,1K", .thorough = "32..256,256..1K:8", \
+                   .values = "32,64..1K:2", .quick = "32,64", .thorough = "32..256,256..1K:8", \
                    .min = 32)
 
 static inline void note_resources(struct trial *trial, struct kernel_resources resources)

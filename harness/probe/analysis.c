@@ -43,6 +43,10 @@ static struct finding_value point_of(const struct probe_result *curves, const ch
     found.limit = selection.series->limit;
     if (selection.point->limit > 0)
         found.limit.value = selection.point->limit;
+    /* A curve that ends in DRAM has DRAM's limit, which does not bound its points in a cache. */
+    const char *served_by = fact_text(selection.point->facts, "served_by");
+    if (!found.limit.nominal && served_by && strcmp(served_by, "dram") != 0)
+        found.limit.value = NAN;
     return found;
 }
 

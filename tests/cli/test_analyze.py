@@ -153,3 +153,10 @@ def test_a_baseline_is_refused(memstrata):
     assert memstrata("baseline", *ROOT.glob("tests/fixtures/runs/idle/h200-?.json"), "-o", "b.json").returncode == 0
     done = memstrata("analyze", "b.json", "-o", "c.json")
     assert done.returncode == 2 and "baseline" in done.stderr
+
+
+@pytest.mark.parametrize("path", RECORDED, ids=lambda path: path.stem)
+def test_no_figure_from_a_cache_gets_the_limit_of_dram(analyze, path):
+    for finding in analyze(load(path))["findings"]:
+        if finding["value"] and finding.get("limit") and not finding["limit_nominal"]:
+            assert finding["value"] <= finding["limit"], finding["id"]

@@ -79,5 +79,6 @@ def test_clean(tool, name, executable, measure, tmp_path):
     assert name != "on chip" or value(result, "shared.latency") > 100
     # One of the rest may need a finding that instrumented kernels do not give.
     allowed = {"ok"} if name in RUNS else {"ok", "skipped"}
-    assert {probe["status"] for probe in result["probes"]} <= allowed
+    # L2's sides do not show in instrumented times either.
+    assert {probe["status"] for probe in result["probes"] if probe["name"] != "global.sides"} <= allowed
     assert re.search(r"SUMMARY: 0 (errors|hazards)", log.read_text()), log.read_text()[:4000]

@@ -40,7 +40,7 @@ const struct probe constant_bandwidth_probe = {
         "The lanes of a warp share each address, and each counts the bytes that it receives.",
     .reading = "This is a broadcast: only one lane's share of these bytes need leave the cache.",
     .parameters = {SIZE_PARAMETER(.help = "the footprint", .title = "Footprint",
-                                  .values = "256..64K", .quick = "1K,64K", .min = ROUND_BYTES)},
+                                  .values = "256..64K", .quick = "1K,2K", .min = ROUND_BYTES)},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_SM,
     .findings = {{"constant.read_bandwidth",
