@@ -72,7 +72,7 @@ static void export_every_way(struct pool *pool, struct result *base, struct resu
         struct export_job job = {pool, export_formats[i / 2], .findings = i % 2};
         struct failure failure = {0};
         if (export_open(&job, 2, &failure) && export_add(&job, base, pool, &failure) &&
-            export_add(&job, fresh, pool, &failure)) {
+            export_add(&job, fresh, pool, &failure) && export_finish(&job, &failure)) {
             struct text text;
             REQUIRE(export_print(text_open(&text), &job));
             const char *printed = text_close(&text, pool);
