@@ -1,5 +1,6 @@
 #include "reports/summary/ratios.h"
 
+#include "reports/gate/identity.h"
 #include "reports/summary/cell.h"
 #include "reports/summary/levels.h"
 
@@ -34,8 +35,12 @@ bool ratios_same_method(const struct result *base_run, const struct finding *bas
 {
     const struct probe_result *first = result_probe(base_run, base->probe);
     const struct probe_result *second = result_probe(run, finding->probe);
-    return !first || !second ||
-           (strcmp(first->name, second->name) == 0 && first->version == second->version);
+    if (!first || !second)
+        return true;
+    struct pool pool = {0};
+    bool same = strcmp(identity_method(&pool, first), identity_method(&pool, second)) == 0;
+    pool_free(&pool);
+    return same;
 }
 
 static bool mixes_cycles_and_seconds(const json_t *places, const struct result *results)

@@ -32,7 +32,7 @@ struct ratio {
         RATIO_SOUND,
         RATIO_ABSENT,      /* a run has no value */
         RATIO_FAILED,      /* a value failed a check */
-        RATIO_OTHER_METHOD /* the probes or their versions differ, or units that do not convert */
+        RATIO_OTHER_METHOD /* another probe, version or --set, or units that do not convert */
     } kind;
     double value; /* NaN unless it is sound */
 };
@@ -43,6 +43,7 @@ struct ratio ratios_between(const struct result *base_run, const struct finding 
 /* Such as "1.44", "failed" or "-". */
 const char *ratios_text(struct ratio ratio, struct pool *pool);
 
-/* Whether two findings come from the same version of the same probe, as far as the runs tell. */
+/* Whether two findings come from the same version of the same probe with the same --set values, as
+ * far as the runs tell. */
 bool ratios_same_method(const struct result *base_run, const struct finding *base,
                         const struct result *run, const struct finding *finding);

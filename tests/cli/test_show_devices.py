@@ -65,3 +65,20 @@ def test_cycles_without_a_clock_get_no_ratio_to_seconds(printed):
     del cuda["device"]["sm_clock_hz"]
     text = printed("export --format markdown --findings", cuda, through_opencl())
     assert "| dram.latency | 600 cycles | 300 ns | other method |" in text
+
+
+@pytest.mark.parametrize("first, second, ratio", [
+    (None, {"block": [64]}, "other method"),
+    ({"block": [32]}, {"block": [64]}, "other method"),
+    ({"block": [64], "width": [4]}, {"width": [4], "block": [64]}, "1.00"),
+    (None, {}, "1.00"),
+])
+def test_only_runs_with_the_same_settings_get_a_ratio(printed, first, second, ratio):
+    runs = made_up(), made_up()
+    for run, settings in zip(runs, (first, second)):
+        name = by_id(run, "dram.latency")["probe"]
+        probe = next(probe for probe in run["probes"] if probe["name"] == name)
+        if settings is not None:
+            probe["settings"] = settings
+    text = printed("export --format markdown --findings", *runs)
+    assert f"| dram.latency | 600 cycles | 600 cycles | {ratio} |" in text
