@@ -4,6 +4,7 @@
 #include "plots/chart/chart.h"
 #include "reports/base/escape.h"
 #include "reports/result/anonymous.h"
+#include "reports/result/device_words.h"
 
 struct result *drawn_inputs_load(const struct arguments *arguments, struct pool *pool,
                                  struct failure *failure)
@@ -16,9 +17,9 @@ struct result *drawn_inputs_load(const struct arguments *arguments, struct pool 
     for (size_t i = 0; results && i < arguments->operand_count; i++) {
         if (results[i].run.shared_gpu)
             fprintf(stderr,
-                    "memstrata: warning: %s: another process shared the GPU, so its figures may "
+                    "memstrata: warning: %s: another process shared the %s, so its figures may "
                     "be too slow\n",
-                    escape_terminal(pool, results[i].path));
+                    escape_terminal(pool, results[i].path), device_words(&results[i], 1).noun);
         if (!arguments_has(arguments, "identify"))
             result_anonymize(&results[i], pool);
         if (names.count)

@@ -77,7 +77,7 @@ static struct trend_run *copy_run(struct pool *pool, const struct result *result
     } else if (isnan(run->time_s)) {
         run->left_out = "run.started is not a time such as 2027-01-31T02:00:00Z";
     } else if (health->timings_void || sound_count == 0) {
-        run->left_out = sound_count ? "another process used the GPU" : "nothing was measured";
+        run->left_out = sound_count ? "another process used the device" : "nothing was measured";
         run->unsound = true;
     }
     return run;

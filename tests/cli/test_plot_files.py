@@ -105,13 +105,15 @@ def test_where_a_run_was_measured_shows_only_on_request(memstrata, tmp_path, com
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_a_shared_gpu_gets_a_warning(memstrata, tmp_path, command):
+@pytest.mark.parametrize("kind", ["gpu", "cpu"])
+def test_a_shared_device_gets_a_warning(memstrata, tmp_path, command, kind):
     result = made_up()
+    result["device"]["kind"] = kind
     result["run"]["shared_gpu"] = True
     save(tmp_path / "shared.json", result)
     done = memstrata(command, save(tmp_path / "alone.json", made_up()), "shared.json", "-o", "out")
     assert done.returncode == 0 and len(done.stderr.splitlines()) == 1
-    assert "shared.json: another process" in done.stderr
+    assert f"shared.json: another process shared the {kind.upper()}," in done.stderr
 
 
 @pytest.mark.parametrize("command", COMMANDS)
