@@ -11,12 +11,16 @@ from bands import value
 # These launch the variants of a kernel that the quick preset does not. Each is (patterns, settings).
 RUNS = {
     "on chip": (
-        "register shared.latency shared.bandwidth shared.banks shared.conflicts shared.remote_* local "
+        "register shared.latency shared.remote_latency shared.remote_paths local "
         "constant.latency constant.bandwidth instruction sync.atomics sync.barrier sync.pipe",
-        "chains=1..8 register.bandwidth.warps=4 shared.*.stride=1 width=4,8,16 distance=128 "
+        "chains=1..8 register.bandwidth.warps=4 shared.*.stride=1 width=4,8,16 "
         "local.*.size=64 local.*.warps=2 link=index,address live=16,32,48,56,64,72,80,96,128,192 "
         "constant.*.size=1K code=4K,64K sharers=2 message=512..8K "
         "chunk=2K"),
+    # Under racecheck, these take seconds for each point.
+    "banks": (
+        "shared.bandwidth shared.banks shared.conflicts shared.multicast shared.tile shared.remote_bandwidth",
+        "stride=1 width=4,8,16 distance=128 addresses=4 layout=padded"),
     "copies and rows": (
         "tma.bandwidth tma.tiles tma.latency global.row_* global.store_stride",
         "tma.*.level=l2 tile=256 depth=1 stages=2 rows=2 tma.*.row=128 layout=swizzled tma.tiles.op=read,write "
