@@ -23,6 +23,9 @@ bool samples_take_one(struct trial *trial, struct sample *sample)
 static double wanted_seconds(const struct trial *trial, const struct sample *sample)
 {
     double least = trial->device->least_sample_seconds;
+    /* A GPU's events jitter by a fiftieth of that, and a few long samples beat many short ones. */
+    if (trial->device->kind != DEVICE_CPU)
+        least *= fmax(1, 0.015 / stopping_precision(trial->job->probe->sampling));
     return fmax(trial->job->probe->sampling.sample_seconds,
                 fmin(fmax(least, 2 * sample->subtracted_seconds), 32 * least));
 }
@@ -98,8 +101,9 @@ bool samples_add_until_precise(struct trial *trial, struct samples *samples)
 bool samples_add_with_pauses(struct trial *trial, struct samples *samples)
 {
     /* Samples from all over the run must stay in the majority. */
-    size_t most =
-        samples->count >= STATISTICS_MIN_SAMPLES ? 2 * samples->count - 1 : MAX_PAUSED_SAMPLES;
+    size_t most = samples->count >= STATISTICS_MIN_SAMPLES
+                      ? samples->count + STATISTICS_MIN_SAMPLES - 1
+                      : MAX_PAUSED_SAMPLES;
     while (samples_add(trial, samples)) {
         struct estimate so_far = samples_estimate(samples, trial->job->probe->metrics[0]);
         samples->noisy = (so_far.high - so_far.low) / 2 > undisturbed_precision * so_far.value;

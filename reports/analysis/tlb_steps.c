@@ -67,7 +67,8 @@ static struct rise find_rise(struct curve curve)
             rise.end++;
         rise.noise = noise_of(curve, rise.end);
         if (curve_min(curve_slice(curve, first, curve.count)) > rise.base + risen * rise.noise) {
-            rise.base = curve_median(curve_slice(curve, 0, first)).value;
+            /* The SM clock wanders, so only the last flat points give the height to rise from. */
+            rise.base = curve_median(curve_slice(curve, first - 3, first)).value;
             return rise;
         }
     }
@@ -196,7 +197,7 @@ static struct tlb_step no_step(const char *reason)
 static struct tlb_step noisy_step(const char *reason)
 {
     struct tlb_step step = no_step(reason);
-    step.hidden_by_noise = true;
+    step.noisy = true;
     return step;
 }
 
@@ -250,6 +251,7 @@ static struct tlb_step take_step(struct curve *curve, struct pool *pool)
     if (is_vague(*curve, rise, model))
         return noisy_step("the points are too noisy, or lie too far apart, to place the step");
     struct tlb_step step = {reach_of(*curve, model), miss_latency_of(*curve, rise, model)};
+    step.noisy = rise.noise > 1.5 * least_noise * rise.base;
     *curve = without_step(*curve, rise, model, pool);
     return step;
 }

@@ -13,7 +13,7 @@ struct tlb_steps {
         /* The bracket runs from the most that the step added at any span, to the most that any one
          * span implies. */
         struct inference miss_latency;
-        bool hidden_by_noise; /* the reach is absent, but a steadier curve may show it */
+        bool noisy; /* a steadier curve may show the reach, or place it better */
     } levels[TLB_LEVELS];
 };
 

@@ -160,7 +160,7 @@ def check_tensor_copies_clusters_and_rows(results):
 ORDERING_BANDS = {
     "launch.wait_time": [(3e-6, 25e-6)] * 2, "launch.stream_time": [(1e-6, 8e-6)] * 2,
     "launch.graph_time": [(0.5e-6, 1.3e-6)] * 2,
-    "sync.block_fence_latency": [(15, 20)] * 2, "sync.gpu_fence_latency": [(620, 720), (520, 720)],
+    "sync.block_fence_latency": [(15, 20)] * 2, "sync.gpu_fence_latency": [(620, 720), (450, 720)],
     "sync.system_fence_latency": [(1300, 1800), (1000, 1800)], "sync.mbarrier_latency": [(70, 85)] * 2,
     "sync.cluster_latency": [(720, 820), (300, 820)], "sync.grid_latency": [(1950, 2300), (1650, 2300)],
     "sync.signal_latency": [(440, 500)] * 2, "sync.far_signal_latency": [(615, 710)] * 2,

@@ -71,7 +71,7 @@ static struct finding_value next_miss_latency(const struct analysis *analysis, c
 /* The first step is a few percent high, so a wander of the SM clock can hide it. */
 static bool is_disturbed(const struct analysis *analysis)
 {
-    return step_of(analysis, NULL, 0).hidden_by_noise;
+    return step_of(analysis, NULL, 0).noisy;
 }
 
 /* Labels the latency of a hit, and the one that the curve climbs towards past the first reach. */
