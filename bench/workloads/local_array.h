@@ -4,8 +4,8 @@
 #include "bench/probes/probes.h"
 #include "kernels/local.h"
 
-#define LOCAL_SIZE_PARAMETER                                                                      \
-    SIZE_PARAMETER(.help = "bytes in each thread's array", .title = "Array size per thread",      \
+#define LOCAL_SIZE_PARAMETER                                                                   \
+    SIZE_PARAMETER(.help = "bytes in each thread's array", .title = "Array size per thread",   \
                    .values = "32,64..1K:2", .quick = "32,64", .thorough = "32..256,256..1K:8", \
                    .min = 32)
 

@@ -86,7 +86,8 @@ bool roster_find(const struct roster *roster, const char *typed, unsigned *index
     if (strlen(typed) < SHORTEST_UUID) {
         *index = (unsigned)strtoul(typed, NULL, 10);
         if (*index >= count && roster->backend->only_by_name)
-            return FAIL(failure, "--device %s:%s: there is no such device; see `memstrata devices`", roster->backend->name, typed);
+            return FAIL(failure, "--device %s:%s: there is no such device; see `memstrata devices`",
+                        roster->backend->name, typed);
         return *index < count ||
                FAIL(failure, "--device %s: the visible GPUs are 0 to %u", typed, count - 1);
     }

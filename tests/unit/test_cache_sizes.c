@@ -30,7 +30,8 @@ static struct curve sweep(const struct machine *machine, double first, double la
         x[count] = first * pow(factor, (double)count);
         y[count] = machine->hit;
         for (const struct ramp *ramp = machine->ramps; ramp->from > 0; ramp++)
-            y[count] += ramp->added * fmin(1, fmax(0, log(x[count] / ramp->from) / log(ramp->to / ramp->from)));
+            y[count] += ramp->added *
+                        fmin(1, fmax(0, log(x[count] / ramp->from) / log(ramp->to / ramp->from)));
         y[count] *= exp(machine->noise * noise_normal(seed));
         y[count] *= noise_uniform(seed) < machine->outlier_share ? 3 : 1;
     }
@@ -55,8 +56,10 @@ TEST(a_cpus_levels_stand_out_from_its_tlb_and_its_noise)
     int right = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         struct pool pool = {0};
-        struct hierarchy found = cpu_hierarchy_find(sweep(&cpu, KIB, 400 * MIB, 1.3, &seed, &pool), true, &pool);
-        right += found.plateau_count == 4 && is_within(found.caches[0].capacity.estimate.value, 32 * KIB, 1.5) &&
+        struct hierarchy found =
+            cpu_hierarchy_find(sweep(&cpu, KIB, 400 * MIB, 1.3, &seed, &pool), true, &pool);
+        right += found.plateau_count == 4 &&
+                 is_within(found.caches[0].capacity.estimate.value, 32 * KIB, 1.5) &&
                  is_within(found.caches[1].capacity.estimate.value, 512 * KIB, 1.5) &&
                  is_within(found.caches[2].capacity.estimate.value, 32 * MIB, 1.5);
         pool_free(&pool);
