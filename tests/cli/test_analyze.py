@@ -43,7 +43,10 @@ def test_a_recorded_run_gives_its_own_findings_again(analyze, path):
         # Curves are stored with seven digits, which a small difference of two points magnifies.
         numbers = {key: pytest.approx(finding[key], rel=1e-3) for key in ("value", "low", "high", "limit")
                    if finding.get(key) is not None}
-        assert again[name] == {**finding, **numbers}
+        # Tolerances and wording do not come from the curves, and may have changed since.
+        current = {key: again[name][key] for key in ("tolerance", "tolerance_other_card", "title", "advice")
+                   if key in again[name]}
+        assert again[name] == {**finding, **numbers, **current}
 
 
 def test_an_old_file_gains_the_corrected_inference(analyze):

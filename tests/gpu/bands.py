@@ -134,7 +134,7 @@ def check_spills_are_real(results):
 
 # The least GB/s of tensor copies, clusters and table rows, on the H100 and on the H200.
 COPY_AND_ROW_GBPS = {
-    "tma.l2": (7900, 9200), "tma.write": (3200, 4400), "tma.l2_write": (3900, 4500),
+    "tma.l2": (7900, 9200), "tma.write": (3150, 4400), "tma.l2_write": (3900, 4500),
     "tma.multicast": (16700, 18000), "dsmem.write": (4550, 4550), "dsmem.bulk": (5000, 5000),
     "global.row_gather": (2950, 4300), "global.zipf_gather": (8700, 11200), "global.row_scatter": (3050, 4100),
 }

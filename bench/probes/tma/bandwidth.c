@@ -56,7 +56,7 @@ const struct probe tma_bandwidth_probe = {
                   "Tensor loads bring tiles from DRAM at up to {}, with no help from the threads.",
                   TOLERANCE_CLOCKED, .at = "op=read level=dram"},
                  {"tma.write_bandwidth", "Tensor stores to DRAM, bandwidth",
-                  .tolerance = TOLERANCE_CLOCKED, .at = "op=write level=dram"},
+                  .tolerance = TOLERANCE_SEARCHED, .at = "op=write level=dram"},
                  {"tma.l2_bandwidth", "Tensor loads from L2, bandwidth",
                   .tolerance = TOLERANCE_CLOCKED, .at = "op=read level=l2", .clock = PACED_BY_CHIP},
                  {"tma.l2_write_bandwidth", "Tensor stores to L2, bandwidth",
