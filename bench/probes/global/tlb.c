@@ -1,4 +1,3 @@
-#include "bench/workloads/geometry_findings.h"
 #include "bench/workloads/pointer_chase.h"
 #include "bench/workloads/tlb_sweep.h"
 #include "reports/analysis/tlb_steps.h"
@@ -101,6 +100,13 @@ static void annotate(const struct analysis *analysis)
     analysis_mark(analysis, "next TLB", next_reach(analysis, NULL).estimate.value, NAN);
 }
 
+/* A TLB's step is so low that noise can hide it, and a gate would then call the reach missing. */
+#define REACH_FINDING(...)                                                                      \
+    {                                                                                           \
+        __VA_ARGS__, .tolerance = TOLERANCE_NOT_JUDGED, .unit = "B", .source = SOURCE_INFERRED, \
+                     .bracket = true                                                            \
+    }
+
 /* A miss's cost is a small difference of two latencies, and too unsteady for a gate. */
 #define MISS_FINDING(...)                                                                         \
     {                                                                                             \
@@ -128,17 +134,15 @@ const struct probe global_tlb_probe = {
                                    .quick = TLB_SPANS_QUICK, .thorough = TLB_SPANS_THOROUGH,
                                    .min = MIN_LINES * CHASE_STRIDE_BYTES)},
     .metrics = {&metric_latency},
-    .findings = {CAPACITY_FINDING("tlb.reach", "TLB reach",
-                                  "Random accesses over more than {} begin to miss the TLB.",
-                                  .derive = reach),
-                 MISS_FINDING("tlb.miss_latency", "TLB miss, added latency",
-                              .derive = miss_latency),
-                 CAPACITY_FINDING(
-                     "tlb.next_reach", "TLB reach, next level",
-                     "Random accesses over more than {} begin to miss the next level of TLB too.",
-                     .derive = next_reach, .optional = true),
-                 MISS_FINDING("tlb.next_miss_latency", "TLB miss, added latency, next level",
-                              .derive = next_miss_latency, .optional = true)},
+    .findings =
+        {REACH_FINDING("tlb.reach", "TLB reach",
+                       "Random accesses over more than {} begin to miss the TLB.", .derive = reach),
+         MISS_FINDING("tlb.miss_latency", "TLB miss, added latency", .derive = miss_latency),
+         REACH_FINDING("tlb.next_reach", "TLB reach, next level",
+                       "Random accesses over more than {} begin to miss the next level of TLB too.",
+                       .derive = next_reach, .optional = true),
+         MISS_FINDING("tlb.next_miss_latency", "TLB miss, added latency, next level",
+                      .derive = next_miss_latency, .optional = true)},
     /* Each sample goes on along the chain, so long samples time most of the lines. */
     .sampling = {.sample_seconds = 200e-6, .precision = 0.005, .point_seconds = 4e-3},
     .adjust = adjust,
