@@ -53,8 +53,31 @@ static void release(struct gpu *gpu, enum memory kind, struct buffer memory)
         gpu->backend->free(gpu, kind, memory);
 }
 
+static void *allocate_pageable(void *context)
+{
+    struct region *region = context;
+    region->base = allocate(NULL, MEMORY_PAGEABLE, region->capacity);
+    return NULL;
+}
+
+void arena_touch_ahead(struct arena *arena)
+{
+    arena->is_touching = pthread_create(&arena->toucher, NULL, allocate_pageable,
+                                        &arena->regions[MEMORY_PAGEABLE]) == 0;
+}
+
+/* A copy that uses the host's memory must not be timed while other threads write to it. */
+static void finish_touching(struct arena *arena, enum memory kind)
+{
+    if (arena->is_touching && kind != MEMORY_DEVICE) {
+        pthread_join(arena->toucher, NULL);
+        arena->is_touching = false;
+    }
+}
+
 size_t arena_room(struct arena *arena, enum memory kind)
 {
+    finish_touching(arena, kind);
     struct region *region = &arena->regions[kind];
     while (!buffer_exists(region->base) && region->capacity) {
         region->base = allocate(arena->gpu, kind, region->capacity);
@@ -109,6 +132,7 @@ static struct buffer take_extra(struct arena *arena, enum memory kind, size_t by
 
 struct buffer arena_take(struct arena *arena, enum memory kind, size_t bytes)
 {
+    finish_touching(arena, kind);
     if (arena->separate && kind == MEMORY_DEVICE)
         return take_extra(arena, kind, bytes ? bytes : 1);
     bytes = whole_pages(bytes ? bytes : 1);
@@ -133,6 +157,7 @@ void arena_reset(struct arena *arena)
 
 void arena_stop(struct arena *arena)
 {
+    finish_touching(arena, MEMORY_PAGEABLE);
     arena_reset(arena);
     for (enum memory kind = 0; kind < MEMORY_KINDS; kind++)
         release(arena->gpu, kind, arena->regions[kind].base);

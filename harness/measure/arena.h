@@ -4,6 +4,8 @@
 
 #include "harness/backend/backend.h"
 
+#include <pthread.h>
+
 enum { ARENA_MAX_EXTRAS = 8 };
 
 struct arena {
@@ -22,11 +24,15 @@ struct arena {
     size_t extra_count;
     /* Device buffers are all extras, of their exact size, so that a sanitizer sees their bounds. */
     bool separate;
+    pthread_t toucher; /* see arena_touch_ahead */
+    bool is_touching;
 };
 
 /* `max_device_bytes` is the user's limit, or 0. */
 void arena_start(struct arena *arena, struct gpu *gpu, const struct device *device,
                  size_t max_device_bytes, size_t pinned_bytes);
+/* Starts to allocate and touch the pageable memory on other threads. */
+void arena_touch_ahead(struct arena *arena);
 void arena_stop(struct arena *arena);
 
 /* A page-aligned buffer with unknown contents. Pageable memory has been touched. The buffer does

@@ -1,13 +1,12 @@
 #include "harness/measure/point.h"
 
 #include "harness/measure/samples.h"
+#include "harness/measure/tuning.h"
 #include "kernels/data.h"
 #include "reports/base/units.h"
 
 #include <math.h>
 #include <string.h>
-
-enum { SAMPLES_PER_CANDIDATE = 2 };
 
 struct early_point {
     const struct job *job;
@@ -46,40 +45,17 @@ static void release(struct trial *trial)
 }
 
 /* Chooses the best combination of tuned values. Its figure is dropped, since the best of many tries
- * would flatter. A combination beyond the GPU's limits is passed over. */
+ * would flatter. */
 static bool tune(struct trial *trial)
 {
     const struct job *job = trial->job;
-    const struct sample_metric *metric = job->probe->metrics[0];
-    size_t candidates = job_combination_count(job, ROLE_TUNED);
     job_choose_combination(job, ROLE_TUNED, 0, trial->chosen);
     /* A CPU has no shape of launch to tune, and each try would take long. */
-    if (candidates == 1 || trial->device->kind == DEVICE_CPU)
+    if (job_combination_count(job, ROLE_TUNED) == 1 || trial->device->kind == DEVICE_CPU)
         return true;
-    if (!prepare(trial))
-        return false;
     trial->is_tuning = true;
-    if (trial->iterations >= 4)
-        trial->iterations /= 2;
-    size_t best = 0;
-    double best_score = -INFINITY;
-    for (size_t i = 0; i < candidates * SAMPLES_PER_CANDIDATE; i++) {
-        struct sample sample;
-        job_choose_combination(job, ROLE_TUNED, i / SAMPLES_PER_CANDIDATE, trial->chosen);
-        if (!samples_take_one(trial, &sample)) {
-            if (trial->outcome != POINT_CLIPPED)
-                return false;
-            trial->outcome = POINT_MEASURED;
-            trial->reason = (struct failure){0};
-            continue;
-        }
-        double score = metric->of(&sample) * (metric->metric.better == BETTER_LOWER ? -1 : 1);
-        if (score > best_score) {
-            best_score = score;
-            best = i / SAMPLES_PER_CANDIDATE;
-        }
-    }
-    job_choose_combination(job, ROLE_TUNED, best, trial->chosen);
+    if (!prepare(trial) || !tuning_choose_best(trial))
+        return false;
     release(trial);
     trial->iterations = 0;
     trial->is_tuning = false;
@@ -194,7 +170,8 @@ static struct early_point *find_early_point(const struct trial *trial)
     return NULL;
 }
 
-void point_sample_early(struct session *session, const struct job *job, const uint64_t *chosen)
+void point_sample_early(struct session *session, const struct job *job, const uint64_t *chosen,
+                        bool only_if_disturbed)
 {
     struct trial trial = start_trial(session, job, chosen);
     struct early_point *early = find_early_point(&trial);
@@ -204,9 +181,10 @@ void point_sample_early(struct session *session, const struct job *job, const ui
             job, .samples = pool_alloc(session->pool, 1, sizeof *early->samples)};
         memcpy(early->chosen, chosen, sizeof early->chosen);
     }
+    if (only_if_disturbed && !samples_are_disturbed(early->samples, job->probe->metrics[0]))
+        return;
     trial.iterations = early->iterations;
-    if (early->samples->count < POINT_MAX_EARLY_SAMPLES && prepare(&trial) &&
-        samples_add(&trial, early->samples) && verify(&trial))
+    if (prepare(&trial) && samples_add(&trial, early->samples) && verify(&trial))
         early->iterations = trial.iterations;
     release(&trial);
     if (trial.outcome == POINT_FAILED)

@@ -26,7 +26,8 @@ static double wanted_seconds(const struct trial *trial, const struct sample *sam
     /* A GPU's events jitter by a fiftieth of that, and a few long samples beat many short ones. */
     if (trial->device->kind != DEVICE_CPU)
         least *= fmax(1, 0.015 / stopping_precision(trial->job->probe->sampling));
-    return fmax(trial->job->probe->sampling.sample_seconds,
+    double share = trial->is_tuning ? TUNING_SAMPLE_SHARE : 1;
+    return fmax(share * trial->job->probe->sampling.sample_seconds,
                 fmin(fmax(least, 2 * sample->subtracted_seconds), 32 * least));
 }
 
@@ -36,23 +37,21 @@ bool samples_calibrate(struct trial *trial)
     double target = trial->job->probe->sampling.sample_seconds;
     struct sample sample;
     trial->iterations = 1;
-    /* A kernel's first launch also loads it, which can pass for a long sample. */
-    if (!samples_take_one(trial, &sample) || (target > 0 && !samples_take_one(trial, &sample)))
-        return false;
-    /* On a CPU, one disturbed launch can make a short sample look long, so it is confirmed. */
-    int confirmations = trial->device->kind == DEVICE_CPU;
-    for (int confirmed = 0; target > 0 && trial->iterations < MAX_ITERATIONS;) {
+    /* A kernel's first launch also loads it, and on a CPU any launch can be disturbed. Either can
+     * pass for a long sample, so that is confirmed. */
+    for (int long_samples = 0; samples_take_one(trial, &sample);) {
+        if (target == 0 || trial->iterations >= MAX_ITERATIONS)
+            return true;
         double missing =
             sample.is_upper_bound ? 2 : wanted_seconds(trial, &sample) / sample.seconds;
-        confirmed = missing > 1 ? 0 : confirmed + 1;
-        if (confirmed > confirmations)
-            break;
+        bool in_doubt = trial->iterations == 1 || trial->device->kind == DEVICE_CPU;
+        long_samples = missing > 1 ? 0 : long_samples + 1;
+        if (long_samples > in_doubt)
+            return true;
         if (missing > 1)
             trial->iterations <<= (int)ceil(log2(fmin(missing, 64)));
-        if (!samples_take_one(trial, &sample))
-            return false;
     }
-    return true;
+    return false;
 }
 
 void samples_figures(const struct samples *samples, const struct sample_metric *metric,
@@ -98,15 +97,21 @@ bool samples_add_until_precise(struct trial *trial, struct samples *samples)
     return true;
 }
 
+bool samples_are_disturbed(const struct samples *samples, const struct sample_metric *metric)
+{
+    if (samples->count < STATISTICS_MIN_SAMPLES)
+        return false;
+    struct estimate so_far = samples_estimate(samples, metric);
+    return (so_far.high - so_far.low) / 2 > undisturbed_precision * so_far.value;
+}
+
 bool samples_add_with_pauses(struct trial *trial, struct samples *samples)
 {
     /* Samples from all over the run must stay in the majority. */
-    size_t most = samples->count >= STATISTICS_MIN_SAMPLES
-                      ? samples->count + STATISTICS_MIN_SAMPLES - 1
-                      : MAX_PAUSED_SAMPLES;
+    size_t most = samples->count >= STATISTICS_MIN_SAMPLES ? 2 * STATISTICS_MIN_SAMPLES - 1
+                                                           : MAX_PAUSED_SAMPLES;
     while (samples_add(trial, samples)) {
-        struct estimate so_far = samples_estimate(samples, trial->job->probe->metrics[0]);
-        samples->noisy = (so_far.high - so_far.low) / 2 > undisturbed_precision * so_far.value;
+        samples->noisy = samples_are_disturbed(samples, trial->job->probe->metrics[0]);
         if (samples->count >= (samples->noisy ? most : STATISTICS_MIN_SAMPLES))
             return true;
         usleep(PAUSE_US);

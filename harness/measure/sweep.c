@@ -9,7 +9,10 @@
 
 #include <math.h>
 
-enum { MAX_RETRIES = 2 };
+enum { MAX_RETRIES = 2, EARLY_SAMPLES = 11 };
+
+/* Most of a CPU's long points are noisy, and trying them again would double its run. */
+static const double most_cpu_seconds_to_retry = 0.1;
 
 struct sweep {
     struct session *session;
@@ -83,7 +86,9 @@ static void measure_again_if_disturbed(struct sweep *sweep, uint64_t x)
 static void measure(struct sweep *sweep, uint64_t x)
 {
     sweep->chosen[0] = x;
+    double start = clock_seconds();
     struct measurement measurement = point_measure(sweep->session, sweep->job, sweep->chosen);
+    bool was_brief = clock_seconds() - start < most_cpu_seconds_to_retry;
     for (size_t i = 0; sweep->job->probe->metrics[i]; i++) {
         struct series *series = &sweep->result.series[sweep->first_series + i];
         const char *reason = measurement.points[i].reason;
@@ -97,7 +102,8 @@ static void measure(struct sweep *sweep, uint64_t x)
             sweep->skip_reason = reason;
     }
     sweep->measured_points += measurement.outcome == POINT_MEASURED;
-    if (measurement.outcome == POINT_MEASURED && !sweep->job->probe->sampling.spread)
+    if (measurement.outcome == POINT_MEASURED && !sweep->job->probe->sampling.spread &&
+        (was_brief || sweep->session->device.kind != DEVICE_CPU))
         measure_again_if_disturbed(sweep, x);
 }
 
@@ -168,19 +174,23 @@ static void measure_combination(struct sweep *sweep)
         result->series_count = sweep->first_series;
 }
 
+/* Deals `samples` out evenly over the jobs that come before the job at `turn`. */
+static bool is_due(size_t next_job, size_t turn, size_t samples)
+{
+    return (next_job + 1) * samples / turn > next_job * samples / turn;
+}
+
 void sweep_sample_early(struct session *session, const struct plan *plan, size_t next_job)
 {
     for (size_t turn = next_job + 1; turn < plan->job_count; turn++) {
         const struct job *job = &plan->jobs[turn];
-        /* The samples are dealt out evenly over the jobs that come first. */
-        bool due = (next_job + 1) * POINT_MAX_EARLY_SAMPLES / turn >
-                   next_job * POINT_MAX_EARLY_SAMPLES / turn;
-        if (!job->probe->sampling.spread || !due)
+        /* On a busy host, more samples fall halfway between the usual ones. */
+        if (!job->probe->sampling.spread || !is_due(next_job, turn, 2 * EARLY_SAMPLES))
             continue;
         uint64_t chosen[PROBE_MAX_PARAMETERS] = {job->values[0].items[0]};
         for (size_t i = 0; i < job_combination_count(job, ROLE_SWEPT) && !session->gpu_lost; i++) {
             job_choose_combination(job, ROLE_SWEPT, i, chosen);
-            point_sample_early(session, job, chosen);
+            point_sample_early(session, job, chosen, !is_due(next_job, turn, EARLY_SAMPLES));
         }
     }
 }

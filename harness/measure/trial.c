@@ -46,6 +46,11 @@ bool trial_is_set(const struct trial *trial, const char *name)
     return json_object_get(trial->job->settings, name) != NULL;
 }
 
+bool trial_is_quick(const struct trial *trial)
+{
+    return trial->session->options->preset == PRESET_QUICK;
+}
+
 bool trial_has_finding(const struct trial *trial, const char *id)
 {
     return finding_is_sound(result_finding(&trial->session->result, id));

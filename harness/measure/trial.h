@@ -9,12 +9,16 @@ enum point_outcome { POINT_MEASURED, POINT_CLIPPED, POINT_SKIPPED, POINT_FAILED 
 
 enum { TRIAL_MAX_CLEANUPS = 80 };
 
+/* How long the first samples of a search are, against those of the point itself. */
+#define TUNING_SAMPLE_SHARE 0.25
+
 struct trial {
     const struct device *device;
     struct gpu *gpu;
     uint32_t seed;       /* differs from point to point, so that stale data never passes a check */
     uint32_t iterations; /* how often `sample` repeats its work; a power of two */
     bool is_tuning;      /* its samples only rank the tuned values, and may be shorter */
+    uint32_t slices_taken; /* see on_cpu.h */
 
     /* The harness's own. */
     void *state;
@@ -51,6 +55,7 @@ uint32_t trial_u32(const struct trial *trial, const char *name);
 const uint64_t *trial_list(const struct trial *trial, const char *name);
 /* Whether the user chose the parameter's values. */
 bool trial_is_set(const struct trial *trial, const char *name);
+bool trial_is_quick(const struct trial *trial);
 /* The value of a finding of the probe that this one needs. Skips the point if there is none. */
 bool trial_finding(struct trial *trial, const char *id, double *value);
 bool trial_has_finding(const struct trial *trial, const char *id);

@@ -14,7 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_JOBS_TO_BUILD_AHEAD = 30 };
+/* A run of a few probes needs few of the kernels, and may need no host memory. */
+enum { LEAST_JOBS_TO_WORK_AHEAD = 30 };
 
 static void send_message(FILE *channel, json_t *message)
 {
@@ -95,11 +96,15 @@ static bool measure(struct session *session, struct monitor *monitor, const stru
     size_t device_bytes = options->max_device_bytes;
     /* A CPU's buffers come out of the memory that everything else on the machine needs. */
     if (!device_bytes && session->device.kind == DEVICE_CPU)
-        device_bytes = (size_t)fmax(0x1p30, 1.25 * (double)device_dram_footprint(&session->device));
+        device_bytes =
+            (size_t)fmax(0x1p30, 1.125 * (double)device_dram_footprint(&session->device));
     arena_start(&session->arena, session->gpu, &session->device, device_bytes, pinned_bytes);
 
-    /* A run of a few probes needs few of the kernels. */
-    if (session->backend->start_building && plan->job_count >= LEAST_JOBS_TO_BUILD_AHEAD)
+    bool is_long = plan->job_count >= LEAST_JOBS_TO_WORK_AHEAD;
+    /* An integrated device shares its power and its memory with the host's threads. */
+    if (is_long && !session->device.integrated)
+        arena_touch_ahead(&session->arena);
+    if (is_long && session->backend->start_building)
         session->backend->start_building(session->gpu);
     if (monitor_start(monitor, session->gpu, failure) &&
         (!session->device.needs_cache_survey || cache_survey(session, failure)))

@@ -41,7 +41,8 @@ def test_samples_are_kept_only_on_request_and_in_order(double):
     assert point["raw"][:4] == [100, 200, 100, 200]
 
 
-@pytest.mark.parametrize("arguments, shape, value", [([], 3, 10), (["--set", "shape=5,4"], 4, 11)])
+@pytest.mark.parametrize("arguments, shape, value", [([], 3, 10), (["--set", "shape=5,4"], 4, 11),
+                                                     (["--set", "shape=0..40"], 3, 10)])
 def test_tuning_picks_the_best_and_measures_it_afresh(double, arguments, shape, value):
     [point] = points(double.measure("special.tuned", *arguments), "special.tuned")
     assert (point["facts"]["shape"], point["value"]) == (shape, value)

@@ -44,6 +44,20 @@ TEST(memory_is_allocated_at_its_first_use_and_only_once)
     assert_int_equal(allocations(), 0);
 }
 
+TEST(memory_that_is_touched_ahead_is_ready_at_its_first_use_or_freed_unused)
+{
+    struct arena arena = arena_with(1024 * MIB, 0);
+    arena_touch_ahead(&arena);
+    size_t bytes = arena_room(&arena, MEMORY_PAGEABLE);
+    const char *memory = arena_take(&arena, MEMORY_PAGEABLE, bytes).host;
+    assert_true(memory[0] != 0 && memory[0] == memory[bytes - 1]);
+    arena_stop(&arena);
+    arena = arena_with(1024 * MIB, 0);
+    arena_touch_ahead(&arena);
+    arena_stop(&arena);
+    assert_false(arena.is_touching);
+}
+
 TEST(an_oversized_buffer_lasts_for_one_point)
 {
     struct arena arena = arena_with(1024 * MIB, 0);
@@ -109,6 +123,7 @@ int main(void)
     gpu = backends[0]->open(0, &(struct device){0}, NULL, &(struct failure){0});
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memory_is_allocated_at_its_first_use_and_only_once),
+        cmocka_unit_test(memory_that_is_touched_ahead_is_ready_at_its_first_use_or_freed_unused),
         cmocka_unit_test(an_oversized_buffer_lasts_for_one_point),
         cmocka_unit_test(buffers_are_aligned_apart_and_within_the_users_limit),
         cmocka_unit_test(a_refused_region_shrinks),

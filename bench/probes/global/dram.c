@@ -39,12 +39,13 @@ static bool sample(struct trial *trial, struct sample *sample)
     if (!trial->is_tuning)
         return stream_sample(trial, stream, sample);
     /* A read or a write has no loads to keep, so it has half as many candidates. */
-    if (stream->keep_loads && stream->op < STREAM_COPY)
+    if (stream->keep_loads && stream->op < STREAM_COPY && !trial_is_set(trial, "eviction"))
         return trial_clip(trial);
-    struct stream half = *stream;
-    if (stream->bytes >= 2 * device_dram_footprint(trial->device))
-        half.bytes = round_down(stream->bytes / 2, STREAM_GRAIN_BYTES);
-    return stream_sample(trial, &half, sample);
+    struct stream part = *stream;
+    double least_bytes = fmin((double)device_dram_footprint(trial->device), (double)stream->bytes);
+    part.bytes = round_down((size_t)fmax(TUNING_SAMPLE_SHARE * (double)stream->bytes, least_bytes),
+                            STREAM_GRAIN_BYTES);
+    return stream_sample(trial, &part, sample);
 }
 
 static bool verify(struct trial *trial)

@@ -4,6 +4,14 @@ PROBE_STATE(struct marked_copy)
 
 enum { PAGEABLE, PINNED };
 
+/* The findings of a quick run need the dense curves only towards the device. */
+static uint64_t adjust(struct trial *trial, uint64_t bytes)
+{
+    bool thin = trial_is_quick(trial) && trial_value(trial, "direction") == D2H;
+    return !thin || bytes <= KIB || bytes == 64 * KIB || bytes == MIB || bytes == 64 * MIB ? bytes
+                                                                                           : 0;
+}
+
 static bool prepare(struct trial *trial)
 {
     enum memory host = trial_value(trial, "memory") == PINNED ? MEMORY_PINNED : MEMORY_PAGEABLE;
@@ -94,6 +102,7 @@ const struct probe transfer_host_probe = {
                            .at = "memory=pageable direction=h2d")},
     .capabilities = CAPABILITY_ROW_COPIES,
     .sampling = HOST_SAMPLING,
+    .adjust = adjust,
     .prepare = prepare,
     .sample = sample,
     .verify = verify,
