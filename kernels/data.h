@@ -29,6 +29,14 @@ HOST_AND_DEVICE struct data data_ramp(uint32_t seed)
     return data;
 }
 
+/* What lies `words` further on, an even number. Its noise differs, so only its sums are the same.
+ */
+HOST_AND_DEVICE struct data data_from(struct data data, uint64_t words)
+{
+    data.first += (uint32_t)words * data.step;
+    return data;
+}
+
 /* The noise of one pair of words, in two steps. It is so cheap that writing it is still bound by
  * memory. These are macros so that a CPU's kernel can apply them to vectors. */
 #define DATA_MIXED(data, pair) ((pair)*0x9E3779B1U + (data).first)

@@ -1,5 +1,6 @@
 #include "bench/workloads/coalescing.h"
 
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/stream.h"
 
 /* A GPU starts only a billion or two blocks in a second. A block that moved less than this would
@@ -13,12 +14,16 @@ static uint32_t rounds_for(const struct access_pattern *pattern)
     return (uint32_t)((BLOCK_BYTES + round_bytes - 1) / round_bytes);
 }
 
-bool coalescing_prepare(struct trial *trial, struct access *access, struct access_pattern pattern)
+bool coalescing_prepare(struct trial *trial, struct coalescing *coalescing,
+                        struct access_pattern pattern)
 {
     if (!trial_needs_threads(trial, ACCESS_THREADS))
         return false;
     uint64_t pitch_bytes = (uint64_t)pattern.width * pattern.pitch;
-    uint64_t span_bytes = power_of_two_from(device_dram_footprint(trial->device));
+    uint64_t least_bytes = device_dram_footprint(trial->device);
+    uint32_t slices = slice_count(trial, least_bytes);
+    uint64_t span_bytes = on_cpu(trial) ? round_down(least_bytes / slices + MIB - 1, MIB)
+                                        : power_of_two_from(least_bytes);
     uint64_t runs = span_bytes / pitch_bytes;
     uint64_t laps = pattern.shuffled ? 1 : pitch_bytes / ACCESS_LINE_BYTES;
     pattern.lap_shift = 31;
@@ -35,30 +40,39 @@ bool coalescing_prepare(struct trial *trial, struct access *access, struct acces
     if (count == 0 || count > INT32_MAX + 1ULL)
         return trial_skip(trial, "the pattern does not fit one launch");
 
-    size_t bytes = span_bytes + round_down((size_t)pattern.offset * pattern.width + 15, 16);
+    size_t bytes =
+        slices * span_bytes + round_down((size_t)pattern.offset * pattern.width + 15, 16);
     pattern.count = (uint32_t)count;
     pattern.key = trial->seed;
-    access->pattern = pattern;
+    *coalescing =
+        (struct coalescing){.access.pattern = pattern, .slices = slices, .slice_bytes = span_bytes};
+    struct access *access = &coalescing->access;
     access->data = data_ramp(trial->seed);
     access->mismatches = mismatches_new(trial);
     access->base = trial_memory(trial, MEMORY_DEVICE, bytes);
     if (!buffer_exists(access->mismatches) || !buffer_exists(access->base))
         return false;
     LAUNCH(trial, fill, access->base, bytes, access->data);
-    note_serving_level(trial, span_bytes);
+    note_serving_level(trial, slices * span_bytes);
     return true;
 }
 
-bool coalescing_sample(struct trial *trial, const struct access *access, struct sample *sample)
+bool coalescing_sample(struct trial *trial, const struct coalescing *coalescing,
+                       struct sample *sample)
 {
+    struct access slice = coalescing->access;
+    size_t skipped_bytes = trial->slices_taken++ % coalescing->slices * coalescing->slice_bytes;
+    slice.base = buffer_at(slice.base, skipped_bytes);
+    slice.data = data_from(slice.data, skipped_bytes / sizeof(uint32_t));
     trial_timer_start(trial, 1);
-    LAUNCH(trial, access, access);
-    sample->bytes = (double)access->pattern.count * access->pattern.width;
+    LAUNCH(trial, access, &slice);
+    sample->bytes = (double)slice.pattern.count * slice.pattern.width;
     return trial_timer_stop(trial, sample);
 }
 
-bool coalescing_verify(struct trial *trial, const struct access *access)
+bool coalescing_verify(struct trial *trial, const struct coalescing *coalescing)
 {
+    const struct access *access = &coalescing->access;
     const struct access_pattern *pattern = &access->pattern;
     uint64_t last = access_element(pattern, pattern->shuffled, pattern->count - 1);
     if (!mismatches_plant(trial, buffer_at(access->base, last * pattern->width)))

@@ -4,8 +4,16 @@
 #include "bench/probes/probes.h"
 #include "kernels/access.h"
 
-/* Fills in `access` from the pattern's width, loads, run, pitch, offset and shuffle. It is laid
+struct coalescing {
+    struct access access; /* over the first slice; see slice_count */
+    uint32_t slices;
+    size_t slice_bytes;
+};
+
+/* Fills in `coalescing` from the pattern's width, loads, run, pitch, offset and shuffle. It is laid
  * over a buffer that only DRAM holds. */
-bool coalescing_prepare(struct trial *trial, struct access *access, struct access_pattern pattern);
-bool coalescing_sample(struct trial *trial, const struct access *access, struct sample *sample);
-bool coalescing_verify(struct trial *trial, const struct access *access);
+bool coalescing_prepare(struct trial *trial, struct coalescing *coalescing,
+                        struct access_pattern pattern);
+bool coalescing_sample(struct trial *trial, const struct coalescing *coalescing,
+                       struct sample *sample);
+bool coalescing_verify(struct trial *trial, const struct coalescing *coalescing);

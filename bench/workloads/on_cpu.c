@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* With eight, a point's samples make one lap. A core needs this much to hide its waking up. */
+enum { MOST_SLICES = 8, LEAST_SLICE_BYTES_PER_CORE = 16 << 20 };
+
 static bool is_listed(struct trial *trial, const struct parameter *parameter, const char *list)
 {
     struct values_syntax syntax = {parameter->choices, parameter->scale == SCALE_LOG};
@@ -26,6 +29,19 @@ bool kept_on_cpu(struct trial *trial, const char *kept)
             return trial_clip(trial);
     }
     return true;
+}
+
+bool asked_for_on_cpu(struct trial *trial, const char *parameter, const char *reason)
+{
+    return !on_cpu(trial) || trial_is_set(trial, parameter) || trial_skip(trial, "%s", reason);
+}
+
+uint32_t slice_count(const struct trial *trial, size_t footprint_bytes)
+{
+    size_t slices = footprint_bytes / trial->device->sm_count / LEAST_SLICE_BYTES_PER_CORE;
+    bool sliced =
+        on_cpu(trial) && slices > 0 && footprint_bytes >= device_dram_footprint(trial->device);
+    return sliced ? (uint32_t)smaller(slices, MOST_SLICES) : 1;
 }
 
 struct grid latency_grid(struct trial *trial, uint32_t warps)

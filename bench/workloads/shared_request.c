@@ -21,7 +21,7 @@ bool request_needs(struct trial *trial, const struct instruction *instruction)
     if (instruction->matrices && !needs_matrix_instruction(trial, instruction->is_store))
         return false;
     return trial->device->warp_lanes == REQUEST_LANES ||
-           trial_skip(trial, "the pattern has %d lanes, and this GPU's warps have %u",
+           trial_skip(trial, "the pattern has %d lanes, and this device runs %u in step",
                       REQUEST_LANES, trial->device->warp_lanes);
 }
 

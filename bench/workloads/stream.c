@@ -1,5 +1,7 @@
 #include "bench/workloads/stream.h"
 
+#include "bench/workloads/on_cpu.h"
+
 static const unsigned array_counts[] = {
     [STREAM_READ] = 1, [STREAM_WRITE] = 1, [STREAM_COPY] = 2, [STREAM_TRIAD] = 3};
 
@@ -84,35 +86,64 @@ void stream_launch(struct trial *trial, const struct stream *stream)
         LAUNCH(trial, stream, stream);
 }
 
+static struct stream part_of(const struct stream *stream, size_t skipped_bytes, size_t bytes)
+{
+    struct stream part = *stream;
+    part.passes = 1;
+    part.bytes = bytes;
+    part.data = data_from(stream->data, skipped_bytes / sizeof(uint32_t));
+    part.a = buffer_at(stream->a, skipped_bytes);
+    part.b = buffer_at(stream->b, skipped_bytes);
+    part.c = buffer_at(stream->c, skipped_bytes);
+    return part;
+}
+
+static uint32_t slices_of(const struct trial *trial, const struct stream *stream)
+{
+    return slice_count(trial, stream->bytes * array_counts[stream->op]);
+}
+
+static struct stream next_slice(struct trial *trial, const struct stream *stream)
+{
+    uint32_t count = slices_of(trial, stream);
+    uint32_t index = trial->slices_taken++ % count;
+    size_t bytes = round_down(stream->bytes / count, STREAM_GRAIN_BYTES);
+    return part_of(stream, index * bytes,
+                   index + 1 < count ? bytes : stream->bytes - index * bytes);
+}
+
 /* A pass over the arrays' last part. It leaves L2 as full of unwritten lines at the start of the
  * timing as it will be at its end, so that every byte counted is one that DRAM took. */
 static void launch_lead_in(struct trial *trial, const struct stream *stream)
 {
-    struct stream tail = *stream;
-    tail.passes = 1;
-    tail.bytes = round_down(device_dram_footprint(trial->device) / 4, STREAM_GRAIN_BYTES);
-    size_t skipped = stream->bytes - tail.bytes;
-    tail.a = buffer_at(stream->a, skipped);
-    tail.b = buffer_at(stream->b, skipped);
-    tail.c = buffer_at(stream->c, skipped);
+    size_t bytes = round_down(device_dram_footprint(trial->device) / 4, STREAM_GRAIN_BYTES);
+    struct stream tail = part_of(stream, stream->bytes - bytes, bytes);
     stream_launch(trial, &tail);
 }
 
 bool stream_sample(struct trial *trial, struct stream *stream, struct sample *sample)
 {
-    size_t footprint_bytes = stream->bytes * array_counts[stream->op];
-    bool lead_in = stream->op != STREAM_READ && is_dram_sized(trial, footprint_bytes);
     stream->passes = (uint32_t)smaller(trial->iterations, STREAM_MAX_PASSES);
+    bool sliced = stream->passes == 1 && slices_of(trial, stream) > 1;
+    struct stream timed = sliced ? next_slice(trial, stream) : *stream;
+    /* A slice has the one before it for a lead-in. */
+    bool lead_in = !sliced && stream->op != STREAM_READ &&
+                   is_dram_sized(trial, stream->bytes * array_counts[stream->op]);
     if (lead_in)
         launch_lead_in(trial, stream);
     trial_timer_start(trial, lead_in ? 0 : 1);
-    stream_launch(trial, stream);
-    sample->bytes = (double)footprint_bytes * stream->passes;
+    stream_launch(trial, &timed);
+    sample->bytes = (double)timed.bytes * array_counts[stream->op] * timed.passes;
     return trial_timer_stop(trial, sample);
 }
 
 bool stream_verify(struct trial *trial, const struct stream *stream)
 {
+    while (stream->op != STREAM_READ && trial->slices_taken > 0 &&
+           trial->slices_taken < slices_of(trial, stream)) {
+        struct stream unwritten = next_slice(trial, stream);
+        stream_launch(trial, &unwritten);
+    }
     struct stream check = *stream;
     check.op = STREAM_READ;
     check.passes = 1;

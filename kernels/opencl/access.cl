@@ -64,27 +64,40 @@ INLINE uint read_strided(uint width, uint loads, global const char *base, struct
     return difference;
 }
 
-/* On a CPU, one thread reads all of a block's elements, in order. */
-INLINE uint read_in_turn(bool shuffled, uint width, uint loads, global const char *base,
-                         struct data data, const struct access_pattern *pattern, uint first)
+#if DEVICE_IS_CPU
+/* One thread reads all of a block's elements, in order. */
+INLINE uint read_in_turn(uint width, uint loads, global const char *base, struct data data,
+                         const struct access_pattern *pattern, uint first)
 {
-    ulong index = access_element(pattern, shuffled, first);
-    uint step = shuffled ? 1 : pattern->pitch;
+    ulong index = access_element(pattern, false, first);
     uint difference = 0;
-    for (uint i = 0; i < pattern->rounds * loads * ACCESS_THREADS; i++, index += step) {
-        if (shuffled && ((first + i) & ((1U << pattern->run_shift) - 1)) == 0)
-            index = access_element(pattern, true, first + i);
+    for (uint i = 0; i < pattern->rounds * loads * ACCESS_THREADS; i++, index += pattern->pitch)
+        difference |= difference_of(width, load_element(width, base + index * width),
+                                    ramp_at(width, data, index), index);
+    return difference;
+}
+
+/* The places are worked out first. Between the loads, that work would keep a core from having more
+ * than two of them in flight. */
+INLINE uint read_listed(uint width, uint loads, global const char *base, struct data data,
+                        const struct access_pattern *pattern, uint first)
+{
+    uint count = loads * ACCESS_THREADS;
+    uint run = min(1U << pattern->run_shift, count);
+    ulong starts[4 * ACCESS_THREADS];
+    for (uint i = 0; i < count / run; i++)
+        starts[i] = access_element(pattern, true, first + i * run);
+    uint difference = 0;
+    for (uint i = 0; i < count; i++) {
+        ulong index = starts[i >> pattern->run_shift] + (i & (run - 1));
         difference |= difference_of(width, load_element(width, base + index * width),
                                     ramp_at(width, data, index), index);
     }
     return difference;
 }
 
-#if DEVICE_IS_CPU
-#define read_shuffled(width, loads, base, data, pattern, first) \
-    read_in_turn(true, width, loads, base, data, pattern, first)
-#define read_strided(width, loads, base, data, pattern, first) \
-    read_in_turn(false, width, loads, base, data, pattern, first)
+#define read_strided read_in_turn
+#define read_shuffled read_listed
 #endif
 
 /* Isolates coalescing: ordinary loads, of which each is compared with its closed form. Only the

@@ -130,7 +130,6 @@ BYTES = {
     "global.bandwidth": bytes_of_a_sweep,
     "global.l1": lambda point, device: device["sm_count"] * point["x"] * device["warp_lanes"] * 8 * 16,
     "global.l2": lambda point, device: max(1, device["l2_bytes"] // 3 // (128 * KIB)) * 128 * KIB,
-    "global.dram": lambda point, device: point["footprint_bytes"],
     "global.sm_scaling": lambda point, device: point["x"] * device["block_threads"] * point["loads"] * 16,
 }
 
@@ -145,6 +144,16 @@ def test_bytes_are_counted_rightly(result, name):
     for point in points:
         assert point["sample_bytes"] == pytest.approx(
             point["iterations"] * BYTES[name](point, result["device"]), rel=1e-6), point
+
+
+def test_a_sample_of_dram_is_one_slice_of_the_arrays(result):
+    points = measured(result, "global.dram")
+    assert len(points) == 4
+    for point in points:
+        slices = min(max(point["footprint_bytes"] // result["device"]["sm_count"] // (16 * MIB), 1), 8)
+        passes = point["iterations"] if point["iterations"] > 1 else 1 / slices
+        # The last slice takes what rounding left over.
+        assert point["sample_bytes"] == pytest.approx(passes * point["footprint_bytes"], abs=3 * MIB), point
 
 
 @pytest.mark.parametrize("name", OPERATIONS)

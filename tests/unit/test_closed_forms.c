@@ -5,6 +5,19 @@
 
 #include <stdlib.h>
 
+TEST(data_from_further_on_has_the_same_sums)
+{
+    uint64_t seed = 2;
+    for (uint32_t round = 0; round < 2000; round++) {
+        struct data data = data_random(round);
+        uint64_t skipped = 6 * (uint64_t)chance_below(&seed, UINT32_MAX);
+        uint64_t start = 2 * (uint64_t)chance_below(&seed, 1 << 30);
+        struct data later = data_from(data, skipped);
+        assert_int_equal(data_word(later, start) + data_word(later, start + 1),
+                         data_sum(data, skipped + start, 2));
+    }
+}
+
 TEST(a_sum_is_the_sum_of_its_words_even_past_32_bits)
 {
     uint64_t seed = 1;
@@ -90,6 +103,7 @@ TEST(a_shuffled_chain_seldom_repeats_a_stride)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(data_from_further_on_has_the_same_sums),
         cmocka_unit_test(a_sum_is_the_sum_of_its_words_even_past_32_bits),
         cmocka_unit_test(a_huge_sum_is_the_sum_of_its_parts),
         cmocka_unit_test(a_ring_sum_laps),

@@ -1,7 +1,7 @@
 #include "bench/workloads/coalescing.h"
 #include "bench/workloads/on_cpu.h"
 
-PROBE_STATE(struct access)
+PROBE_STATE(struct coalescing)
 
 /* Runs start this far apart at least, so that none profits from another's fetch. */
 enum { MIN_PITCH_BYTES = 128 };

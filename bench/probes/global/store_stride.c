@@ -1,15 +1,16 @@
 #include "bench/workloads/coalescing.h"
 #include "kernels/table.h"
 
-PROBE_STATE(struct access)
+PROBE_STATE(struct coalescing)
 
 static bool prepare(struct trial *trial)
 {
-    struct access *access = state_of(trial);
+    struct access *access = &state_of(trial)->access;
     struct access_pattern pattern = {
         .width = trial_u32(trial, "width"), .loads = 4, .pitch = trial_u32(trial, "stride")};
     /* A back end without the kernel skips here, and not after filling the buffer. */
-    if (!trial_launcher(trial, "strided_stores") || !coalescing_prepare(trial, access, pattern))
+    if (!trial_launcher(trial, "strided_stores") ||
+        !coalescing_prepare(trial, state_of(trial), pattern))
         return false;
     /* The stores replace what the buffer was filled with, and the check reads them back. */
     access->data = data_ramp(trial->seed + 1);
@@ -18,7 +19,7 @@ static bool prepare(struct trial *trial)
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    const struct access *access = state_of(trial);
+    const struct access *access = &state_of(trial)->access;
     /* Storing the last quarter first leaves L2 as full of unwritten lines when the clock starts as
      * it is when the clock stops. */
     LAUNCH(trial, strided_stores, access, access->pattern.count / 4 * 3);

@@ -1,7 +1,7 @@
 #include "bench/workloads/coalescing.h"
 #include "bench/workloads/on_cpu.h"
 
-PROBE_STATE(struct access)
+PROBE_STATE(struct coalescing)
 
 static bool prepare(struct trial *trial)
 {

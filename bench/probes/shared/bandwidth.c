@@ -1,4 +1,5 @@
 #include "bench/workloads/bank_pattern.h"
+#include "bench/workloads/on_cpu.h"
 
 PROBE_STATE(struct shared_pattern)
 
@@ -6,6 +7,8 @@ enum { OP_READ, OP_WRITE };
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "width=16"))
+        return false;
     trial_set_limit_per_cycle(trial, trial->device->l1_bytes_per_cycle);
     return bank_pattern_prepare_strided(trial, state_of(trial), trial_u32(trial, "width"), 1);
 }

@@ -1,5 +1,6 @@
 #include "bench/workloads/bank_pattern.h"
 #include "bench/workloads/bank_sweep.h"
+#include "bench/workloads/on_cpu.h"
 #include "reports/analysis/bank_geometry.h"
 #include "reports/result/known_levels.h"
 
@@ -7,6 +8,8 @@ PROBE_STATE(struct shared_pattern)
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "distance=" BANK_DISTANCES_QUICK))
+        return false;
     uint64_t bytes[MAX_WARP_LANES];
     for (size_t lane = 0; lane < MAX_WARP_LANES; lane++)
         bytes[lane] = bank_sweep_byte(lane, trial_value(trial, "distance"));
@@ -51,7 +54,7 @@ const struct probe shared_banks_probe = {
                  {"shared.bank_width", "Shared memory bank width", .tolerance = TOLERANCE_EXACT,
                   .derive = bank_width, .unit = "B", .better = BETTER_EQUAL,
                   .source = SOURCE_INFERRED, .level = IN_SHARED}},
-    .sampling = {.sample_seconds = 8e-6, .precision = 0.02},
+    .sampling = {.sample_seconds = 8e-6, .precision = 0.02, .point_seconds = 2e-3},
     .prepare = prepare,
     .sample = sample,
 };

@@ -1,4 +1,5 @@
 #include "bench/workloads/bank_pattern.h"
+#include "bench/workloads/on_cpu.h"
 #include "reports/analysis/bank_geometry.h"
 #include "reports/result/known_levels.h"
 
@@ -6,6 +7,8 @@ PROBE_STATE(struct shared_pattern)
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "stride=0..4,6,8,16,24,32,33,64 width=4"))
+        return false;
     return bank_pattern_prepare_strided(trial, state_of(trial), trial_u32(trial, "width"),
                                         trial_value(trial, "stride"));
 }

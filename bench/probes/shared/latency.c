@@ -1,9 +1,12 @@
 #include "bench/workloads/bank_pattern.h"
+#include "bench/workloads/on_cpu.h"
 
 PROBE_STATE(struct shared_pattern)
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "stride=0,1,2,4,8,16,32,33 width=4"))
+        return false;
     return bank_pattern_prepare_strided(trial, state_of(trial), trial_u32(trial, "width"),
                                         trial_value(trial, "stride"));
 }

@@ -1,4 +1,5 @@
 #include "bench/workloads/bank_pattern.h"
+#include "bench/workloads/on_cpu.h"
 
 PROBE_STATE(struct shared_pattern)
 
@@ -6,6 +7,8 @@ enum { NEIGHBOURING, ONE_BANK };
 
 static bool prepare(struct trial *trial)
 {
+    if (!kept_on_cpu(trial, "width=4"))
+        return false;
     uint32_t width = trial_u32(trial, "width");
     uint64_t addresses = trial_value(trial, "addresses");
     uint64_t lanes = trial->device->warp_lanes;

@@ -1,3 +1,4 @@
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/resident_loop.h"
 #include "bench/workloads/stream.h"
 
@@ -7,8 +8,8 @@ static bool prepare(struct trial *trial)
 {
     static const unsigned capabilities[] = {
         [STAGING_ASYNC] = CAPABILITY_ASYNC_COPIES, [STAGING_BULK] = CAPABILITY_BULK_COPIES};
-    if (trial->device->kind == DEVICE_CPU && !trial_is_set(trial, "level"))
-        return trial_skip(trial, "a CPU has no local memory of its own to stage through");
+    if (!asked_for_on_cpu(trial, "level", "a CPU has no local memory of its own to stage through"))
+        return false;
     return trial_needs(trial, capabilities[trial_value(trial, "path")]) &&
            stream_prepare(trial, state_of(trial), STREAM_READ,
                           level_footprint(trial, trial_u32(trial, "level")), MEMORY_DEVICE);

@@ -5,10 +5,14 @@ PROBE_STATE(struct image)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "path=point walk=row"))
+    size_t bytes = device_dram_footprint(trial->device);
+    /* The next larger image is 1 GiB, and a CPU holds it twice. */
+    if (bytes > 256 * MIB && !asked_for_on_cpu(trial, "path",
+                                               "an image that outgrows this CPU's caches takes 2 "
+                                               "GiB or more: ask for it with --set path=point"))
         return false;
-    return texture_read_prepare(trial, state_of(trial), device_dram_footprint(trial->device),
-                                false);
+    return kept_on_cpu(trial, "path=point walk=row") &&
+           texture_read_prepare(trial, state_of(trial), bytes, false);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)

@@ -1,4 +1,5 @@
 #include "bench/workloads/marked_copy.h"
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/stream.h"
 
 enum { COPY, KERNEL, SERIAL, OVERLAPPED };
@@ -19,7 +20,7 @@ static bool fit_kernel(struct trial *trial, struct stream *kernel, double second
     for (int i = 0; i < 2; i++)
         if (!stream_sample(trial, kernel, &pass))
             return false;
-    double passes = seconds / pass.seconds;
+    double passes = seconds / pass.seconds * pass.bytes / (double)kernel->bytes;
     kernel->passes = (uint32_t)fmin(ceil(passes), STREAM_MAX_PASSES);
     double share = fmin(passes / kernel->passes, 1);
     kernel->bytes =
@@ -29,6 +30,8 @@ static bool fit_kernel(struct trial *trial, struct stream *kernel, double second
 
 static bool prepare(struct trial *trial)
 {
+    if (!asked_for_on_cpu(trial, "size", "a CPU has no copy engine to work beside its cores"))
+        return false;
     struct state *state = state_of(trial);
     size_t bytes = trial_value(trial, "size");
     double copy_bandwidth;
