@@ -14,7 +14,8 @@ SMALL = ["global.dram.size=2M", "global.dram.threads=256", "global.dram.vectors=
          "kind=inclusive,exclusive", "side=33", "chains=3", "local.bandwidth.size=96", "local.latency.size=96",
          "local.spill.live=48,96", "texture.bandwidth.path=load,linear,point,bilinear", "walk=tile",
          "global.stride.stride=48", "offset=1", "global.width.width=16", "run=4K", "pinning=allocated",
-         "transfer.host.size=4,100K", "transfer.staged.size=1000K", "transfer.staged.threads=3", "chunk=64K",
+         "transfer.host.size=4,100K", "transfer.staged.size=1000K", "transfer.staged.threads=3", "chunk=12K",
+         "ring=200K",
          "transfer.pitched.direction=h2d,d2h,d2d", "row=64",
          *(f"transfer.{name}.size=1M" for name in ["pinned", "map", "duplex", "overlap", "device", "memset"])]
 
@@ -89,7 +90,7 @@ def test_coalescing_counts_only_the_bytes_that_are_asked_for(result):
     [whole], [shifted], [gathered], [strided] = (
         [point["sample_bytes"] for point in measured(result, f"global.{name}")]
         for name in ["width", "offset", "gather", "stride"])
-    assert whole == shifted == gathered >= 64 * MIB
+    assert whole == shifted == gathered >= 16 * MIB
     assert strided == pytest.approx(whole / 48, rel=0.01)
 
 

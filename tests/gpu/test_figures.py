@@ -38,7 +38,7 @@ def test_staging_comes_close_to_pinned(default_runs):
     shares = sorted(value(r, "staged.h2d_bandwidth") / value(r, "pinned.h2d_bandwidth") for r in default_runs)
     if default_runs[0]["host"]["cpus"] < 12:
         pytest.skip("staging needs twelve cores")
-    assert shares[len(shares) // 2] >= 0.75
+    assert shares[len(shares) // 2] >= 0.85
 
 
 @pytest.mark.parametrize("lanes, cycles", [

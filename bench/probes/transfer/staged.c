@@ -1,132 +1,55 @@
 #include "bench/workloads/marked_copy.h"
 #include "bench/workloads/on_cpu.h"
-#include "bench/workloads/uncached_copy.h"
-#include "harness/measure/clock.h"
+#include "bench/workloads/staging_ring.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <stdatomic.h>
-
-/* While one of a thread's slots is on its way to the GPU, it fills the other. */
-enum { MAX_THREADS = 32, SLOTS = 2, FIRST_CHUNK_BYTES = 1 << 18 };
-
-/* A few threads are slow, so a sample of theirs stages only a part of the buffer. The parts go
+/* A few threads are slow, so a sample of theirs stages only a part of the buffer. Equal parts go
  * round it, which keeps them out of the CPU's caches. */
-enum { SAMPLE_BYTES_PER_THREAD = 32 << 20 };
+enum { SAMPLE_BYTES_PER_THREAD = 22 << 20 };
 
 struct state {
     struct marked_copy copy;
-    size_t chunk_bytes;
-    size_t end_offset; /* of the latest sample */
-    bool lapped;       /* all of the buffer has been sent */
-    atomic_size_t next_offset;
-    atomic_uint ready_threads, finished_threads;
-    atomic_bool go, timed, failed;
-    struct gpu *gpu;
-    struct stager {
-        struct state *state;
-        pthread_t thread;
-        struct buffer slots;
-        void *queues[SLOTS];
-    } stagers[MAX_THREADS];
+    struct staging_ring ring;
+    size_t sent_bytes; /* by all samples together */
 };
 
 PROBE_STATE(struct state)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "threads=12"))
-        return false;
     struct state *state = state_of(trial);
-    state->chunk_bytes = trial_value(trial, "chunk");
-    state->gpu = trial->gpu;
-    for (uint32_t i = 0; i < trial_u32(trial, "threads"); i++) {
-        struct stager *stager = &state->stagers[i];
-        stager->state = state;
-        stager->slots = trial_memory(trial, MEMORY_PINNED, SLOTS * state->chunk_bytes);
-        if (!buffer_exists(stager->slots) || !queue_create(trial, &stager->queues[0]) ||
-            !queue_create(trial, &stager->queues[1]))
-            return false;
-    }
-    return marked_copy_prepare(trial, &state->copy, H2D, MEMORY_PAGEABLE,
+    return asked_for_on_cpu(trial, "threads", "a CPU has no link to stage copies for") &&
+           staging_ring_prepare(trial, &state->ring, trial_value(trial, "ring"),
+                                trial_value(trial, "chunk"), trial_u32(trial, "threads")) &&
+           marked_copy_prepare(trial, &state->copy, H2D, MEMORY_PAGEABLE,
                                trial_value(trial, "size"));
 }
 
-static void *stage(void *argument)
+static size_t part_bytes(size_t whole_bytes, uint32_t threads)
 {
-    struct stager *stager = argument;
-    struct state *state = stager->state;
-    const struct marked_copy *copy = &state->copy;
-    /* A thread's first call sets it up in the driver, which must not be timed. */
-    if (!queue_wait(state->gpu, stager->queues[0]))
-        state->failed = true;
-    state->ready_threads++;
-    while (!state->go)
-        sched_yield();
-    /* The first chunks are small, so that the link does not wait long for them. */
-    size_t wanted = FIRST_CHUNK_BYTES;
-    for (size_t turn = 0;; turn++, wanted *= 4) {
-        wanted = smaller(wanted, state->chunk_bytes);
-        size_t offset = atomic_fetch_add(&state->next_offset, wanted);
-        if (offset >= state->end_offset)
-            break;
-        size_t bytes = smaller(wanted, state->end_offset - offset);
-        struct buffer slot = buffer_at(stager->slots, turn % SLOTS * state->chunk_bytes);
-        void *queue = stager->queues[turn % SLOTS];
-        if (!queue_wait(state->gpu, queue))
-            state->failed = true;
-        uncached_copy(slot.host, buffer_at(copy->from, offset).host, bytes);
-        queue_copy(state->gpu, queue, buffer_at(copy->to, offset), slot, bytes);
-    }
-    for (size_t slot = 0; slot < SLOTS; slot++)
-        if (!queue_wait(state->gpu, stager->queues[slot]))
-            state->failed = true;
-    state->finished_threads++;
-    /* Ending a thread takes locks in the driver and the kernel, which a pool would not. */
-    while (!state->timed)
-        sched_yield();
-    return NULL;
+    size_t most_bytes = (size_t)threads * SAMPLE_BYTES_PER_THREAD;
+    size_t parts = (whole_bytes + most_bytes - 1) / most_bytes;
+    return round_down(whole_bytes / parts + 4 * KIB, 4 * KIB);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
     struct state *state = state_of(trial);
-    uint32_t wanted = trial_u32(trial, "threads");
-    uint32_t started = 0;
-    size_t first_offset = state->end_offset % state->copy.bytes;
-    state->next_offset = first_offset;
-    state->end_offset =
-        smaller(first_offset + (size_t)wanted * SAMPLE_BYTES_PER_THREAD, state->copy.bytes);
-    state->lapped |= state->end_offset == state->copy.bytes;
-    state->ready_threads = state->finished_threads = 0;
-    state->go = state->timed = false;
-    while (started < wanted && pthread_create(&state->stagers[started].thread, NULL, stage,
-                                              &state->stagers[started]) == 0)
-        started++;
-    while (state->ready_threads < started)
-        sched_yield();
-
-    double start = clock_seconds();
-    state->go = true;
-    while (state->finished_threads < started)
-        sched_yield();
-    bool arrived = trial_wait(trial);
-    sample->seconds = clock_seconds() - start;
-    sample->bytes = (double)(state->end_offset - first_offset);
-    state->timed = true;
-    for (uint32_t i = 0; i < started; i++)
-        pthread_join(state->stagers[i].thread, NULL);
-    if (!arrived)
-        return false;
-    if (started < wanted)
-        return trial_skip(trial, "only %u threads could be started", started);
-    return !state->failed || trial_fail(trial, "a copy from a staging buffer failed");
+    uint32_t threads = trial_u32(trial, "threads");
+    size_t offset = state->sent_bytes % state->copy.bytes;
+    struct staged_copy part = {
+        .to = buffer_at(state->copy.to, offset),
+        .from = buffer_at(state->copy.from, offset),
+        .bytes = smaller(part_bytes(state->copy.bytes, threads), state->copy.bytes - offset),
+        .threads = threads,
+        .stores = trial_u32(trial, "stores")};
+    state->sent_bytes += part.bytes;
+    return staging_ring_sample(trial, &state->ring, part, sample);
 }
 
 static bool verify(struct trial *trial)
 {
     const struct state *state = state_of(trial);
-    while (!state->lapped)
+    while (state->sent_bytes < state->copy.bytes)
         if (!sample(trial, &(struct sample){0}))
             return false;
     return marked_copy_verify(trial, &state->copy);
@@ -134,25 +57,31 @@ static bool verify(struct trial *trial)
 
 const struct probe transfer_staged_probe = {
     .name = "transfer.staged",
-    .version = 1,
+    .version = 2,
     .section = SECTION_TRANSFERS,
     .order = 9040,
     .summary = "Pageable data, staged through pinned buffers by several threads",
-    .method = "Each thread copies chunks of a pageable buffer into its two pinned slots, past the "
-              "CPU's caches, and sends each on in a queue (a CUDA stream) of its own. The host's "
-              "clock runs from "
-              "when the threads stand ready, as a pool's would, to the last byte's arrival. "
-              "A sample sends the next 32 MiB of the buffer for each thread.",
+    .method = "Threads copy chunks of a pageable buffer into a pinned ring, and another thread "
+              "sends all the chunks that are ready as one copy. A short search picks stores that "
+              "go through the CPU's caches or past them. The host's clock runs from when the "
+              "threads stand ready, as a pool's would, to the last byte's arrival. A sample sends "
+              "up to 22 MiB of the buffer for each thread.",
     .reading = "One thread is bound by its own copying, as the driver is. Several approach the "
-               "pinned bandwidth with no need to pin the data, as far as the host's memory can "
-               "carry each byte three times.",
+               "pinned bandwidth with no need to pin the data, as far as their own traffic in the "
+               "host's memory lets the link run.",
     .parameters = {{"threads", "count", "host threads", .scale = SCALE_LOG, .title = "Host threads",
                     .values = "1,2,4,8,12", .quick = "12", .thorough = "1..32:2", .min = 1,
-                    .max = MAX_THREADS},
+                    .max = STAGING_MAX_THREADS},
                    SIZE_PARAMETER(.help = "bytes in the buffer", .values = "256M",
                                   .min = MARK_BYTES),
-                   BYTES_PARAMETER("chunk", .help = "bytes in a slot", .values = "2M", .min = 4096,
-                                   .max = 1024 * MIB, .grain = 4096)},
+                   BYTES_PARAMETER("chunk", .help = "bytes that a thread copies at a time",
+                                   .values = "128K", .min = 4096, .max = 1024 * MIB, .grain = 4096),
+                   BYTES_PARAMETER(
+                       "ring",
+                       .help = "pinned bytes, or two chunks for each thread if that is more",
+                       .values = "32M", .min = 4096, .max = 1024 * MIB),
+                   {"stores", .help = "how the threads write the ring", .role = ROLE_TUNED,
+                    .choices = CHOICES("uncached", "cached")}},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_HOST,
     .findings = {{"staged.h2d_bandwidth", "Pageable to device, staged by 12 threads",
