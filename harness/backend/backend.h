@@ -26,8 +26,8 @@ struct backend {
     struct gpu *(*open)(unsigned index, struct device *device, struct pool *pool,
                         struct failure *failure);
     void (*close)(struct gpu *gpu);
-    /* NULL unless kernels are built at run time. The first starts to build them all on other
-     * threads. The second says whether those have ended, and can wait for that. */
+    /* NULL unless kernels are built at run time. The first starts to build them all on another
+     * thread. The second says whether that has ended, and can wait for that. */
     void (*start_building)(struct gpu *gpu);
     bool (*finish_building)(struct gpu *gpu, bool wait);
 

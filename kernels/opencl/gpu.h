@@ -7,16 +7,13 @@
 
 #include <pthread.h>
 
-enum { BUILDER_THREADS = 2 };
-
-/* The threads that build ahead of need; see ahead.c. */
-struct builders {
+/* The thread that builds ahead of need; see ahead.c. */
+struct builder {
     const struct opencl_gpu *opencl;
     struct built_program *programs;
-    pthread_t threads[BUILDER_THREADS];
-    size_t count;
-    _Atomic int busy;
-    _Atomic bool stop;
+    pthread_t thread;
+    bool started;
+    _Atomic bool done, stop;
 };
 
 struct opencl_gpu {
@@ -30,8 +27,12 @@ struct opencl_gpu {
     bool is_cpu, is_nvidia;
 
     struct built_program *programs; /* see program.c */
-    struct builders builders;
-    cl_mem checksums; /* of a self-timed kernel; see launch.c */
+    struct builder builder;
+    /* Self-timed kernels add to these. The host subtracts what it last read, which saves a launch
+     * to clear them, unless a kernel has added to them since. */
+    cl_mem checksums;
+    uint32_t read_checksums[MAX_TIMED_BLOCKS];
+    bool checksums_are_read;
     /* The commands that are being timed, in order. */
     cl_event *events;
     size_t event_count, event_capacity;

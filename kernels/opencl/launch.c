@@ -1,5 +1,6 @@
 #include "kernels/opencl/launch.h"
 
+#include <string.h>
 #include <time.h>
 
 static bool set_arguments(struct opencl_gpu *opencl, cl_kernel kernel, const char *name,
@@ -47,12 +48,12 @@ static cl_kernel timed_kernel(struct opencl_gpu *opencl, const struct kernel_nam
                : NULL;
 }
 
-/* The launch of all the rounds adds to the first `blocks` checksums, and a shorter one to the next.
- */
+/* The launch of all the rounds adds to the first half of the checksums, and a shorter one to the
+ * second. */
 static void enqueue_rounds(struct opencl_gpu *opencl, cl_kernel kernel, const char *name,
                            struct grid grid, uint32_t rounds)
 {
-    uint32_t first_checksum = rounds == grid_rounds(grid) ? 0 : grid.blocks;
+    uint32_t first_checksum = rounds == grid_rounds(grid) ? 0 : MAX_TIMED_BLOCKS;
     if (set_arguments(opencl, kernel, name, 0,
                       ARGUMENTS({sizeof(cl_mem), (const void *)&opencl->checksums},
                                 ARG_U32(first_checksum), ARG_U32(rounds))))
@@ -68,6 +69,16 @@ static double finished_cpu_seconds(struct opencl_gpu *opencl, struct grid grid)
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
+static void clear_checksums(struct opencl_gpu *opencl)
+{
+    memset(opencl->read_checksums, 0, sizeof opencl->read_checksums);
+    opencl_check(opencl,
+                 opencl->cl.EnqueueFillBuffer(opencl->queue, opencl->checksums, &(uint32_t){0},
+                                              sizeof(uint32_t), 0, sizeof opencl->read_checksums, 0,
+                                              NULL, NULL),
+                 "clEnqueueFillBuffer");
+}
+
 void opencl_launch_timed(struct gpu *gpu, struct kernel_name name, struct grid grid,
                          enum short_launch short_launch, const struct argument *arguments)
 {
@@ -75,11 +86,9 @@ void opencl_launch_timed(struct gpu *gpu, struct kernel_name name, struct grid g
     cl_kernel kernel = timed_kernel(opencl, &name, arguments);
     if (!kernel)
         return;
-    opencl_check(opencl,
-                 opencl->cl.EnqueueFillBuffer(opencl->queue, opencl->checksums, &(uint32_t){0},
-                                              sizeof(uint32_t), 0, grid.blocks * sizeof(uint32_t),
-                                              0, NULL, NULL),
-                 "clEnqueueFillBuffer");
+    if (!opencl->checksums_are_read)
+        clear_checksums(opencl);
+    opencl->checksums_are_read = false;
     uint32_t short_rounds = short_launch == SHORT_ONE_ROUND;
     opencl->timed_share = (double)grid.iterations / (grid_rounds(grid) - short_rounds);
     opencl->timed_blocks = grid.blocks;

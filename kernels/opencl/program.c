@@ -144,7 +144,7 @@ cl_kernel opencl_kernel(struct opencl_gpu *opencl, struct kernel_name name)
 
 void opencl_release_programs(struct opencl_gpu *opencl)
 {
-    opencl->builders.stop = true;
+    opencl->builder.stop = true;
     opencl_finish_building(&opencl->gpu, true);
     while (opencl->programs) {
         struct built_program *built = opencl->programs;

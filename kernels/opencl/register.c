@@ -13,7 +13,7 @@ OPENCL_LAUNCHER(register_chains, launch_chains);
 
 static struct kernel_name spill_kernel(uint32_t live_values)
 {
-    return kernel_named("register.cl", "spill_%u", live_values);
+    return kernel_named("spill.cl", "spill_%u", live_values);
 }
 
 static void query_spill(struct gpu *gpu, uint32_t live_values, struct kernel_resources *resources)

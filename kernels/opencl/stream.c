@@ -8,7 +8,7 @@ static void launch_fill(struct gpu *gpu, struct buffer memory, size_t bytes, str
     bool cpu = opencl_of(gpu)->is_cpu;
     size_t threads = opencl_threads(gpu, 256);
     uint32_t tile_words = cpu ? CPU_TILE_WORDS : (uint32_t)threads * 4;
-    opencl_launch(gpu, kernel_named(cpu ? "stream_cpu.cl" : "stream.cl", "fill"),
+    opencl_launch(gpu, kernel_named(cpu ? "stream_cpu.cl" : "fill.cl", "fill"),
                   (struct shape){blocks_for(bytes / 4, tile_words), threads},
                   ARGUMENTS(ARG_BUFFER(memory), ARG_U64(bytes / 4), ARG_VALUE(data),
                             ARG_IF(cpu, tile_words)));

@@ -1,16 +1,6 @@
 #include "kernels/opencl/common.cl"
 #include "kernels/stream.h"
 
-kernel void fill(BUFFER(memory), ulong count, struct data data)
-{
-    ulong vector = get_global_id(0);
-    if (4 * vector + 4 <= count)
-        POINTER_TO(uint4, memory)[vector] = data_vector(data, vector);
-    else
-        for (ulong word = 4 * vector; word < count; word++)
-            POINTER_TO(uint, memory)[word] = data_word(data, word);
-}
-
 /* On NVIDIA's GPUs, a volatile load passes L1, which is large enough to hold a part of an L2-sized
  * array. Elsewhere it may wait for the load before it. */
 #if DEVICE_IS_NVIDIA

@@ -225,8 +225,11 @@ bool opencl_collect(struct gpu *gpu, struct grid grid, struct sample *sample, ui
                     opencl->timed_blocks * sizeof *checksums);
     if (finish(opencl) && opencl->event_count == 2) {
         time_two_launches(opencl, sample);
-        for (size_t i = 0; i < opencl->timed_blocks; i++)
-            *checksum += checksums[i];
+        for (size_t i = 0; i < opencl->timed_blocks; i++) {
+            *checksum += checksums[i] - opencl->read_checksums[i];
+            opencl->read_checksums[i] = checksums[i];
+        }
+        opencl->checksums_are_read = true;
     }
     opencl_drop_events(opencl);
     return report_error(opencl, failure);
