@@ -9,11 +9,12 @@
 #define TOLERANCE_ON_CHIP      {0.01, 0.02}    /* counted in cycles, within an SM */
 #define TOLERANCE_CLOCKED      {0.025, 0.03}   /* follow the SM clock, which wanders by 1.3% */
 #define TOLERANCE_SHARED_READ  {0.0125, 0.025} /* tighter, so that a 2% loss of shared reads fails */
-#define TOLERANCE_BANDWIDTH    {0.01, 0.021}   /* of L2 and DRAM */
+#define TOLERANCE_BANDWIDTH    {0.01, 0.021}   /* of DRAM, and of writes to L2 */
+#define TOLERANCE_L2_READ      {0.01, 0.04}    /* healthy cards of one model differ by 3% */
+#define TOLERANCE_L2_TILES     {0.025, 0.04}   /* the same, by tensor copies that time themselves */
 #define TOLERANCE_LATENCY      {0.015, 0.035}  /* across the chip */
 #define TOLERANCE_DRAM_LATENCY {0.015, 0.048}  /* cards of one model can have different DRAM */
 #define TOLERANCE_SIDE_LATENCY {0.03, 0.06}    /* of DRAM, from the few loads that each SM can time */
-#define TOLERANCE_SEARCHED     {0.05, 0.06}    /* its search picks among shapes that differ by 3% */
 #define TOLERANCE_LOOSE        {0.1, 0.2}      /* capacities, ratios and whole algorithms */
 #define TOLERANCE_LINK         {0.3, 0.4}      /* half way, as a ratio, from a busy host to a halved link */
 #define TOLERANCE_NOT_JUDGED   {NAN, NAN}      /* set by the host's load, or by chance */

@@ -46,7 +46,7 @@ const struct probe global_l2_probe = {
                    STREAM_SHAPE_PARAMETERS("128..1024", "2,4,8")},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,
-    .findings = {{"l2.read_bandwidth", "L2 read bandwidth", .tolerance = TOLERANCE_BANDWIDTH,
+    .findings = {{"l2.read_bandwidth", "L2 read bandwidth", .tolerance = TOLERANCE_L2_READ,
                   .at = "op=read", .level = IN_L2, .role = FINDING_READ_BANDWIDTH},
                  {"l2.write_bandwidth", "L2 write bandwidth", .tolerance = TOLERANCE_BANDWIDTH,
                   .at = "op=write", .level = IN_L2, .role = FINDING_WRITE_BANDWIDTH}},
