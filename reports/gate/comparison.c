@@ -60,14 +60,14 @@ static void check_base_health(struct comparing *comparing)
     for (size_t i = 0; i < health.check_count; i++) {
         const struct health_check *check = &health.checks[i];
         if (check->outcome >= OUTCOME_UNDECIDED)
-            add_obstacle(comparing,
-                         (struct obstacle){
-                             pool_printf(pool, "base.%s", check->name), OUTCOME_UNDECIDED,
-                             check->seen,
-                             pool_printf(pool,
-                                         "base: record it again on a healthy, idle GPU, or waive "
-                                         "its check with --ignore %s.",
-                                         check->group)});
+            add_obstacle(
+                comparing,
+                (struct obstacle){
+                    pool_printf(pool, "base.%s", check->name), OUTCOME_UNDECIDED, check->seen,
+                    pool_printf(pool,
+                                "base: record it again on a healthy, idle device, or waive "
+                                "its check with --ignore %s.",
+                                check->group)});
     }
 }
 

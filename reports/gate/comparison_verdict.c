@@ -43,7 +43,7 @@ static const char *next_step(enum grade grade)
     case GRADE_MISSING:
         return "missing: run the same probes as the base did, or choose findings with --only.";
     case GRADE_NOISY:
-        return "too noisy: run again when the GPU and the host are idle.";
+        return "too noisy: run again when the device and the host are idle.";
     case GRADE_NOT_COMPARABLE:
         return "not comparable: record a new base with this version and these settings, or leave "
                "these findings out with --ignore.";

@@ -144,7 +144,7 @@ void fleet_add(struct fleet *fleet, const struct result *result)
     if (result->finding_count == 0 && result->run.complete)
         fleet_add_fault(fleet, fleet->member_count - 1,
                         (struct fleet_fault){"findings", OUTCOME_FAILED, "the file has none",
-                                             "findings: run a whole preset on that GPU.",
+                                             "findings: run a whole preset on that device.",
                                              .blames_file = true});
     if (result->finding_count > 0 && !health.timings_void)
         add_findings(fleet, &scratch, result);
@@ -157,6 +157,6 @@ void fleet_add_unreadable(struct fleet *fleet, const char *path, const char *why
         (struct fleet_member){.path = path, .model = FLEET_NO_MODEL, .started_s = NAN};
     fleet_add_fault(fleet, fleet->member_count - 1,
                     (struct fleet_fault){"file", OUTCOME_FAILED, text_copy(fleet->pool, why),
-                                         "file: measure that GPU again, or leave the file out.",
+                                         "file: measure that device again, or leave the file out.",
                                          .blames_file = true});
 }

@@ -16,7 +16,7 @@ static const char *const next_steps[] = {
         "model is sold in two sizes, pass --ignore sm_count.",
     [CHECK_ECC_MODE] = "ecc_mode: set the peers' mode with 'nvidia-smi -e', and reboot.",
     [CHECK_DRIVER] = "driver: install the peers' driver, unless an upgrade is under way.",
-    [CHECK_STALE] = "stale: find why that GPU is no longer measured, or remove its old file.",
+    [CHECK_STALE] = "stale: find why that device is no longer measured, or remove its old file.",
     [CHECK_GPU_COUNT] = "gpu_count: compare 'nvidia-smi -L' with 'lspci' on the host, look for Xid "
                         "errors in its kernel log, and measure with 'memstrata run -d all'.",
 };

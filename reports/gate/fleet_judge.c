@@ -12,10 +12,10 @@ enum { LEAST_FOR_SCATTER = 10 };
 static const double scatter_mads = 6;
 static const double most_widening = 0.05;
 
-static const char outlier_step[] =
-    "outliers: drain the host, and measure the GPU again. If it is still slow, compare its clocks, "
-    "cooling and link with its peers', or have it replaced.";
-static const char noisy_step[] = "too noisy: measure again while the GPU and its host are idle.";
+static const char outlier_step[] = "outliers: drain the host, and measure the device again. If it "
+                                   "is still slow, compare its clocks, "
+                                   "cooling and link with its peers', or have it replaced.";
+static const char noisy_step[] = "too noisy: measure again while the device and its host are idle.";
 static const char missing_step[] =
     "missing findings: see why with 'memstrata show --all', and measure with the peers' preset.";
 static const char lone_method_step[] =

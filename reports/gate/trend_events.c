@@ -2,6 +2,7 @@
 
 #include "reports/base/units.h"
 #include "reports/gate/identity.h"
+#include "reports/result/device_words.h"
 #include "reports/result/write.h"
 
 #include <stdlib.h>
@@ -162,8 +163,9 @@ struct table trend_events_table(const struct trend *trend, const struct trend_ev
     struct pool *pool = trend->pool;
     struct table table = {.alignment = "rlllrrrlw"};
     table_add_cells(&table, pool,
-                    (const char *const[]){"GPU", "Started", "Finding", "Kind", "Change", "From",
-                                          "To", "State", "What else changed"});
+                    (const char *const[]){strcmp(trend_noun(trend), "GPU") == 0 ? "GPU" : "Device",
+                                          "Started", "Finding", "Kind", "Change", "From", "To",
+                                          "State", "What else changed"});
     const char *above = "";
     for (const struct trend_event *event = events; count--; event++) {
         struct change_point point = event->change->point;
@@ -195,9 +197,19 @@ const char *trend_span(struct pool *pool, const struct trend_gpu *gpu)
                        gpu->counted_runs < CHANGE_POINTS_MIN_VALUES ? ", too few to judge" : "");
 }
 
+const char *trend_noun(const struct trend *trend)
+{
+    for (size_t i = 0; i < trend->gpu_count; i++)
+        if (strcmp(device_words(trend_gpu_facts(&trend->gpus[i]), 1).noun, "GPU") != 0)
+            return "device";
+    return "GPU";
+}
+
 const char *trend_gpu_prefix(const struct trend *trend, const struct trend_gpu *gpu)
 {
-    return trend->gpu_count > 1 ? pool_printf(trend->pool, "GPU %td: ", gpu - trend->gpus + 1) : "";
+    return trend->gpu_count > 1
+               ? pool_printf(trend->pool, "%s %td: ", trend_noun(trend), gpu - trend->gpus + 1)
+               : "";
 }
 
 const struct result *trend_gpu_facts(const struct trend_gpu *gpu)

@@ -216,7 +216,8 @@ static const char *summary(const struct writer *writer, const struct trend_event
     struct pool *pool = writer->pool;
     const char *runs = verdict_count(pool, writer->run_count, "run");
     if (writer->trend->gpu_count > 1)
-        runs = pool_printf(pool, "%s of %zu GPUs", runs, writer->trend->gpu_count);
+        runs = pool_printf(pool, "%s of %zu %ss", runs, writer->trend->gpu_count,
+                           trend_noun(writer->trend));
     if (count && events[0].weight == TREND_HOLDS)
         return pool_printf(pool, "%zu of %s got worse in %s; the first is %s%s, with a %s",
                            writer->failed_count,
@@ -226,8 +227,8 @@ static const char *summary(const struct writer *writer, const struct trend_event
     if (writer->judged_count == 0)
         return pool_printf(pool,
                            "nothing to judge in %s: that takes a finding with a tolerance, "
-                           "measured in %d runs of one GPU",
-                           runs, CHANGE_POINTS_MIN_VALUES);
+                           "measured in %d runs of one %s",
+                           runs, CHANGE_POINTS_MIN_VALUES, trend_noun(writer->trend));
     return pool_printf(pool, "no step or drift for the worse holds among %s in %s%s",
                        verdict_count(pool, writer->judged_count, "finding"), runs,
                        writer->doubts.count     ? ", but some runs or figures are missing"

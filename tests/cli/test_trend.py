@@ -347,3 +347,11 @@ def test_an_edited_page_is_kept(trend, tmp_path):
     done = trend(history(), "-o", "page")
     assert done.returncode == 2 and "edited" in done.stderr
     assert (tmp_path / "page/index.html").read_text() == "mine"
+
+
+def test_a_history_of_cpus_does_not_call_them_gpus(trend):
+    runs = history(12)
+    for index, run in enumerate(runs):
+        run["device"] |= {"kind": "cpu", "backend": "opencl", "name": f"Processor {index % 2}", "uuid": None}
+    printed = trend(runs).stdout
+    assert "12 runs of 2 devices" in printed and "GPU" not in printed
