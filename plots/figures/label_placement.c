@@ -85,6 +85,8 @@ static void consider(const struct label_space *space, struct choice *best, doubl
                       y + lines * LABEL_HEIGHT_EM / 2};
     struct box wider = {box.left - CLEARANCE_EM, box.right + CLEARANCE_EM, box.bottom, box.top};
     cost += 2 * count_touched(space->poles, space->pole_count, wider);
+    /* The margin is there if need be, but a label looks cut loose beyond the axis's end. */
+    cost += box.right > space->layout->panel_width ? 1 + box.right - space->layout->panel_width : 0;
     if (cost < best->cost && is_clear(space, box))
         *best = (struct choice){cost, box};
 }
