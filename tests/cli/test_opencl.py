@@ -68,6 +68,19 @@ def test_run_names_the_cpu_but_never_falls_back_to_it(through_pocl):
     assert "pass -d opencl:0 (cpu: " in done.stderr
 
 
+def test_pocl_gets_one_pinned_thread_for_each_cpu_that_the_run_may_use(tmp_path):
+    allowed = sorted(os.sched_getaffinity(0))
+    environment = os.environ | POCL | {"POCL_CACHE_DIR": str(tmp_path)}
+    for cpus in (allowed[-2:], allowed[-1:]):
+        subprocess.run(["strace", "-f", "-qq", "-e", "trace=sched_setaffinity", "-o", "calls",
+                        "taskset", "-c", ",".join(map(str, cpus)), os.environ["MEMSTRATA"],
+                        "run", "-d", "opencl:0", "launch.overhead", "-q", "-o", "result.json"],
+                       cwd=tmp_path, env=environment | {"ASAN_OPTIONS": "detect_leaks=0"}, check=True)
+        assert json.loads((tmp_path / "result.json").read_text())["device"]["sm_count"] == len(cpus)
+        pinned = re.findall(r"sched_setaffinity\([1-9]\d*, \d+, \[(\d+)\]\)", (tmp_path / "calls").read_text())
+        assert sorted(set(map(int, pinned))) == cpus
+
+
 def test_a_device_past_the_last_is_bad_input(through_pocl):
     done = through_pocl("run", "-d", "opencl:7", "global.l1")
     assert done.returncode == 2 and "opencl:7" in done.stderr

@@ -17,8 +17,7 @@ struct device_list {
 /* The loader is never closed, since drivers leave threads running. */
 static bool open_loader(struct cl *cl, struct failure *failure)
 {
-    /* PoCL would otherwise compile each kernel again for every size of block. */
-    setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", false);
+    pocl_configure();
     cl->library = dlopen("libOpenCL.so.1", RTLD_NOW);
     if (!cl->library)
         return FAIL(failure, "no OpenCL loader was found (libOpenCL.so.1): install one, such as "

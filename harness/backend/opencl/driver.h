@@ -22,6 +22,11 @@ bool opencl_describe(unsigned index, struct device *device, struct failure *fail
 uint64_t opencl_number(const struct cl *cl, cl_device_id id, cl_uint fact);
 bool opencl_has_extension(const struct cl *cl, cl_device_id id, const char *name);
 
+/* pocl.c. The first comes before the loader is opened. The second gives each of an open device's
+ * threads a CPU of its own: Linux would often run those of a short launch on one, in turn. */
+void pocl_configure(void);
+void pocl_pin_threads(const struct device *device);
+
 /* gpu.c: the core operations of struct backend. */
 struct gpu *opencl_open(unsigned index, struct device *device, struct pool *pool,
                         struct failure *failure);

@@ -61,8 +61,10 @@ struct gpu *opencl_open(unsigned index, struct device *device, struct pool *pool
     /* OpenCL does not tell what is free. One buffer of this size is what it promises. */
     device->free_bytes = smaller(opencl_number(&found.cl, found.id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
                                  device->memory_bytes / 4 * 3);
-    if (create_queue(opencl))
+    if (create_queue(opencl)) {
+        pocl_pin_threads(device);
         return &opencl->gpu;
+    }
     report_error(opencl, failure);
     failure_prefix(failure,
                    pool_printf(pool, "cannot use OpenCL device %u (%s)", index, device->name));
