@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <string.h>
 
 /* With a quarter in each queue, the threads still have half of the ring to fill. */
 enum { COPIES_IN_RING = 4 };
@@ -109,8 +110,7 @@ bool staging_ring_sample(struct trial *trial, const struct staging_ring *ring,
 {
     struct transfer transfer = {ring, copy,
                                 (copy.bytes + ring->chunk_bytes - 1) / ring->chunk_bytes};
-    for (size_t i = 0; i < ring->chunks; i++)
-        ring->filled[i] = 0;
+    memset(ring->filled, 0, ring->chunks * sizeof *ring->filled);
     pthread_t threads[STAGING_MAX_THREADS];
     uint32_t started = 0;
     while (started < copy.threads && pthread_create(&threads[started], NULL, fill, &transfer) == 0)

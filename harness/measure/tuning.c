@@ -8,6 +8,9 @@
 /* The best third, and at least this many, are sampled again for twice as long. */
 enum { LEAST_FINALISTS = 4 };
 
+/* A shape's first launch may also load its kernel. So one that is this far behind tries again. */
+static const double suspicious_loss = 0.02;
+
 struct candidate {
     size_t combination;
     double score; /* of its latest sample: higher is better */
@@ -54,6 +57,14 @@ bool tuning_choose_best(struct trial *trial)
         candidates[i] = (struct candidate){i, -INFINITY};
     if (!rank(trial, candidates, count))
         return false;
+    double least_score = candidates[0].score - suspicious_loss * fabs(candidates[0].score);
+    size_t close = 0;
+    while (close < count && candidates[close].score >= least_score)
+        close++;
+    if (!rank(trial, candidates + close, count - close))
+        return false;
+    qsort(candidates, count, sizeof *candidates, best_first);
+
     size_t possible = 0;
     while (possible < count && candidates[possible].score > -INFINITY)
         possible++;

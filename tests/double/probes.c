@@ -98,7 +98,11 @@ static bool sample_tuned(struct trial *trial, struct sample *sample)
 {
     struct state *state = state_of(trial);
     double distance = fabs((double)trial_value(trial, "shape") - 3);
-    return take_cycles(sample, state->samples++ ? 10 + distance : 1);
+    /* The best shape's kernel is slow to load. */
+    static bool is_loaded;
+    bool loads = distance == 0 && !is_loaded;
+    is_loaded |= loads;
+    return take_cycles(sample, loads ? 100 : state->samples++ ? 10 + distance : 1);
 }
 
 static const struct probe tuned =
