@@ -11,6 +11,9 @@
 /* With a quarter in each queue, the threads still have half of the ring to fill. */
 enum { COPIES_IN_RING = 4 };
 
+/* The sender gives up its core only after several chunks' time, since a busy host would keep it. */
+static const double senders_patience_seconds = 200e-6;
+
 /* Chunks are numbered through the whole copy. */
 struct transfer {
     const struct staging_ring *ring;
@@ -46,6 +49,20 @@ static size_t offset_of(const struct transfer *transfer, size_t chunk)
     return smaller(chunk * transfer->ring->chunk_bytes, transfer->copy.bytes);
 }
 
+/* Takes a chunk only once the ring has room for it. A thread that held one while it waited could
+ * lose its core on a busy host, and all the others would wait for it. */
+static bool take_chunk(struct transfer *transfer, size_t *chunk)
+{
+    for (*chunk = transfer->next_to_fill; *chunk < transfer->chunks;
+         *chunk = transfer->next_to_fill) {
+        if (*chunk >= transfer->arrived + transfer->ring->chunks)
+            sched_yield();
+        else if (atomic_compare_exchange_strong(&transfer->next_to_fill, chunk, *chunk + 1))
+            return true;
+    }
+    return false;
+}
+
 static void *fill(void *context)
 {
     struct transfer *transfer = context;
@@ -53,10 +70,7 @@ static void *fill(void *context)
     transfer->ready_threads++;
     while (!transfer->go)
         sched_yield();
-    for (size_t chunk = transfer->next_to_fill++; chunk < transfer->chunks;
-         chunk = transfer->next_to_fill++) {
-        while (chunk >= transfer->arrived + ring->chunks)
-            sched_yield();
+    for (size_t chunk; take_chunk(transfer, &chunk);) {
         size_t offset = offset_of(transfer, chunk);
         host_copy(place_of(ring, chunk).host, buffer_at(transfer->copy.from, offset).host,
                   offset_of(transfer, chunk + 1) - offset, transfer->copy.stores);
@@ -76,8 +90,9 @@ static bool is_filled(const struct staging_ring *ring, size_t chunk)
 /* Waits for chunk `first`, and gives the end of the filled ones that lie behind it in the ring. */
 static size_t end_of_filled(const struct staging_ring *ring, size_t first)
 {
-    while (!is_filled(ring, first))
-        sched_yield();
+    for (double start = clock_seconds(); !is_filled(ring, first);)
+        if (clock_seconds() - start > senders_patience_seconds)
+            sched_yield();
     size_t end = first + 1;
     while (end % ring->chunks && end - first < ring->chunks / COPIES_IN_RING &&
            is_filled(ring, end))
