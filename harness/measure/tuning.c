@@ -5,16 +5,23 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The best third, and at least this many, are sampled again for twice as long. */
+/* The best third of the contenders, and at least this many, are sampled again for twice as long. */
 enum { LEAST_FINALISTS = 4 };
 
 /* A shape's first launch may also load its kernel. So one that is this far behind tries again. */
 static const double suspicious_loss = 0.02;
+/* One that is still this far behind is no finalist. */
+static const double hopeless_loss = 0.05;
 
 struct candidate {
     size_t combination;
-    double score; /* of its latest sample: higher is better */
+    double score; /* higher is better; a disturbed sample lowers it only a little */
 };
+
+static double less_by(double loss, double score)
+{
+    return score - loss * fabs(score);
+}
 
 static bool try_candidate(struct trial *trial, struct candidate *candidate)
 {
@@ -23,7 +30,8 @@ static bool try_candidate(struct trial *trial, struct candidate *candidate)
     job_choose_combination(trial->job, ROLE_TUNED, candidate->combination, trial->chosen);
     if (samples_take_one(trial, &sample)) {
         double sign = metric->metric.better == BETTER_LOWER ? -1 : 1;
-        candidate->score = sign * metric->of(&sample);
+        candidate->score =
+            fmax(sign * metric->of(&sample), less_by(suspicious_loss, candidate->score));
     } else if (trial->outcome == POINT_CLIPPED) {
         trial->outcome = POINT_MEASURED;
         trial->reason = (struct failure){0};
@@ -49,6 +57,14 @@ static bool rank(struct trial *trial, struct candidate *candidates, size_t count
     return true;
 }
 
+static size_t count_within(double loss, const struct candidate *ranked, size_t count)
+{
+    size_t within = 0;
+    while (within < count && ranked[within].score >= less_by(loss, ranked[0].score))
+        within++;
+    return within;
+}
+
 bool tuning_choose_best(struct trial *trial)
 {
     size_t count = job_combination_count(trial->job, ROLE_TUNED);
@@ -57,20 +73,16 @@ bool tuning_choose_best(struct trial *trial)
         candidates[i] = (struct candidate){i, -INFINITY};
     if (!rank(trial, candidates, count))
         return false;
-    double least_score = candidates[0].score - suspicious_loss * fabs(candidates[0].score);
-    size_t close = 0;
-    while (close < count && candidates[close].score >= least_score)
-        close++;
+    size_t close = count_within(suspicious_loss, candidates, count);
     if (!rank(trial, candidates + close, count - close))
         return false;
     qsort(candidates, count, sizeof *candidates, best_first);
 
-    size_t possible = 0;
-    while (possible < count && candidates[possible].score > -INFINITY)
-        possible++;
-    size_t finalists = possible / 3 > LEAST_FINALISTS ? possible / 3 : LEAST_FINALISTS;
+    size_t contenders = count_within(hopeless_loss, candidates, count);
+    size_t finalists =
+        smaller(contenders / 3 > LEAST_FINALISTS ? contenders / 3 : LEAST_FINALISTS, contenders);
     trial->iterations *= 2;
-    if (!rank(trial, candidates, smaller(finalists, possible)))
+    if (finalists > 1 && !rank(trial, candidates, finalists))
         return false;
     job_choose_combination(trial->job, ROLE_TUNED, candidates[0].combination, trial->chosen);
     return true;
