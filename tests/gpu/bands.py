@@ -107,7 +107,8 @@ def check_dram_latency_is_the_mean_of_its_sides(results):
     model_of(results)
     for result in results:
         near, far = (value(result, f"dram.{side}_latency") for side in ("near", "far"))
-        assert (near + far) / 2 == pytest.approx(value(result, "dram.latency"), rel=0.02)
+        # The sides are medians of short means, which miss some of the rare slow loads.
+        assert (near + far) / 2 == pytest.approx(value(result, "dram.latency"), rel=0.03)
         assert far - near == pytest.approx(value(result, "l2.far_latency") - value(result, "l2.latency"), rel=0.1)
 
 
