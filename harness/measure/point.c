@@ -16,11 +16,12 @@ struct early_point {
     const char *failure; /* why a sample was wrong */
 };
 
-static bool prepare(struct trial *trial)
+/* `samples` is as for samples_calibrate. */
+static bool prepare(struct trial *trial, struct samples *samples)
 {
     const struct probe *probe = trial->job->probe;
     return trial_needs(trial, probe->capabilities) && (!probe->prepare || probe->prepare(trial)) &&
-           (trial->iterations || samples_calibrate(trial));
+           (trial->iterations || samples_calibrate(trial, samples));
 }
 
 static void release(struct trial *trial)
@@ -54,7 +55,7 @@ static bool tune(struct trial *trial)
     if (job_combination_count(job, ROLE_TUNED) == 1 || trial->device->kind == DEVICE_CPU)
         return true;
     trial->is_tuning = true;
-    if (!prepare(trial) || !tuning_choose_best(trial))
+    if (!prepare(trial, NULL) || !tuning_choose_best(trial))
         return false;
     release(trial);
     trial->iterations = 0;
@@ -184,7 +185,7 @@ void point_sample_early(struct session *session, const struct job *job, const ui
     if (only_if_disturbed && !samples_are_disturbed(early->samples, job->probe->metrics[0]))
         return;
     trial.iterations = early->iterations;
-    if (prepare(&trial) && samples_add(&trial, early->samples) && verify(&trial))
+    if (prepare(&trial, NULL) && samples_add(&trial, early->samples) && verify(&trial))
         early->iterations = trial.iterations;
     release(&trial);
     if (trial.outcome == POINT_FAILED)
@@ -202,7 +203,7 @@ static bool measure(struct trial *trial, struct samples *samples)
     }
     bool spread =
         trial->job->probe->sampling.spread && trial->chosen[0] == trial->job->values[0].items[0];
-    if (!tune(trial) || !prepare(trial) ||
+    if (!tune(trial) || !prepare(trial, samples) ||
         !(spread ? samples_add_with_pauses : samples_add_until_precise)(trial, samples))
         return false;
     if (trial->session->options->keep_samples) {

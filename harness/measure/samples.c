@@ -31,8 +31,15 @@ static double wanted_seconds(const struct trial *trial, const struct sample *sam
                 fmin(fmax(least, 2 * sample->subtracted_seconds), 32 * least));
 }
 
-/* The samples taken here are thrown away, so they are the warm-up too. */
-bool samples_calibrate(struct trial *trial)
+static bool keep(struct trial *trial, struct samples *samples, const struct sample *sample)
+{
+    if (!isfinite(trial->job->probe->metrics[0]->of(sample)))
+        return trial_fail(trial, "a sample took no measurable time");
+    samples->taken[samples->count++] = *sample;
+    return true;
+}
+
+bool samples_calibrate(struct trial *trial, struct samples *samples)
 {
     double target = trial->job->probe->sampling.sample_seconds;
     struct sample sample;
@@ -47,7 +54,7 @@ bool samples_calibrate(struct trial *trial)
         bool in_doubt = trial->iterations == 1 || trial->device->kind == DEVICE_CPU;
         long_samples = missing > 1 ? 0 : long_samples + 1;
         if (long_samples > in_doubt)
-            return true;
+            return !samples || keep(trial, samples, &sample);
         if (missing > 1)
             trial->iterations <<= (int)ceil(log2(fmin(missing, 64)));
     }
@@ -70,13 +77,8 @@ struct estimate samples_estimate(const struct samples *samples, const struct sam
 
 bool samples_add(struct trial *trial, struct samples *samples)
 {
-    struct sample *sample = &samples->taken[samples->count];
-    if (!samples_take_one(trial, sample))
-        return false;
-    if (!isfinite(trial->job->probe->metrics[0]->of(sample)))
-        return trial_fail(trial, "a sample took no measurable time");
-    samples->count++;
-    return true;
+    struct sample sample;
+    return samples_take_one(trial, &sample) && keep(trial, samples, &sample);
 }
 
 bool samples_add_until_precise(struct trial *trial, struct samples *samples)

@@ -13,8 +13,10 @@ struct samples {
 
 /* One sample that is not kept. */
 bool samples_take_one(struct trial *trial, struct sample *sample);
-/* Sets the trial's iterations, so that a sample takes as long as its probe wants. */
-bool samples_calibrate(struct trial *trial);
+/* Sets the trial's iterations, so that a sample takes as long as its probe wants. That is the
+ * warm-up too. A last sample of full length has followed another, so `samples` gets it, unless
+ * NULL. */
+bool samples_calibrate(struct trial *trial, struct samples *samples);
 
 bool samples_add(struct trial *trial, struct samples *samples);
 bool samples_add_until_precise(struct trial *trial, struct samples *samples);

@@ -51,6 +51,8 @@ def test_tuning_picks_the_best_and_measures_it_afresh(double, arguments, shape, 
 def test_iterations_grow_until_a_sample_is_long_enough(double):
     [point] = points(double.measure("special.calibrated"), "special.calibrated")
     assert point["facts"]["iterations"] == 1024
+    # Only the short launches, of 1 and 64 iterations, are dropped.
+    assert (point["samples"], point["facts"]["launches"]) == (6, 8)
 
 
 def test_a_step_is_bisected(double):

@@ -123,6 +123,7 @@ static const struct probe step = LATENCY_PROBE(
 static bool sample_rounds(struct trial *trial, struct sample *sample)
 {
     trial_note(trial, "iterations", trial->iterations);
+    trial_note(trial, "launches", ++state_of(trial)->samples);
     return take_cycles(sample, 1e3 * trial->iterations);
 }
 
