@@ -11,7 +11,7 @@ KIB, MIB = 1 << 10, 1 << 20
 
 HOPPER_LATENCIES = {
     "register.latency": 4, "shared.latency": 23, "l1.latency": 32, "local.latency": 34,
-    "constant.latency": 28, "constant.next_latency": 98, "texture.latency": 88,
+    "constant.latency": 28, "constant.next_latency": 96, "texture.latency": 88,
     "dsmem.latency": 190, "l2.latency": 280, "l2.far_latency": 460,
 }
 HOPPER_GEOMETRY = {
