@@ -1,5 +1,6 @@
 #include "bench/cli/drawn_points.h"
 
+#include "harness/probe/values.h"
 #include "reports/base/escape.h"
 
 #include <stdlib.h>
@@ -49,9 +50,7 @@ static bool read_point(char *text, struct roofline_point *point, struct failure 
     if (comma && !isnan(number_in(comma + 1)))
         return FAIL(failure, "it has more than two numbers: write decimals with a point, and no "
                              "comma between thousands");
-    for (size_t length = strlen(text); length && text[length - 1] == ' '; length--)
-        text[length - 1] = '\0';
-    point->name = text + strspn(text, " ");
+    point->name = values_trim(text);
     if (!*point->name)
         return FAIL(failure, "the name is empty");
     return read_value(intensity, "FLOP_PER_BYTE", &point->flop_per_byte, failure) &&

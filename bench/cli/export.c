@@ -169,7 +169,7 @@ const struct command export_command = {
              .help = "the table's rows, such as l2,dram or latency or 'tlb.*'; may be repeated"},
             {"ignore", .value = "PATTERN",
              .help = "leave out these rows or, for prometheus, these checks; may be repeated"},
-            {"latency", .choices = paper_latency_names,
+            {"latency", .choices = latency_unit_names,
              .help = "the table's unit for latencies; auto is cycles if every run counted them"},
             {"caption", .value = "TEXT", .help = "the table's caption, as plain text"},
             {"latex-label", .value = "KEY",

@@ -1,9 +1,6 @@
 #include "bench/workloads/bandwidth_plateaus.h"
 
 #include "harness/probe/selector.h"
-#include "reports/base/text.h"
-
-#include <string.h>
 
 /* The highest point of a plateau is at most this many times its lowest. */
 static const double FLAT_SPREAD = 1.15;
@@ -37,11 +34,9 @@ static double capacity_or(const struct analysis *analysis, const char *id, doubl
 
 static struct working_sets served_by_dram(const struct analysis *analysis, const char *at)
 {
-    const struct series *series = selector_find(analysis->curves, at).series;
-    for (size_t i = 0; series && i < series->point_count; i++)
-        if (strcmp(text_or(fact_text(series->points[i].facts, "served_by"), ""), "dram") == 0)
-            return (struct working_sets){series->points[i].x, INFINITY};
-    return (struct working_sets){NAN, NAN};
+    const char *in_dram = pool_printf(analysis->pool, "%s served_by=dram", at);
+    const struct point *first = selector_find(analysis->curves, in_dram).point;
+    return (struct working_sets){first ? first->x : NAN, INFINITY};
 }
 
 void mark_bandwidth_plateaus(const struct analysis *analysis, const char *reads, const char *writes)

@@ -3,9 +3,9 @@
 #include "harness/probe/selector.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* With eight, a point's samples make one lap. A core needs this much to hide its waking up. */
+/* With eight, a point's samples make about one lap. A core needs this much to hide its waking up.
+ */
 enum { MOST_SLICES = 8, LEAST_SLICE_BYTES_PER_CORE = 16 << 20 };
 
 static bool is_listed(struct trial *trial, const struct parameter *parameter, const char *list)
@@ -55,6 +55,5 @@ struct grid latency_grid(struct trial *trial, uint32_t warps)
 struct finding_value unless_cpu(const struct analysis *analysis, struct finding_value found,
                                 const char *reason)
 {
-    const char *kind = fact_text(analysis->earlier->device, "kind");
-    return kind && strcmp(kind, "cpu") == 0 ? finding_value_unknown(reason) : found;
+    return analysis_is_of_cpu(analysis) ? finding_value_unknown(reason) : found;
 }

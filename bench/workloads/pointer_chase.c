@@ -1,5 +1,6 @@
 #include "bench/workloads/pointer_chase.h"
 
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/stream.h"
 #include "bench/workloads/textures.h"
 
@@ -23,7 +24,8 @@ bool pointer_chase_build(struct trial *trial, struct pointer_chase *pointer_chas
     size_t bytes = chain.nodes * chain.stride_bytes;
     if (chain.nodes < 2)
         return trial_skip(trial, "a chain has from 2 to %d nodes", MAX_NODES);
-    *chase = (struct chase){.base = trial_memory(trial, memory, bytes),
+    *chase = (struct chase){.base = path == CHASE_TEXTURE ? texture_memory(trial, bytes)
+                                                          : trial_memory(trial, memory, bytes),
                             .chain = chain,
                             .path = path,
                             .sm = sm == CHASE_EVERY_SM ? sm : trial->device->sm_ids[sm],
@@ -50,7 +52,7 @@ void pointer_chase_keep_warm(const struct trial *trial, struct pointer_chase *po
     pointer_chase->warm_once = nodes > MAX_L1_NODES || pointer_chase->chase.path == CHASE_PAST_L1;
     /* Each launch on a CPU may go to another core, with caches of its own. So every sample warms a
      * chain that a cache might hold, and none warms a longer one. */
-    if (trial->device->kind == DEVICE_CPU) {
+    if (on_cpu(trial)) {
         bool may_fit = nodes <= device_dram_footprint(trial->device) / 3 / CHASE_STRIDE_BYTES;
         pointer_chase->chase.warming.count = may_fit ? nodes : 0;
         pointer_chase->warm_once = false;

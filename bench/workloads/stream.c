@@ -5,6 +5,11 @@
 static const unsigned array_counts[] = {
     [STREAM_READ] = 1, [STREAM_WRITE] = 1, [STREAM_COPY] = 2, [STREAM_TRIAD] = 3};
 
+static size_t footprint_of(const struct stream *stream)
+{
+    return stream->bytes * array_counts[stream->op];
+}
+
 static bool is_dram_sized(const struct trial *trial, size_t footprint_bytes)
 {
     return footprint_bytes >= device_dram_footprint(trial->device);
@@ -75,7 +80,7 @@ bool stream_prepare(struct trial *trial, struct stream *stream, enum stream_op o
     stream->b = array_counts[op] > 1 ? filled(trial, memory, stream->bytes, b) : stream->a;
     stream->c = array_counts[op] > 2 ? filled(trial, memory, stream->bytes, c) : stream->a;
     if (memory == MEMORY_DEVICE)
-        note_serving_level(trial, stream->bytes * array_counts[op]);
+        note_serving_level(trial, footprint_of(stream));
     return buffer_exists(stream->mismatches) && buffer_exists(stream->a) &&
            buffer_exists(stream->b) && buffer_exists(stream->c);
 }
@@ -100,7 +105,7 @@ static struct stream part_of(const struct stream *stream, size_t skipped_bytes, 
 
 static uint32_t slices_of(const struct trial *trial, const struct stream *stream)
 {
-    return slice_count(trial, stream->bytes * array_counts[stream->op]);
+    return slice_count(trial, footprint_of(stream));
 }
 
 static struct stream next_slice(struct trial *trial, const struct stream *stream)
@@ -127,13 +132,13 @@ bool stream_sample(struct trial *trial, struct stream *stream, struct sample *sa
     bool sliced = stream->passes == 1 && slices_of(trial, stream) > 1;
     struct stream timed = sliced ? next_slice(trial, stream) : *stream;
     /* A slice has the one before it for a lead-in. */
-    bool lead_in = !sliced && stream->op != STREAM_READ &&
-                   is_dram_sized(trial, stream->bytes * array_counts[stream->op]);
+    bool lead_in =
+        !sliced && stream->op != STREAM_READ && is_dram_sized(trial, footprint_of(stream));
     if (lead_in)
         launch_lead_in(trial, stream);
     trial_timer_start(trial, lead_in ? 0 : 1);
     stream_launch(trial, &timed);
-    sample->bytes = (double)timed.bytes * array_counts[stream->op] * timed.passes;
+    sample->bytes = (double)footprint_of(&timed) * timed.passes;
     return trial_timer_stop(trial, sample);
 }
 

@@ -1,12 +1,13 @@
 #include "bench/workloads/textures.h"
 
 #include "bench/workloads/copies.h"
+#include "bench/workloads/on_cpu.h"
 
 /* An OpenCL image starts where its allocation does, and a CPU's arena starts further on. */
 struct buffer texture_memory(struct trial *trial, size_t bytes)
 {
-    return trial->device->kind == DEVICE_CPU ? whole_allocation(trial, bytes)
-                                             : trial_memory(trial, MEMORY_DEVICE, bytes);
+    return on_cpu(trial) ? whole_allocation(trial, bytes)
+                         : trial_memory(trial, MEMORY_DEVICE, bytes);
 }
 
 static void destroy_texture(struct gpu *gpu, void *texture)

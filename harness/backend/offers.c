@@ -49,8 +49,10 @@ const char *offers_suggest(const struct backend *tried, struct pool *pool)
     const char *text = usable.count ? pool_printf(pool, ". To measure another device, pass %s",
                                                   text_list_join(&usable, pool, " or "))
                                     : "";
-    for (const struct backend *const *each = backends; *each; each++)
-        if (advice_of(*each))
-            text = pool_printf(pool, "%s. %s", text, advice_of(*each));
+    for (const struct backend *const *each = backends; *each; each++) {
+        const char *advice = advice_of(*each);
+        if (advice)
+            text = pool_printf(pool, "%s. %s", text, advice);
+    }
     return text;
 }

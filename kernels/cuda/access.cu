@@ -1,28 +1,12 @@
 #include "kernels/access.h"
 #include "kernels/cuda/data.cuh"
+#include "kernels/cuda/element.cuh"
 
 struct cuda_access {
     const void *base;
     struct data data;
     uint32_t *mismatches;
     access_pattern pattern;
-};
-
-template <unsigned Width> struct element;
-template <> struct element<1> {
-    using type = uint8_t;
-};
-template <> struct element<2> {
-    using type = uint16_t;
-};
-template <> struct element<4> {
-    using type = uint32_t;
-};
-template <> struct element<8> {
-    using type = uint2;
-};
-template <> struct element<16> {
-    using type = uint4;
 };
 
 /* What an element of the ramp is checked against: the sum of its words, or the word that holds it.
@@ -51,7 +35,7 @@ __device__ __forceinline__ uint32_t difference_of(Element value, uint32_t expect
 template <unsigned Width, unsigned Loads>
 __device__ __forceinline__ uint32_t read_shuffled(const cuda_access &access, uint32_t first)
 {
-    using type = typename element<Width>::type;
+    using type = element_of<Width>;
     uint64_t indices[Loads];
     type values[Loads];
 #pragma unroll
@@ -71,7 +55,7 @@ __device__ __forceinline__ uint32_t read_shuffled(const cuda_access &access, uin
 template <unsigned Width, unsigned Loads>
 __device__ __forceinline__ uint32_t read_strided(const cuda_access &access, uint32_t first)
 {
-    using type = typename element<Width>::type;
+    using type = element_of<Width>;
     uint64_t index = access_element(&access.pattern, false, first);
     uint32_t step = ACCESS_THREADS * access.pattern.pitch;
     const type *address = static_cast<const type *>(access.base) + index;

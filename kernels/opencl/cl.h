@@ -20,11 +20,9 @@ typedef struct cl_event_object *cl_event;
 /* Errors. */
 enum {
     CL_SUCCESS = 0,
-    CL_DEVICE_NOT_FOUND = -1,
     CL_MEM_OBJECT_ALLOCATION_FAILURE = -4,
     CL_OUT_OF_RESOURCES = -5,
     CL_OUT_OF_HOST_MEMORY = -6,
-    CL_BUILD_PROGRAM_FAILURE = -11,
     CL_INVALID_VALUE = -30,
     CL_INVALID_COMMAND_QUEUE = -36,
     CL_INVALID_KERNEL_NAME = -46,
@@ -42,28 +40,19 @@ enum {
     CL_DEVICE_MAX_WORK_GROUP_SIZE = 0x1004,
     CL_DEVICE_MAX_CLOCK_FREQUENCY = 0x100C,
     CL_DEVICE_MAX_MEM_ALLOC_SIZE = 0x1010,
-    CL_DEVICE_IMAGE2D_MAX_WIDTH = 0x1011,
-    CL_DEVICE_IMAGE2D_MAX_HEIGHT = 0x1012,
     CL_DEVICE_IMAGE_SUPPORT = 0x1016,
-    CL_DEVICE_MEM_BASE_ADDR_ALIGN = 0x1019,
     CL_DEVICE_GLOBAL_MEM_CACHE_SIZE = 0x101E,
     CL_DEVICE_GLOBAL_MEM_SIZE = 0x101F,
-    CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE = 0x1020,
-    CL_DEVICE_LOCAL_MEM_TYPE = 0x1022,
     CL_DEVICE_LOCAL_MEM_SIZE = 0x1023,
     CL_DEVICE_ERROR_CORRECTION_SUPPORT = 0x1024,
     CL_DEVICE_AVAILABLE = 0x1027,
     CL_DEVICE_COMPILER_AVAILABLE = 0x1028,
     CL_DEVICE_NAME = 0x102B,
     CL_DRIVER_VERSION = 0x102D,
-    CL_DEVICE_VERSION = 0x102F,
     CL_DEVICE_EXTENSIONS = 0x1030,
     CL_DEVICE_PLATFORM = 0x1031,
     CL_DEVICE_DOUBLE_FP_CONFIG = 0x1032,
     CL_DEVICE_HOST_UNIFIED_MEMORY = 0x1035,
-    CL_DEVICE_OPENCL_C_VERSION = 0x103D,
-    CL_DEVICE_IMAGE_MAX_BUFFER_SIZE = 0x1040,
-    CL_DEVICE_MAX_PIPE_ARGS = 0x1055,
     CL_DEVICE_PIPE_MAX_PACKET_SIZE = 0x1057,
     CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 0x1067,
     CL_DEVICE_PIPE_SUPPORT = 0x1071,
@@ -79,7 +68,6 @@ enum {
     CL_DEVICE_TYPE_CPU = 1 << 1,
     CL_DEVICE_TYPE_GPU = 1 << 2,
     CL_DEVICE_TYPE_ACCELERATOR = 1 << 3,
-    CL_LOCAL = 0x1,
 };
 
 /* Queues and memory. */
@@ -87,11 +75,9 @@ enum {
     CL_QUEUE_PROFILING_ENABLE = 1 << 1,
     CL_MEM_READ_WRITE = 1 << 0,
     CL_MEM_READ_ONLY = 1 << 2,
-    CL_MEM_USE_HOST_PTR = 1 << 3,
     CL_MEM_ALLOC_HOST_PTR = 1 << 4,
     CL_MAP_READ = 1 << 0,
     CL_MAP_WRITE = 1 << 1,
-    CL_BUFFER_CREATE_TYPE_REGION = 0x1220,
 };
 
 /* Images. */
@@ -107,8 +93,6 @@ enum {
 /* Programs, kernels and events. */
 enum {
     CL_PROGRAM_BUILD_LOG = 0x1183,
-    CL_KERNEL_WORK_GROUP_SIZE = 0x11B0,
-    CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 0x11B3,
     CL_KERNEL_PRIVATE_MEM_SIZE = 0x11B4,
     CL_PROFILING_COMMAND_START = 0x1282,
     CL_PROFILING_COMMAND_END = 0x1283,
@@ -116,6 +100,9 @@ enum {
 
 /* How every command ends: the events that it waits for, and its own. */
 #define CL_EVENTS cl_uint, const cl_event *, cl_event *
+/* Two origins, the region, and the pitches of rows and slices for each origin. */
+#define CL_RECTANGLE const size_t *, const size_t *, const size_t *, size_t, size_t, size_t, size_t
+#define CL_HOST_RECTANGLE cl_command_queue, cl_mem, cl_uint, CL_RECTANGLE, void *, CL_EVENTS
 
 /* Calls F(result, name, parameters...) for each function of OpenCL 1.2 that is used. */
 #define CL_FUNCTIONS(F)                                                                            \
@@ -131,8 +118,8 @@ enum {
     F(cl_int, Flush, cl_command_queue)                                                             \
     F(cl_int, Finish, cl_command_queue)                                                            \
     F(cl_mem, CreateBuffer, cl_context, cl_ulong, size_t, void *, cl_int *)                        \
-    F(cl_mem, CreateSubBuffer, cl_mem, cl_ulong, cl_uint, const void *, cl_int *)                  \
     F(cl_mem, CreateImage, cl_context, cl_ulong, const void *, const void *, void *, cl_int *)     \
+    F(cl_int, GetImageInfo, cl_mem, cl_uint, size_t, void *, size_t *)                             \
     F(cl_int, ReleaseMemObject, cl_mem)                                                            \
     F(cl_program, CreateProgramWithSource, cl_context, cl_uint, const char **, const size_t *,     \
       cl_int *)                                                                                    \
@@ -154,6 +141,9 @@ enum {
       CL_EVENTS)                                                                                   \
     F(cl_int, EnqueueCopyBuffer, cl_command_queue, cl_mem, cl_mem, size_t, size_t, size_t,         \
       CL_EVENTS)                                                                                   \
+    F(cl_int, EnqueueReadBufferRect, CL_HOST_RECTANGLE)                                            \
+    F(cl_int, EnqueueWriteBufferRect, CL_HOST_RECTANGLE)                                           \
+    F(cl_int, EnqueueCopyBufferRect, cl_command_queue, cl_mem, cl_mem, CL_RECTANGLE, CL_EVENTS)    \
     F(cl_int, EnqueueFillBuffer, cl_command_queue, cl_mem, const void *, size_t, size_t, size_t,   \
       CL_EVENTS)                                                                                   \
     F(void *, EnqueueMapBuffer, cl_command_queue, cl_mem, cl_uint, cl_ulong, size_t, size_t,       \

@@ -29,7 +29,7 @@ static struct kernel_name kernel_for(struct gpu *gpu, const char *end, uint32_t 
 {
     struct kernel_name name = kernel_named("kernel_pipe.cl", "%s_%u", end, packet_bytes);
     /* Only a device of OpenCL 3.0 knows this fact, and it need not take OpenCL C 2.0. */
-    snprintf(name.options, sizeof name.options, "-DWITH_PIPES -cl-std=CL%s",
+    snprintf(name.options, sizeof name.options, "-cl-std=CL%s",
              fact_of(opencl_of(gpu), CL_DEVICE_PIPE_SUPPORT) ? "3.0" : "2.0");
     return name;
 }

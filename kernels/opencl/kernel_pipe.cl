@@ -1,9 +1,6 @@
-/* The only file in OpenCL C 2.0. It is empty unless its launcher asks for it, since a GPU
- * builds every file ahead. */
+/* The only file in OpenCL C 2.0. */
 #include "kernels/kernel_pipe.h"
 #include "kernels/opencl/common.cl"
-
-#ifdef WITH_PIPES
 
 /* Isolates a pipe: each thread moves one packet, and a block reserves its packets together. A
  * packet that is lost is missing from the sum. Each counts its bytes once. */
@@ -47,5 +44,3 @@ INLINE void store_sum(const uint *words, uint count, local uint *total, global u
 PIPE_KERNELS(4, uint)
 PIPE_KERNELS(16, uint4)
 PIPE_KERNELS(64, uint16)
-
-#endif

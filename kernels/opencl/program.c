@@ -82,8 +82,7 @@ void program_build(const struct opencl_gpu *opencl, struct built_program *built)
     snprintf(options, sizeof options,
              "-w -DWARP_LANES=%u -DBLOCK_THREADS=%u -DDEVICE_IS_CPU=%d -DDEVICE_IS_NVIDIA=%d %s %s",
              opencl->warp_lanes, opencl->block_threads, opencl->is_cpu, opencl->is_nvidia,
-             opencl->is_nvidia && !built->name.small_blocks ? "-cl-nv-maxrregcount=64" : "",
-             built->name.options);
+             opencl->is_nvidia ? "-cl-nv-maxrregcount=64" : "", built->name.options);
     char *source = source_of(built->name.file);
     cl_int status;
     built->program = opencl->cl.CreateProgramWithSource(opencl->context, 1, &(const char *){source},
@@ -100,8 +99,7 @@ struct built_program *program_for(struct opencl_gpu *opencl, const struct kernel
 {
     for (struct built_program *built = opencl->programs; built; built = built->next)
         if (strcmp(built->name.file, name->file) == 0 &&
-            strcmp(built->name.options, name->options) == 0 &&
-            built->name.small_blocks == name->small_blocks)
+            strcmp(built->name.options, name->options) == 0)
             return built;
     struct built_program *built = calloc(1, sizeof *built);
     if (!built)

@@ -7,8 +7,7 @@
 struct kernel_name {
     const char *file; /* in kernels/opencl, such as "stream.cl" */
     char function[48];
-    char options[80];  /* for the compiler, such as "-DWORDS=64" */
-    bool small_blocks; /* it may use more registers than a block of BLOCK_THREADS can have */
+    char options[80]; /* for the compiler, such as "-DWORDS=64" */
 };
 
 /* The kernel in `file` whose name the format gives. */

@@ -2,9 +2,6 @@
 
 #include "plots/chart/probe_copy.h"
 #include "reports/base/text.h"
-#include "reports/summary/levels.h"
-
-const char *const latency_unit_names[] = {"auto", "cycles", "ns", NULL};
 
 const char *latency_unit_shown(enum latency_unit wish, bool any_seconds)
 {

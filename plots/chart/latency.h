@@ -3,12 +3,7 @@
 
 #include "reports/base/failure.h"
 #include "reports/result/result.h"
-
-/* As measured, runs in cycles stay so, unless they are drawn with a run in seconds. */
-enum latency_unit { LATENCY_AS_MEASURED, LATENCY_IN_CYCLES, LATENCY_IN_NS };
-
-/* The words for --latency, by enumerator; NULL ends the list. */
-extern const char *const latency_unit_names[];
+#include "reports/summary/levels.h"
 
 /* "cycles" or "ns", for values of which some may be in seconds. */
 const char *latency_unit_shown(enum latency_unit wish, bool any_seconds);

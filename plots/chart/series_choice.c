@@ -2,6 +2,7 @@
 
 #include "plots/chart/probe_copy.h"
 #include "reports/base/escape.h"
+#include "reports/base/map.h"
 #include "reports/result/names.h"
 
 #include <string.h>
@@ -46,16 +47,14 @@ static bool is_chosen(struct chooser *chooser, const struct probe_result *probe,
 
 static void find_narrowed(struct chooser *chooser, const struct probe_result *probe)
 {
-    if (!json_object_get(chooser->narrowed, probe->name))
-        json_object_set_new(chooser->narrowed, probe->name, json_object());
+    json_t *narrowed = map_inner(chooser->narrowed, probe->name);
     const char *param;
     json_t *value;
     for (size_t i = 0; i < probe->series_count; i++)
         json_object_foreach(probe->series[i].params, param, value)
         {
             if (is_chosen(chooser, probe, param, value))
-                json_object_set_new(json_object_get(chooser->narrowed, probe->name), param,
-                                    json_true());
+                json_object_set_new(narrowed, param, json_true());
         }
 }
 

@@ -59,7 +59,7 @@ static void reserve_roof_label(struct roofline *roofline, double rate, const cha
 static void label_ceiling(struct roofline *roofline, const struct roof *ceiling)
 {
     struct script *script = &roofline->script;
-    double rate = roof_span(ceiling, CHART_MAX_RUNS).most;
+    double rate = roof_highest(ceiling);
     double start = rate / roof_list_span(&roofline->roofs.levels).most;
     const char *text = roof_text(roofline, ceiling, "");
     double width = 0.9 * text_width_em(text) + 0.6;
@@ -83,7 +83,7 @@ void roofline_label_roofs(struct roofline *roofline)
     struct script *script = &roofline->script;
     struct text_list texts = {0}, rates = {0};
     for (size_t i = 0; i < roofs->levels.count; i++) {
-        double rate = roof_span(&roofs->levels.items[i], CHART_MAX_RUNS).most;
+        double rate = roof_highest(&roofs->levels.items[i]);
         text_list_add(&texts, roofline->pool, "%s",
                       roof_text(roofline, &roofs->levels.items[i], "B/s"));
         text_list_add(&rates, roofline->pool, "%e", rate);

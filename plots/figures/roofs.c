@@ -14,12 +14,12 @@ static double rate_of(const struct finding *finding)
                : NAN;
 }
 
-struct span roof_span(const struct roof *roof, size_t run_count)
+double roof_highest(const struct roof *roof)
 {
     struct span span = span_empty();
-    for (size_t run = 0; run < run_count; run++)
+    for (size_t run = 0; run < CHART_MAX_RUNS; run++)
         span_add(&span, roof->rates[run]);
-    return span;
+    return span.most;
 }
 
 static struct roof empty_roof(const char *name)
@@ -70,13 +70,13 @@ static void add_place(struct roof_list *levels, const struct machine *machine, e
     for (const struct machine_box *box = machine->boxes; box < machine->boxes + machine->count;
          box++) {
         struct roof roof = roof_of_box(box);
-        double rate = roof_span(&roof, CHART_MAX_RUNS).most;
+        double rate = roof_highest(&roof);
         if (box->place != place || rate < 0)
             continue;
         if (box->sizes.count)
             add_level(levels, &roof, pool);
         has_sized |= box->sizes.count > 0;
-        if (rate > roof_span(&fastest, CHART_MAX_RUNS).most)
+        if (rate > roof_highest(&fastest))
             fastest = roof;
     }
     if (!has_sized && fastest.name)

@@ -34,7 +34,7 @@ struct roofs {
  * level. Levels of the same bandwidth share one. */
 struct roofs roofs_of(const struct overlay *overlay, struct pool *pool);
 
-/* Over the first `run_count` runs. */
-struct span roof_span(const struct roof *roof, size_t run_count);
+/* Its highest rate in any run. */
+double roof_highest(const struct roof *roof);
 /* Over all roofs and runs. */
 struct span roof_list_span(const struct roof_list *list);

@@ -53,13 +53,6 @@ static struct contrast contrast_of(const struct overlay *overlay, const json_t *
     return contrast;
 }
 
-static bool depends_on_host(const struct finding *finding)
-{
-    const struct traits *traits = &finding->traits;
-    return traits->clock == PACED_BY_HOST ||
-           (traits->level.name && traits->level.place == PLACE_HOST);
-}
-
 static struct groups group_findings(const struct report *report)
 {
     struct groups groups = {0};
@@ -68,7 +61,7 @@ static struct groups group_findings(const struct report *report)
         struct contrast contrast = contrast_of(&report->overlay, json_object_iter_value(at));
         struct contrasts *group = NULL;
         if (contrast.distance > 0)
-            group = depends_on_host(contrast.base) ? &groups.host : &groups.device;
+            group = traits_depend_on_host(&contrast.base->traits) ? &groups.host : &groups.device;
         else if (contrast.other_method)
             group = &groups.other_method;
         else if (contrast.compared)
@@ -115,11 +108,9 @@ static void add_row(const struct report *report, struct table *table, struct con
 
 static void write_table(const struct report *report, const struct contrast *rows, size_t count)
 {
-    /* The table of every ratio has the same columns, and for runs without findings no other row. */
-    static const struct result no_findings[CHART_MAX_RUNS];
     const struct overlay *overlay = &report->overlay;
-    struct table table = ratios_table(no_findings, overlay->names, overlay->count,
-                                      ratios_have_room(overlay->count), report->pool);
+    struct table table = ratios_heading(overlay->names, overlay->count,
+                                        ratios_have_room(overlay->count), report->pool);
     for (size_t i = 0; i < count; i++)
         add_row(report, &table, rows[i]);
     table_print_html(report->page.out, &table, report->pool);

@@ -1,6 +1,8 @@
 #include "plots/figures/captions.h"
 #include "plots/html/report_parts.h"
 #include "reports/base/escape.h"
+#include "reports/base/nearest.h"
+#include "reports/gate/verdict.h"
 
 #include <string.h>
 
@@ -49,7 +51,6 @@ void report_leading_figure(const struct report *report, const struct probe_resul
 static const char *versions(const struct report *report, const char *name)
 {
     struct pool *pool = report->pool;
-    json_t *seen = pool_keep(pool, json_object());
     struct text_list each = {0};
     for (size_t run = 0; run < report->overlay.count; run++) {
         const struct probe_result *probe = result_probe(&report->overlay.results[run], name);
@@ -59,9 +60,7 @@ static const char *versions(const struct report *report, const char *name)
             probe->measured_version
                 ? pool_printf(pool, "%d (measured by %d)", probe->version, probe->measured_version)
                 : pool_printf(pool, "%d", probe->version);
-        if (!json_object_get(seen, text))
-            text_list_add(&each, pool, "%s", text);
-        json_object_set_new(seen, text, json_true());
+        nearest_list_once(&each, text, pool);
     }
     return pool_printf(pool, "version%s %s", each.count > 1 ? "s" : "",
                        text_list_join(&each, pool, ", "));
@@ -81,7 +80,7 @@ static const char *trouble(const struct report *report, const char *name, size_t
         return "skipped";
     if (!caveat_count)
         return NULL;
-    return pool_printf(report->pool, "%zu note%s", caveat_count, caveat_count > 1 ? "s" : "");
+    return verdict_count(report->pool, caveat_count, "note");
 }
 
 static bool has_few_probes(const struct report *report)

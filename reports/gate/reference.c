@@ -39,9 +39,8 @@ static bool is_larger_namesake(const struct result *reference, const struct resu
 static bool belongs_to_the_model(const struct finding *finding)
 {
     const struct traits *traits = &finding->traits;
-    bool of_the_host = traits->clock == PACED_BY_HOST || traits->level.place == PLACE_HOST;
     return traits->level.name && rule_is_speed(finding) && finding->source == SOURCE_MEASURED &&
-           !of_the_host && !isnan(rule_tolerance(finding, false));
+           !traits_depend_on_host(traits) && !isnan(rule_tolerance(finding, false));
 }
 
 /* DRAM's traffic passes through L2, which may slow with the SM clock. So at a low clock, a healthy

@@ -2,15 +2,11 @@
 #include "reports/base/escape.h"
 #include "reports/base/text.h"
 #include "reports/base/units.h"
+#include "reports/gate/verdict.h"
 #include "reports/layout/answer.h"
 
 #include <math.h>
 #include <string.h>
-
-static const char *counted(size_t count, const char *noun, struct pool *pool)
-{
-    return pool_printf(pool, "%zu %s%s", count, noun, count == 1 ? "" : "s");
-}
 
 /* Such as "0-3, 8, 9". */
 static const char *lane_ranges(uint32_t lanes, struct pool *pool)
@@ -51,11 +47,12 @@ const char *answer_cost_and_verdict(const struct layout_answer *answer,
     if (judged->broken_vector)
         return pool_printf(pool, "cannot run: %s", verdict);
     if (answer->global)
-        return pool_printf(pool, "%s in %s, ideal %s: %s", counted(sectors.sectors, "sector", pool),
-                           counted(sectors.lines, "line", pool),
-                           counted(sectors.ideal, "sector", pool), verdict);
-    return pool_printf(pool, "%s, ideal %u%s: %s", counted(judged->banks.cycles, "cycle", pool),
-                       judged->banks.ideal,
+        return pool_printf(pool, "%s in %s, ideal %s: %s",
+                           verdict_count(pool, sectors.sectors, "sector"),
+                           verdict_count(pool, sectors.lines, "line"),
+                           verdict_count(pool, sectors.ideal, "sector"), verdict);
+    return pool_printf(pool, "%s, ideal %u%s: %s",
+                       verdict_count(pool, judged->banks.cycles, "cycle"), judged->banks.ideal,
                        isnan(judged->measured_cycles)
                            ? ""
                            : pool_printf(pool, ", measured %.2f", judged->measured_cycles),
@@ -113,11 +110,12 @@ static void print_tile_layout(FILE *out, const struct layout_answer *answer, enu
     fprintf(out, "%s: ", heading(answer, kind));
     if (kind == LAYOUT_GIVEN)
         fprintf(out, "%u x %u elements of %s", tile->rows, tile->columns,
-                counted(tile->element_bytes, "byte", pool));
+                verdict_count(pool, tile->element_bytes, "byte"));
     else if (layout->pitch == tile->columns)
         fputs("no padding", out);
     else
-        fprintf(out, "pad each row by %s", counted(layout->pitch - tile->columns, "element", pool));
+        fprintf(out, "pad each row by %s",
+                verdict_count(pool, layout->pitch - tile->columns, "element"));
     if (layout->swizzle.bits)
         fprintf(out, ", %s", swizzle_in_cute(layout->swizzle, pool));
     fprintf(out, ", %zu bytes in all\n", tile_layout_bytes(tile, layout));

@@ -50,5 +50,11 @@ struct traits {
     bool bracket; /* `low` and `high` are the sweep's points on either side, not a 95% interval */
 };
 
+static inline bool traits_depend_on_host(const struct traits *traits)
+{
+    return traits->clock == PACED_BY_HOST ||
+           (traits->level.name && traits->level.place == PLACE_HOST);
+}
+
 /* The words that files use, by enumerator; NULL ends each list. */
 extern const char *const place_names[], *const finding_role_names[], *const pacing_clock_names[];

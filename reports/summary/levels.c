@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const latency_unit_names[] = {"auto", "cycles", "ns", NULL};
+
 struct run_finding {
     const struct finding *finding;
     size_t run;

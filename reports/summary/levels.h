@@ -5,6 +5,12 @@
 
 #include <string.h>
 
+/* As measured, runs in cycles stay so, unless they are shown with a run in seconds. */
+enum latency_unit { LATENCY_AS_MEASURED, LATENCY_IN_CYCLES, LATENCY_IN_NS };
+
+/* The words for --latency, by enumerator; NULL ends the list. */
+extern const char *const latency_unit_names[];
+
 /* What one run says of one level. A finding is NULL where the run has no value for it. */
 struct level {
     const char *name; /* text from the file: escape it */

@@ -109,8 +109,7 @@ static void add_cells(struct text_list *row, const json_t *places, const struct 
     }
 }
 
-struct table ratios_table(const struct result *results, const char *const *names, size_t count,
-                          bool values, struct pool *pool)
+struct table ratios_heading(const char *const *names, size_t count, bool values, struct pool *pool)
 {
     struct table table = {0};
     struct text_list *row = table_add_row(&table, pool);
@@ -123,13 +122,19 @@ struct table ratios_table(const struct result *results, const char *const *names
     char *alignment = memset(pool_alloc(pool, row->count + 1, 1), 'r', row->count);
     alignment[0] = 'l';
     table.alignment = alignment;
+    return table;
+}
 
+struct table ratios_table(const struct result *results, const char *const *names, size_t count,
+                          bool values, struct pool *pool)
+{
+    struct table table = ratios_heading(names, count, values, pool);
     const char *id;
     json_t *places;
     json_t *index = ratios_index(results, count, pool);
     json_object_foreach(index, id, places)
     {
-        row = table_add_row(&table, pool);
+        struct text_list *row = table_add_row(&table, pool);
         text_list_add(row, pool, "%s", id);
         add_cells(row, places, results, count, values, pool);
     }

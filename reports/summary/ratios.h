@@ -9,6 +9,8 @@
  * and others in seconds is given in nanoseconds. */
 struct table ratios_table(const struct result *results, const char *const *names, size_t count,
                           bool values, struct pool *pool);
+/* That table with only its first row. */
+struct table ratios_heading(const char *const *names, size_t count, bool values, struct pool *pool);
 
 /* Whether `count` runs leave room for `values` on a page. */
 static inline bool ratios_have_room(size_t count)

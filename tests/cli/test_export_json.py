@@ -5,7 +5,7 @@ import json
 import jsonschema
 import pytest
 from drawn_runs import save
-from gate_runs import FIXTURES, healthy
+from gate_runs import FIXTURES, healthy, named
 
 RECORDED = sorted(FIXTURES.glob("runs/idle/*.json"))
 
@@ -72,7 +72,7 @@ def test_every_subcommand_reads_it(memstrata, publish):
 def test_a_baseline_of_several_hosts_names_none_of_their_files(memstrata, publish, tmp_path):
     runs = [healthy(card) for card in range(7)]
     for card, run in enumerate(runs):
-        each = next(each for each in run["findings"] if each["id"] == "l2.latency")
+        each = named(run, "l2.latency")
         each["value"] *= 1.2 if card == 3 else 1 + card / 5000
     files = [save(tmp_path / f"node{card}.json", run) for card, run in enumerate(runs)]
     assert memstrata("baseline", *files, "-o", "base.json").returncode == 0

@@ -2,7 +2,7 @@
 
 import pytest
 from drawn_runs import finding, made_up, save
-from gate_runs import FIXTURES
+from gate_runs import FIXTURES, probe_named
 from opencl_runs import through_opencl
 
 
@@ -90,7 +90,7 @@ def test_runs_without_levels_show_their_other_findings(export):
 @pytest.mark.parametrize("count", [2, 3])
 def test_figures_of_different_methods_are_marked(export, count):
     runs = [made_up(f"GPU {i}") for i in range(count)]
-    next(each for each in runs[-1]["probes"] if each["name"] == "global.bandwidth")["version"] = 2
+    probe_named(runs[-1], "global.bandwidth")["version"] = 2
     table = Table(export(runs))
     assert table.rows["DRAM", "Read (GB/s)†"] == ["2000", "2000", "2000" if count == 3 else ""]
     assert ("DRAM", "Latency (cycles)") in table.rows and "†Measured by different methods" in table.text

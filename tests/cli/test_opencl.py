@@ -56,6 +56,14 @@ def measured(result, name):
             for series in probe["series"] for point in series["points"] if point["value"] is not None]
 
 
+def assert_counted(result, name, count, per_iteration):
+    points = measured(result, name)
+    assert points
+    for point in points:
+        assert point[count] == pytest.approx(
+            point["iterations"] * per_iteration(point, result["device"]), rel=1e-6), point
+
+
 def test_devices_lists_the_cpu(through_pocl):
     done = through_pocl("devices")
     assert done.returncode == 0
@@ -152,11 +160,7 @@ OPERATIONS = {"shared.latency": 32, "global.latency": 32, "global.levels": 32}
 
 @pytest.mark.parametrize("name", BYTES)
 def test_bytes_are_counted_rightly(result, name):
-    points = measured(result, name)
-    assert points
-    for point in points:
-        assert point["sample_bytes"] == pytest.approx(
-            point["iterations"] * BYTES[name](point, result["device"]), rel=1e-6), point
+    assert_counted(result, name, "sample_bytes", BYTES[name])
 
 
 def test_a_sample_of_dram_is_one_slice_of_the_arrays(result):

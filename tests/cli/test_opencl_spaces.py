@@ -4,7 +4,7 @@ patterns, on the CPU through PoCL. Each point verifies its own result; these tes
 import json
 
 import pytest
-from test_opencl import KIB, MIB, measured, through_pocl  # noqa: F401 (a fixture)
+from test_opencl import KIB, MIB, assert_counted, measured, through_pocl  # noqa: F401 (a fixture)
 
 PROBES = ["register.latency", "register.bandwidth", "local.*", "constant.*", "texture.*", "sync.*", "transfer.*",
           "pattern.*", "global.stride", "global.offset", "global.width", "global.gather", "launch.*"]
@@ -70,20 +70,12 @@ OPERATIONS = {
 
 @pytest.mark.parametrize("name", BYTES)
 def test_bytes_are_counted_rightly(result, name):
-    points = measured(result, name)
-    assert points
-    for point in points:
-        assert point["sample_bytes"] == pytest.approx(
-            point["iterations"] * BYTES[name](point, result["device"]), rel=1e-6), point
+    assert_counted(result, name, "sample_bytes", BYTES[name])
 
 
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_operations_are_counted_rightly(result, name):
-    points = measured(result, name)
-    assert points
-    for point in points:
-        assert point["sample_operations"] == pytest.approx(
-            point["iterations"] * OPERATIONS[name](result["device"]), rel=1e-6), point
+    assert_counted(result, name, "sample_operations", lambda point, device: OPERATIONS[name](device))
 
 
 def test_coalescing_counts_only_the_bytes_that_are_asked_for(result):

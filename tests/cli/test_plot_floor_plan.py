@@ -2,7 +2,7 @@
 
 import pytest
 from drawn_runs import made_up, probe, series
-from test_plot import plot, texts  # noqa: F401 (plot is a fixture)
+from plotting import plot, texts  # noqa: F401 (plot is a fixture)
 
 
 def mapped(**facts):

@@ -5,6 +5,7 @@ import re
 
 import pytest
 from drawn_runs import AWKWARD, finding, made_up, with_ceilings
+from gate_runs import named
 from plotting import plot, texts  # noqa: F401
 
 
@@ -71,7 +72,7 @@ def test_a_roofline_without_ceilings_says_so(plot):
 
 def test_a_failed_bandwidth_is_no_roof(plot):
     result = made_up()
-    next(each for each in result["findings"] if each["id"] == "dram.read_bandwidth")["reason"] = "wrong sum"
+    named(result, "dram.read_bandwidth")["reason"] = "wrong sum"
     assert not any("DRAM" in text for text in texts(plot(result, options="--probe roofline"), "roofline"))
 
 

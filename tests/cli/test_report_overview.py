@@ -5,6 +5,7 @@ import re
 
 import pytest
 from drawn_runs import finding, made_up
+from gate_runs import named
 from opencl_runs import through_opencl
 from report_pages import first_screen, prose, report  # report is a fixture
 
@@ -18,10 +19,6 @@ def reference(root):
     return result
 
 
-def by_id(result, name):
-    return next(each for each in result["findings"] if each["id"] == name)
-
-
 def test_a_reference_is_healthy_and_in_line_with_itself(report, reference):
     shown = first_screen(report(reference))
     assert f"{reference['device']['name']} {reference['device']['sm_count']} SMs" in shown
@@ -30,7 +27,7 @@ def test_a_reference_is_healthy_and_in_line_with_itself(report, reference):
 
 
 def test_a_slow_level_fails_as_it_does_in_check(report, reference, memstrata):
-    slow = by_id(reference, "dram.read_bandwidth")
+    slow = named(reference, "dram.read_bandwidth")
     slow.update({key: slow[key] / 2 for key in ("value", "low", "high")})
     shown = first_screen(report(reference))
     assert memstrata("check", "run0.json").returncode == 1

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from drawn_runs import made_up, save
+from gate_runs import named, probe_named
 from opencl_runs import through_opencl
 
 
@@ -18,13 +19,9 @@ def printed(memstrata, tmp_path):
     return run
 
 
-def by_id(result, name):
-    return next(each for each in result["findings"] if each["id"] == name)
-
-
 def test_a_latency_in_seconds_fills_the_column_of_nanoseconds(printed):
     result = through_opencl(slowdown=4)
-    by_id(result, "l1.latency")["reason"] = "too noisy"
+    named(result, "l1.latency")["reason"] = "too noisy"
     text = printed("show --all", result)
     assert re.search(r"^Level +Size +ns +Read", text, re.M) and "Cycles" not in text
     assert re.search(r"^DRAM +\(40 GiB\) +1200 +2000 ", text, re.M)
@@ -76,8 +73,8 @@ def test_cycles_without_a_clock_get_no_ratio_to_seconds(printed):
 def test_only_runs_with_the_same_settings_get_a_ratio(printed, first, second, ratio):
     runs = made_up(), made_up()
     for run, settings in zip(runs, (first, second)):
-        name = by_id(run, "dram.latency")["probe"]
-        probe = next(probe for probe in run["probes"] if probe["name"] == name)
+        name = named(run, "dram.latency")["probe"]
+        probe = probe_named(run, name)
         if settings is not None:
             probe["settings"] = settings
     text = printed("export --format markdown --findings", *runs)

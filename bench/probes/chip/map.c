@@ -2,13 +2,6 @@
 #include "bench/workloads/sm_groups.h"
 #include "harness/probe/selector.h"
 
-static bool has_clusters(const struct trial *trial)
-{
-    const struct device *device = trial->device;
-    return backend_capabilities(trial->gpu->backend) & CAPABILITY_CLUSTERS &
-           ~(device->lacking_capabilities | device->unbuilt_capabilities);
-}
-
 /* Stores a list with the entry of `by_id` for each SM. */
 static void note_for_each_sm(struct trial *trial, const char *name, const uint32_t *by_id)
 {
@@ -38,7 +31,7 @@ static bool prepare(struct trial *trial)
     struct side_survey survey;
     struct sm_groups groups = {0};
     if (!side_survey_take(trial, &survey) ||
-        (has_clusters(trial) && !sm_groups_find(trial, &groups)))
+        (trial_has(trial, CAPABILITY_CLUSTERS) && !sm_groups_find(trial, &groups)))
         return false;
     note_for_each_sm(trial, "sm_ids", NULL);
     note_sides(trial, &survey);

@@ -1,4 +1,5 @@
 #include "bench/workloads/bandwidth_plateaus.h"
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/resident_loop.h"
 #include "bench/workloads/stream.h"
 #include "reports/base/text.h"
@@ -29,7 +30,7 @@ static bool prepare(struct trial *trial)
     struct state *state = state_of(trial);
     enum stream_op op = trial_u32(trial, "op");
     size_t bytes = trial_value(trial, "size");
-    if (!trial_is_set(trial, "size") && trial->device->kind == DEVICE_CPU &&
+    if (!trial_is_set(trial, "size") && on_cpu(trial) &&
         bytes > device_dram_footprint(trial->device))
         return trial_clip(trial);
     if (!adjust(trial, bytes))

@@ -1,3 +1,4 @@
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/persistence.h"
 #include "bench/workloads/stream.h"
 #include "reports/base/units.h"
@@ -12,7 +13,7 @@ static bool prepare(struct trial *trial)
     /* A little is left for the kernels' count of mismatches. */
     size_t room = trial_device_room(trial) - smaller(trial_device_room(trial), MIB);
     /* A CPU would take a large part of a second for each pass over the default size. */
-    if (trial->device->kind == DEVICE_CPU)
+    if (on_cpu(trial))
         room = smaller(room, device_dram_footprint(trial->device) + MIB);
     if (!trial_is_set(trial, "size") && bytes > room)
         bytes = room;

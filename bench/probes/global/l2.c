@@ -1,3 +1,4 @@
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/resident_loop.h"
 #include "bench/workloads/stream.h"
 
@@ -5,7 +6,7 @@ PROBE_STATE(struct stream)
 
 static bool prepare(struct trial *trial)
 {
-    if (trial->device->kind == DEVICE_CPU && trial_value(trial, "op") == STREAM_WRITE)
+    if (on_cpu(trial) && trial_value(trial, "op") == STREAM_WRITE)
         return trial_skip(trial, "a CPU's cores would take the lines from each other's L2");
     return stream_prepare(trial, state_of(trial), trial_u32(trial, "op"),
                           level_footprint(trial, LEVEL_L2), MEMORY_DEVICE);

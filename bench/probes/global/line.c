@@ -1,4 +1,5 @@
 #include "bench/workloads/geometry_findings.h"
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/pointer_chase.h"
 
 PROBE_STATE(struct pointer_chase)
@@ -10,7 +11,7 @@ static bool prepare(struct trial *trial)
     bool l1 = trial_value(trial, "cache") == CACHE_L1;
     const char *l2 =
         trial_has_finding(trial, "l2.near_capacity") ? "l2.near_capacity" : "l2.capacity";
-    if (!l1 && trial->device->kind == DEVICE_CPU)
+    if (!l1 && on_cpu(trial))
         return trial_skip(trial, "a CPU's L2 gives way too gradually to show its line size");
     double capacity;
     if (!trial_finding(trial, l1 ? "l1.capacity" : l2, &capacity))
@@ -18,7 +19,7 @@ static bool prepare(struct trial *trial)
     struct chain chain = chain_over(trial, (uint64_t)(LINE_FOOTPRINT_FACTOR * capacity),
                                     trial_value(trial, "stride"));
     /* A CPU would prefetch a chain that is in order. */
-    chain.in_order = trial->device->kind != DEVICE_CPU;
+    chain.in_order = !on_cpu(trial);
     /* Without jitter, a power-of-two stride would leave whole sets of the cache unused. */
     chain.jitter_bytes = sizeof(uint64_t);
     if (!pointer_chase_build(trial, state_of(trial), l1 ? CHASE_CACHED : CHASE_PAST_L1, 0, chain,

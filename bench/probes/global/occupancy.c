@@ -1,3 +1,4 @@
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/resident_loop.h"
 
 PROBE_STATE(struct resident_loop)
@@ -5,7 +6,7 @@ PROBE_STATE(struct resident_loop)
 static bool prepare(struct trial *trial)
 {
     struct resident_loop *loop = state_of(trial);
-    if (trial->device->kind == DEVICE_CPU)
+    if (on_cpu(trial))
         return trial_skip(trial, "a CPU has no warps that hide latency");
     *loop = resident_loop_for(trial, LEVEL_DRAM);
     loop->ring_walk.vectors = trial_u32(trial, "loads");

@@ -1,4 +1,5 @@
 #include "bench/workloads/geometry_findings.h"
+#include "bench/workloads/on_cpu.h"
 #include "bench/workloads/pointer_chase.h"
 
 PROBE_STATE(struct pointer_chase)
@@ -13,7 +14,7 @@ static bool prepare(struct trial *trial)
 {
     struct pointer_chase *pointer_chase = state_of(trial);
     uint64_t touch = trial_value(trial, "touch");
-    if (trial->device->kind == DEVICE_CPU)
+    if (on_cpu(trial))
         return trial_skip(trial, "a CPU's prefetchers hide how much a miss fetches");
     if (touch != L1_LOAD && !trial_needs(trial, CAPABILITY_CACHE_OPERATORS))
         return false;

@@ -1,26 +1,14 @@
 #include "bench/workloads/geometry_findings.h"
 #include "bench/workloads/on_cpu.h"
 #include "bench/workloads/pointer_chase.h"
-#include "bench/workloads/textures.h"
 
 PROBE_STATE(struct pointer_chase)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "size=1K,4K,16K,64K,256K,1M"))
-        return false;
-    size_t bytes = trial_value(trial, "size");
-    if (!on_cpu(trial))
-        return pointer_chase_prepare_warm(trial, state_of(trial), CHASE_TEXTURE, 0, bytes);
-    struct chase *chase = &state_of(trial)->chase;
-    *chase = (struct chase){texture_memory(trial, bytes),
-                            chain_over(trial, bytes, CHASE_STRIDE_BYTES), CHASE_TEXTURE};
-    struct texture_source words = {TEXTURE_WORDS, chase->base, bytes};
-    if (!buffer_exists(chase->base) || !texture_create(trial, &words, &chase->texture))
-        return false;
-    LAUNCH(trial, chain_build, chase);
-    pointer_chase_keep_warm(trial, state_of(trial));
-    return true;
+    return kept_on_cpu(trial, "size=1K,4K,16K,64K,256K,1M") &&
+           pointer_chase_prepare_warm(trial, state_of(trial), CHASE_TEXTURE, 0,
+                                      trial_value(trial, "size"));
 }
 
 static bool sample(struct trial *trial, struct sample *sample)

@@ -3,8 +3,6 @@
 #include "harness/backend/opencl/driver.h"
 #include "harness/backend/opencl/optional.h"
 
-#include <dlfcn.h>
-
 /* cl_image_desc */
 struct image_shape {
     cl_uint type;
@@ -95,12 +93,9 @@ static bool create_texture(struct gpu *gpu, const struct texture_source *source,
 static void destroy_texture(struct gpu *gpu, uint64_t texture)
 {
     enum { CL_IMAGE_BUFFER = 0x1118 };
-    const struct cl *cl = &opencl_of(gpu)->cl;
-    cl_int (*get_image_info)(cl_mem, cl_uint, size_t, void *, size_t *);
-    *(void **)&get_image_info = dlsym(cl->library, "clGetImageInfo");
     cl_mem image = (cl_mem)(uintptr_t)texture; /* NOLINT(performance-no-int-to-ptr) */
     cl_mem buffer = NULL;
-    get_image_info(image, CL_IMAGE_BUFFER, sizeof(cl_mem), (void *)&buffer, NULL);
+    opencl_of(gpu)->cl.GetImageInfo(image, CL_IMAGE_BUFFER, sizeof(cl_mem), (void *)&buffer, NULL);
     if (buffer)
         destroy_array(gpu, image);
 }

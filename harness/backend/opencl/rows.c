@@ -2,23 +2,15 @@
 #include "harness/backend/opencl/driver.h"
 #include "harness/backend/opencl/optional.h"
 
-#include <dlfcn.h>
 #include <string.h>
-
-/* Two origins, the region, and the pitches of rows and slices for each origin. */
-#define RECTANGLE const size_t *, const size_t *, const size_t *, size_t, size_t, size_t, size_t
-typedef cl_int host_rectangle_call(cl_command_queue, cl_mem, cl_uint, RECTANGLE, void *, CL_EVENTS);
-typedef cl_int device_rectangle_call(cl_command_queue, cl_mem, cl_mem, RECTANGLE, CL_EVENTS);
 
 #define ORIGIN_OF(rows)                                         \
     ((const size_t[]){(rows).first.offset % (rows).pitch_bytes, \
                       (rows).first.offset / (rows).pitch_bytes, 0})
 
-static cl_int copy_with_host(struct opencl_gpu *opencl, const char *name, struct rows device,
-                             struct rows host, const size_t *region)
+static cl_int copy_with_host(struct opencl_gpu *opencl, cl_int (*call)(CL_HOST_RECTANGLE),
+                             struct rows device, struct rows host, const size_t *region)
 {
-    host_rectangle_call *call;
-    *(void **)&call = dlsym(opencl->cl.library, name);
     return call(opencl->queue, device.first.handle, false, ORIGIN_OF(device), (size_t[3]){0},
                 region, device.pitch_bytes, 0, host.pitch_bytes, 0, host.first.host, 0, NULL,
                 opencl_event(opencl));
@@ -27,10 +19,9 @@ static cl_int copy_with_host(struct opencl_gpu *opencl, const char *name, struct
 static cl_int copy_on_device(struct opencl_gpu *opencl, struct rows to, struct rows from,
                              const size_t *region)
 {
-    device_rectangle_call *call;
-    *(void **)&call = dlsym(opencl->cl.library, "clEnqueueCopyBufferRect");
-    return call(opencl->queue, from.first.handle, to.first.handle, ORIGIN_OF(from), ORIGIN_OF(to),
-                region, from.pitch_bytes, 0, to.pitch_bytes, 0, 0, NULL, opencl_event(opencl));
+    return opencl->cl.EnqueueCopyBufferRect(
+        opencl->queue, from.first.handle, to.first.handle, ORIGIN_OF(from), ORIGIN_OF(to), region,
+        from.pitch_bytes, 0, to.pitch_bytes, 0, 0, NULL, opencl_event(opencl));
 }
 
 static cl_int copy_on_host(struct opencl_gpu *opencl, struct rows to, struct rows from,
@@ -52,9 +43,9 @@ static void copy_rows(struct gpu *gpu, struct rows to, struct rows from, size_t 
     if (to.first.host && from.first.host)
         status = copy_on_host(opencl, to, from, region);
     else if (from.first.host)
-        status = copy_with_host(opencl, "clEnqueueWriteBufferRect", to, from, region);
+        status = copy_with_host(opencl, opencl->cl.EnqueueWriteBufferRect, to, from, region);
     else if (to.first.host)
-        status = copy_with_host(opencl, "clEnqueueReadBufferRect", from, to, region);
+        status = copy_with_host(opencl, opencl->cl.EnqueueReadBufferRect, from, to, region);
     else
         status = copy_on_device(opencl, to, from, region);
     opencl_check(opencl, status, "a 2D copy");

@@ -120,10 +120,10 @@ static void fill_row(const struct paper *paper, struct paper_row *row, bool in_n
     row->last = last_cell(paper, shown, pool);
 }
 
-void paper_fill_cells(struct paper *paper, enum paper_latency latency, struct pool *pool)
+void paper_fill_cells(struct paper *paper, enum latency_unit latency, struct pool *pool)
 {
-    bool in_ns =
-        latency == PAPER_IN_NS || (latency == PAPER_AS_MEASURED && any_latency_in_seconds(paper));
+    bool in_ns = latency == LATENCY_IN_NS ||
+                 (latency == LATENCY_AS_MEASURED && any_latency_in_seconds(paper));
     for (size_t i = 0; i < paper->row_count; i++) {
         fill_row(paper, &paper->rows[i], in_ns, pool);
         if (*paper->rows[i].last)

@@ -1,4 +1,5 @@
 /* The notes under a paper's table. They explain only what the table shows. */
+#include "reports/base/map.h"
 #include "reports/export/paper/steps.h"
 #include "reports/result/device_words.h"
 #include "reports/summary/cell.h"
@@ -9,9 +10,7 @@
 /* Maps a sentence to the names of the runs that it is true of, so that it is printed once. */
 static void note_of_run(json_t *sentences, const char *sentence, const char *name)
 {
-    if (!json_object_get(sentences, sentence))
-        json_object_set_new(sentences, sentence, json_object());
-    json_object_set_new(json_object_get(sentences, sentence), name, json_true());
+    json_object_set_new(map_inner(sentences, sentence), name, json_true());
 }
 
 static void add_sentences(struct text_list *notes, const char *prefix, json_t *sentences,

@@ -1,7 +1,5 @@
 #include "reports/export/paper/steps.h"
 
-const char *const paper_latency_names[] = {"auto", "cycles", "ns", NULL};
-
 static const char *default_caption(const struct paper *paper, struct pool *pool)
 {
     enum { MOST_LETTERS_OF_NAMES = 40 };

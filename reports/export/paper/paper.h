@@ -5,20 +5,17 @@
 #include "reports/base/failure.h"
 #include "reports/base/text.h"
 #include "reports/result/result.h"
+#include "reports/summary/levels.h"
 
 /* After the quantity of a row whose values were not all measured alike. */
 #define PAPER_OTHER_METHOD "†"
 /* In place of a value. */
 #define PAPER_NO_VALUE "–"
 
-enum paper_latency { PAPER_AS_MEASURED, PAPER_IN_CYCLES, PAPER_IN_NS };
-/* The words for --latency, by enumerator; NULL ends the list. */
-extern const char *const paper_latency_names[];
-
 /* What the user chose. A zeroed request gives the whole hierarchy. */
 struct paper_request {
     struct text_list only, ignore; /* each item is a pattern, or several with commas between them */
-    enum paper_latency latency;
+    enum latency_unit latency;
     const char *caption;     /* NULL for one that names the runs */
     const char *latex_label; /* the key for \ref */
 };

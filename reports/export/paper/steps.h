@@ -8,7 +8,7 @@ void paper_add_rows(struct paper *paper, struct pool *pool);
 /* Keeps the rows that --only and --ignore choose. */
 bool paper_choose_rows(struct paper *paper, const struct paper_request *request, struct pool *pool,
                        struct failure *failure);
-void paper_fill_cells(struct paper *paper, enum paper_latency latency, struct pool *pool);
+void paper_fill_cells(struct paper *paper, enum latency_unit latency, struct pool *pool);
 
 /* The first finding that a row of the whole table has. Every row has one. */
 static inline const struct finding *paper_first_finding(const struct paper_row *row)
