@@ -3,10 +3,11 @@
 #include "bench/workloads/copies.h"
 #include "bench/workloads/on_cpu.h"
 
-/* An OpenCL image starts where its allocation does, and a CPU's arena starts further on. */
+/* An OpenCL image starts where its allocation does. A CPU's large buffers start further on, at a
+ * huge page. */
 struct buffer texture_memory(struct trial *trial, size_t bytes)
 {
-    return on_cpu(trial) ? whole_allocation(trial, bytes)
+    return on_cpu(trial) ? (struct buffer){whole_allocation(trial, bytes).handle}
                          : trial_memory(trial, MEMORY_DEVICE, bytes);
 }
 

@@ -163,11 +163,15 @@ def test_bytes_are_counted_rightly(result, name):
     assert_counted(result, name, "sample_bytes", BYTES[name])
 
 
+def slice_count(footprint, device):
+    return min(max(footprint // device["sm_count"] // (16 * MIB), 1), 8)
+
+
 def test_a_sample_of_dram_is_one_slice_of_the_arrays(result):
     points = measured(result, "global.dram")
     assert len(points) == 4
     for point in points:
-        slices = min(max(point["footprint_bytes"] // result["device"]["sm_count"] // (16 * MIB), 1), 8)
+        slices = slice_count(point["footprint_bytes"], result["device"])
         passes = point["iterations"] if point["iterations"] > 1 else 1 / slices
         # The last slice takes what rounding left over.
         assert point["sample_bytes"] == pytest.approx(passes * point["footprint_bytes"], abs=3 * MIB), point

@@ -2,9 +2,10 @@
 patterns, on the CPU through PoCL. Each point verifies its own result; these tests add the counts."""
 
 import json
+import math
 
 import pytest
-from test_opencl import KIB, MIB, assert_counted, measured, through_pocl  # noqa: F401 (a fixture)
+from test_opencl import KIB, MIB, assert_counted, measured, slice_count, through_pocl  # noqa: F401 (a fixture)
 
 PROBES = ["register.latency", "register.bandwidth", "local.*", "constant.*", "texture.*", "sync.*", "transfer.*",
           "pattern.*", "global.stride", "global.offset", "global.width", "global.gather", "launch.*"]
@@ -82,8 +83,16 @@ def test_coalescing_counts_only_the_bytes_that_are_asked_for(result):
     [whole], [shifted], [gathered], [strided] = (
         [point["sample_bytes"] for point in measured(result, f"global.{name}")]
         for name in ["width", "offset", "gather", "stride"])
-    assert whole == shifted == gathered >= 16 * MIB
+    footprint = max(4 * result["device"]["last_cache_bytes"], 64 * MIB)
+    slices = slice_count(footprint, result["device"])
+    assert whole == shifted == gathered == math.ceil(footprint // slices / MIB) * MIB
     assert strided == pytest.approx(whole / 48, rel=0.01)
+
+
+def test_a_linear_image_may_be_large_enough_for_huge_pages(through_pocl):  # noqa: F811
+    done = through_pocl("run", "texture.latency", "-d", "opencl:0", "--set=texture.latency.size=16M", "-q", "-o", "-")
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["probes"][-1]["series"][0]["points"][0]["value"] > 0
 
 
 def test_launches_are_counted_rightly(result):
