@@ -6,6 +6,7 @@
 #include "plots/figures/hierarchy.h"
 #include "plots/figures/machine.h"
 #include "plots/figures/roofs.h"
+#include "reports/base/map.h"
 #include "reports/base/nearest.h"
 
 #include <string.h>
@@ -84,16 +85,15 @@ static bool draw_levels(struct job *job, struct failure *failure)
 static bool draw_charts(struct job *job, struct failure *failure)
 {
     const struct plot_request *request = job->request;
-    const char *last_probe = NULL;
+    json_t *figures_by_probe = pool_keep(job->pool, json_object());
     for (const struct chart *chart = job->charts.items;
          chart < job->charts.items + job->charts.count; chart++) {
         if (!chart_is_chosen(&request->patterns, chart))
             continue;
         /* A probe's figures share x, but each has its own metric. Its range is for the first. */
         struct axis_ranges ranges = request->ranges;
-        if (last_probe && strcmp(last_probe, chart->probe->name) == 0)
+        if (map_count(figures_by_probe, chart->probe->name) > 1)
             *(chart->figure == FIGURE_BARS ? &ranges.x : &ranges.y) = (struct axis_range){0};
-        last_probe = chart->probe->name;
         if (!chart_drawing_within(chart, &job->overlay, request->look, ranges, job->pool,
                                   &job->drawings[job->drawn++], failure)) {
             failure_prefix(failure, chart->name);

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from drawn_runs import made_up, save
+from gate_runs import probe_named
 from plotting import plot, texts  # noqa: F401
 
 
@@ -63,6 +64,16 @@ def test_a_mark_goes_with_its_series(plot):
 def test_ranges(plot, figure, options, lines):
     script = (plot(made_up(), options=f"--probe {figure} {options}") / f"{figure}.gp").read_text()
     assert all(f"set {line}" in script for line in lines)
+
+
+def test_a_range_spares_a_later_figure_that_only_the_second_run_has(plot):
+    first = made_up()
+    copies = probe_named(first, "transfer.copy")
+    copies["series"] = [each for each in copies["series"] if each["metric"]["name"] == "bandwidth"]
+    first["probes"].sort(key=lambda each: each is not copies)
+    out = plot(first, made_up(), options="--probe transfer.copy --probe global.bandwidth --yrange :9TB/s")
+    assert "set yrange [0:9000]" in (out / "transfer.copy.gp").read_text()
+    assert "9000" not in (out / "transfer.copy-time.gp").read_text()
 
 
 def test_names(plot):
