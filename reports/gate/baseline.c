@@ -142,7 +142,8 @@ static void merge_facts(struct baseline *baseline, const struct result *run)
         *merged = result_copy(baseline->pool, &facts);
         return;
     }
-    forget_if_different(merged->device, run->device, "uuid");
+    if (!identity_same_card(merged, run))
+        json_object_del(merged->device, "uuid");
     forget_if_different(merged->device, run->device, "pci_address");
     forget_if_different(merged->host, run->host, "name");
     merge_troubles(merged->device, run->device);

@@ -36,11 +36,63 @@ const char *identity_model(struct pool *pool, const struct result *result)
                                     : pool_printf(pool, "%s, through %s", model, words.backend);
 }
 
+bool identity_is_nvidia(const struct result *result)
+{
+    return identity_is_cuda(result) ||
+           strstr(text_or(fact_text(result->device, "platform"), ""), "NVIDIA");
+}
+
+static const char *uuid_of(const struct result *result)
+{
+    return text_or(fact_text(result->device, "uuid"), NULL);
+}
+
+static bool is_integrated(const struct result *result)
+{
+    return json_is_true(json_object_get(result->device, "integrated"));
+}
+
+/* Other drivers make a UUID from the model and the slot, so it repeats from host to host. */
+static bool has_unique_uuid(const struct result *result)
+{
+    return uuid_of(result) && identity_is_nvidia(result) && !is_integrated(result);
+}
+
+/* Where the device is in its host; NULL if the result does not say. */
+static const char *slot_of(struct pool *pool, const struct result *result)
+{
+    const char *address = text_or(fact_text(result->device, "pci_address"), NULL);
+    double index = fact_number(result->device, "index");
+    if (address)
+        return address;
+    if (strcmp(text_or(fact_text(result->device, "kind"), ""), "cpu") == 0)
+        return "cpu";
+    if (is_integrated(result))
+        return "integrated";
+    return isnan(index) ? NULL : pool_printf(pool, "index %g", index);
+}
+
+const char *identity_card(struct pool *pool, const struct result *result)
+{
+    if (has_unique_uuid(result))
+        return text_copy(pool, uuid_of(result));
+    return pool_printf(pool, "%s/%s/%s", text_or(uuid_of(result), "unknown"),
+                       text_or(fact_text(result->host, "name"), ""),
+                       text_or(slot_of(pool, result), text_or(result->run.label, "")));
+}
+
+bool identity_card_is_certain(struct pool *pool, const struct result *result)
+{
+    return has_unique_uuid(result) ||
+           (text_or(fact_text(result->host, "name"), NULL) && slot_of(pool, result));
+}
+
 bool identity_same_card(const struct result *a, const struct result *b)
 {
-    const char *first = fact_text(a->device, "uuid");
-    const char *second = fact_text(b->device, "uuid");
-    return first && second && *first && strcmp(first, second) == 0;
+    struct pool pool = {0};
+    bool same = uuid_of(a) && strcmp(identity_card(&pool, a), identity_card(&pool, b)) == 0;
+    pool_free(&pool);
+    return same;
 }
 
 bool identity_is_one_card(const struct result *result)

@@ -11,7 +11,16 @@ const char *identity_model(struct pool *pool, const struct result *result);
 bool identity_is_cuda(const struct result *result);
 /* Whether the GPU is a MIG slice. */
 bool identity_is_slice(const struct result *result);
-/* Whether both results name one UUID. */
+/* Whether NVIDIA's driver runs the device, through either back end. */
+bool identity_is_nvidia(const struct result *result);
+/* A key that the results of one card share, and those of other cards do not. For a discrete NVIDIA
+ * card it is the UUID, which follows the card to another host. Otherwise it is UUID/HOST/SLOT, with
+ * "unknown" for no UUID, and the run's label for no slot. The back ends of a card share its key,
+ * and so may its MIG slices: add identity_model to keep their figures apart. */
+const char *identity_card(struct pool *pool, const struct result *result);
+/* False if several cards may share the key, since the result lacks a host or a slot. */
+bool identity_card_is_certain(struct pool *pool, const struct result *result);
+/* Whether both results have a UUID, and one key. */
 bool identity_same_card(const struct result *a, const struct result *b);
 /* False for a baseline of several cards. */
 bool identity_is_one_card(const struct result *result);
