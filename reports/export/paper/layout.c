@@ -3,8 +3,9 @@
 #include "reports/export/paper/text_width.h"
 
 /* The page of LaTeX's two-column article at 10 pt, which is smaller than IEEE's and ACM's. The
- * height is what remains beside a caption of two lines, a heading of one and the rules. */
-static const double column_pt = 229, page_pt = 469, height_pt = 505;
+ * height is what remains beside a caption of two lines, a heading of one, the rules, and a spare
+ * line of notes, since their line breaks are only estimated. */
+static const double column_pt = 229, page_pt = 469, height_pt = 497;
 
 static const struct font usual_font = {"footnotesize", 1, 9.5};
 static const struct font small_font = {"scriptsize", 0.94, 8};
