@@ -1,5 +1,7 @@
-"""Made-up results for the tests of show, report, plot and export. No GPU gave these numbers."""
+"""Made-up results for the tests of show, report, plot and export. No GPU gave these numbers.
+Their findings' traits and their probes' sections are those of a recorded run."""
 
+import copy
 import json
 import math
 import random
@@ -9,6 +11,12 @@ from xml.etree import ElementTree
 
 Json = dict[str, Any]
 KIB, MIB = 1 << 10, 1 << 20
+REFERENCE = Path(__file__).resolve().parents[2] / "reports/reference"
+
+_recorded = json.loads((REFERENCE / "h100.json").read_bytes())
+SECTIONS = {each["name"].split(".")[0]: {"section": each["section"]} for each in _recorded["probes"]}
+TRAITS = {each["id"]: {key: each[key] for key in ("level", "role", "clock", "bracket", "health")
+                       if key in each} for each in _recorded["findings"]}
 
 
 def series(name: str, unit: str, xs: Iterable[float], curve: Callable[[float], float],
@@ -22,15 +30,17 @@ def series(name: str, unit: str, xs: Iterable[float], curve: Callable[[float], f
 def probe(name: str, x: Json, curves: list[Json], **more: Any) -> Json:
     return {"name": name, "version": 1, "status": "ok", "summary": f"Title of {name}",
             "method": f"Method of {name}.", "reading": f"Reading of {name}.", "x": x,
-            "series": curves, **more}
+            "series": curves, **SECTIONS.get(name.split(".")[0], {}), **more}
 
 
 def finding(name: str, value: float | None, unit: str, source_probe: str = "global.latency",
             **more: Any) -> Json:
+    """A caller that gives a `clock` gives all of the traits."""
     interval = {"low": value * 0.99, "high": value * 1.01} if value else {}
+    traits = {} if "clock" in more else copy.deepcopy(TRAITS.get(name, {"clock": "chip"}))
     return {"id": name, "probe": source_probe, "title": f"Title of {name}", "value": value,
             "unit": unit, "better": "higher" if "/" in unit else "lower", "samples": 9,
-            **interval, **more}
+            **interval, **traits, **more}
 
 
 def probes(speed: float) -> list[Json]:

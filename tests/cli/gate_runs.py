@@ -7,7 +7,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from drawn_runs import Json, finding, made_up
+from drawn_runs import REFERENCE, Json, finding, made_up
 
 FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
 
@@ -45,9 +45,15 @@ def without_curves(path: Path) -> str:
 
 
 def real_run(card: str = "h100", night: int = 1) -> Json:
-    """A run that 0.1.0 recorded, less its curves, as if it were made again on that night."""
-    result: Json = json.loads(without_curves(FIXTURES / f"released/0.1.0/{card}.json"))
+    """The model's reference run, less its curves, as if it were made again on that night."""
+    result: Json = json.loads(without_curves(REFERENCE / f"{card}.json"))
     result["run"]["seed"] = night
+    return result
+
+
+def released_run(version: str, card: str = "h100") -> Json:
+    """A run that a release recorded, less its curves. Only tests of released files need one."""
+    result: Json = json.loads(without_curves(FIXTURES / f"released/{version}/{card}.json"))
     return result
 
 
@@ -62,10 +68,10 @@ def scale_all(result: Json, pattern: str, factor: float) -> Json:
 def move_clock(result: Json, factor: float, l2_follows: bool = False) -> Json:
     """The same card at another SM clock: rates within an SM follow, and DRAM keeps its time."""
     result["device"]["sm_clock_hz"] *= factor
-    for name in ("register.read_bandwidth", "shared.read_bandwidth", "shared.write_bandwidth",
-                 "shared.atomic_rate", "l1.read_bandwidth", "local.read_bandwidth",
-                 "constant.read_bandwidth", "texture.read_bandwidth", "dsmem.read_bandwidth",
-                 "dram.latency", "l2.*_bandwidth" if l2_follows else "l2.latency"):
+    rates_in_an_sm = [found["id"] for found in result["findings"]
+                      if found["clock"] == "sm" and found["unit"].endswith("/s")]
+    for name in (*rates_in_an_sm, "dsmem.read_bandwidth", "dram.latency",
+                 "l2.*_bandwidth" if l2_follows else "l2.latency"):
         scale_all(result, name, factor)
     return result
 

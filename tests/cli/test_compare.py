@@ -292,7 +292,8 @@ def test_junit_counts_its_cases(compare):
 def test_text_from_a_file_stays_text_in_every_format(compare):
     name = "<b>|*x*&\"\x1b[2J\n# y"
     base, new = healthy(model=name), scale(healthy(model=name), READ, 0.5)
-    named(base, READ)["id"] = named(new, READ)["id"] = name
+    for result in (base, new):
+        named(result, READ).update(id=name, health=None)
     assert "\x1b" not in compare(base, new, "--format=text").stdout
     markdown = compare(base, new, "--format=markdown").stdout
     assert markdown.startswith("### memstrata compare: FAIL\n")

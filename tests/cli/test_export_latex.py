@@ -6,12 +6,12 @@ import shutil
 import subprocess
 
 import pytest
-from drawn_runs import AWKWARD, made_up, save, with_text
-from gate_runs import FIXTURES
+from drawn_runs import REFERENCE, AWKWARD, made_up, save, with_text
+from gate_runs import FIXTURES, named, real_run
 from opencl_runs import through_opencl
 
 pytestmark = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-RELEASED = sorted(FIXTURES.glob("released/0.1.0/*.json"))
+RECORDED = [REFERENCE / "h100.json", REFERENCE / "h200.json"]
 
 
 @pytest.fixture
@@ -42,26 +42,28 @@ def compiled(folder, body=""):
     return done.stdout, text
 
 
-def test_tables_of_any_number_of_runs_fit_the_page(floats, tmp_path, root):
-    def named(*names):
+def test_tables_of_any_number_of_runs_fit_the_page(floats, tmp_path):
+    def called(*names):
         return [f"--name={name}" for name in names]
 
-    recorded = sorted(root.glob("reports/reference/*.json"))[:2]
     cpu = through_opencl("pthread-skylake-avx512-Intel(R) Xeon(R) Platinum 8481C CPU @ 2.70GHz")
-    assert floats("one", RELEASED[:1], "--table=paper") == ["table"]
-    assert floats("two", RELEASED) == ["table"]
-    assert floats("recorded", recorded, "--latex-label=tab:ours") == ["table"]
-    assert floats("cpu", [RELEASED[0], cpu]) == ["table"]
-    assert floats("wide", RELEASED, *named("GeForce RTX 4090 Laptop GPU", "Radeon RX 7900 XTX")) == ["table"]
-    assert floats("wider", RELEASED, *named("Workstation Edition", "Uncompromisingly")) == ["table"]
-    assert floats("five", (RELEASED * 3)[:5]) == ["table*"]
-    assert floats("ten", RELEASED * 5) == ["table*"]
-    assert set(floats("many", RELEASED * 12)) == {"table*"}
-    assert set(floats("every", RELEASED, "--only=*")) == {"table"}
+    assert floats("one", RECORDED[:1], "--table=paper") == ["table"]
+    assert floats("two", RECORDED) == ["table"]
+    assert floats("labelled", RECORDED, "--latex-label=tab:ours") == ["table"]
+    assert floats("cpu", [RECORDED[0], cpu]) == ["table"]
+    assert set(floats("tallest", [FIXTURES / "released/0.1.0/h100.json", cpu])) == {"table"}
+    assert floats("wide", RECORDED, *called("GeForce RTX 4090 Laptop GPU", "Radeon RX 7900 XTX")) == ["table"]
+    assert floats("wider", RECORDED, *called("Workstation Edition", "Uncompromisingly")) == ["table"]
+    assert floats("five", (RECORDED * 3)[:5]) == ["table*"]
+    assert floats("ten", RECORDED * 5) == ["table*"]
+    assert set(floats("many", RECORDED * 12)) == {"table*"}
+    assert set(floats("every", RECORDED, "--only=*")) == {"table"}
     log, text = compiled(tmp_path, "See Table~\\ref{tab:two} and Table~\\ref{tab:ours}.")
     assert not re.search("Overfull|Warning", log), log
     assert re.search(r"Table \d+: Memory hierarchy of H100 and H200\nLevel Quantity H100 H200 Ratio", text)
-    assert "Read (GB/s) 3222 4627 1.44" in text and "Run 2 is Uncompromisingly." in text.replace("\n", " ")
+    first, second = (named(real_run(card), "dram.read_bandwidth")["value"] / 1e9 for card in ("h100", "h200"))
+    assert f"Read (GB/s) {first:.0f} {second:.0f} {second / first:.2f}" in text
+    assert "Run 2 is Uncompromisingly." in text.replace("\n", " ")
     assert "Run " not in (tmp_path / "wide.tex").read_text() and "Run 2: pthread" in text.replace("\n", " ")
     many = (tmp_path / "many.tex").read_text()
     assert sum(line.count(" & ") - 1 for line in many.splitlines() if "Triad (" in line) == 24
@@ -75,6 +77,6 @@ def test_text_from_users_and_files_stays_text(floats, tmp_path):
         floats(f"t{i}", [result, made_up()], "--only=*.latency,p.lines", f"--caption={text}",
                f"--name={text} {text}", "--name=B")
     floats("summaries", [with_text(" ".join(AWKWARD)), made_up()], "--table=summaries")
-    empty = json.loads(RELEASED[0].read_text()) | {"findings": [], "probes": []}
+    empty = json.loads(RECORDED[0].read_text()) | {"findings": [], "probes": []}
     assert floats("empty", [empty, empty]) == ["table"]
     assert "$5 %s %n" in compiled(tmp_path)[1]

@@ -1,8 +1,8 @@
 """memstrata export: the table for a paper, in Markdown, and what its options choose."""
 
 import pytest
-from drawn_runs import finding, made_up, save
-from gate_runs import FIXTURES, probe_named
+from drawn_runs import REFERENCE, finding, made_up, save
+from gate_runs import probe_named
 from opencl_runs import through_opencl
 
 
@@ -138,7 +138,7 @@ def test_a_small_ratio_keeps_two_digits(export):
     (["--only=l1"], ["L1 Size", "L1 Latency", "L1 Read"]),
     (["--only= Shared , REGISTERS"], ["Registers Latency", "Shared Latency"]),
     (["--only=L2, near"], ["L2, near Size", "L2, near Latency"]),
-    (["--only=l2", "--ignore=latency"], ["L2, near Size", "L2, whole Size"]),
+    (["--only=l2", "--ignore=latency"], ["L2 Size", "L2, near Size"]),
     (["--only=size", "--ignore=l2"], ["L1 Size", "DRAM Size"]),
     (["--only=bandwidth", "--ignore=host,dram"], ["L1 Read"]),
     (["--only=write", "--ignore=host staged", "--ignore=pageable.*"], ["DRAM Write", "Host pinned From GPU"]),
@@ -152,7 +152,7 @@ def test_rows_are_chosen_by_level_quantity_id_or_probe(export, options, rows):
 
 
 def test_every_finding_of_a_real_run_has_one_row(memstrata):
-    recorded = FIXTURES / "released/0.1.0/h100.json"
+    recorded = REFERENCE / "h100.json"
     findings = memstrata("export", recorded, "--format=csv", "--findings").stdout.splitlines()[1:]
     assert len(Table(memstrata("export", recorded, "--format=markdown", "--only=*")).rows) == len(findings)
 

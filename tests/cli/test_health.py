@@ -3,7 +3,8 @@
 import json
 
 import pytest
-from gate_runs import move_clock, named, probe_named, real_run, save_all, scale, scale_all
+from gate_runs import (move_clock, named, probe_named, real_run, released_run, save_all, scale,
+                       scale_all)
 
 READ = "dram.read_bandwidth"
 
@@ -28,9 +29,7 @@ def device(**facts):
 
 
 def failed_probe(result):
-    """As 0.1.0 wrote it."""
     probe_named(result, "sync.atomics").update(status="failed", reason="verification failed")
-    result["run"]["complete"] = False
 
 
 def eight_lanes(result):
@@ -125,8 +124,9 @@ def test_only_leaves_out_a_failed_probe_but_no_fault_of_the_device(memstrata, tm
     ({"section": "Only later versions write this"}, "failed"),
 ])
 def test_an_old_run_is_complete_if_only_a_probe_failed(memstrata, tmp_path, last_probe, complete):
-    result = real_run()
+    result = released_run("0.1.0")
     failed_probe(result)
+    result["run"]["complete"] = False
     result["probes"][-1].update(last_probe)
     verdict = json.loads(memstrata("check", *save_all(tmp_path, [result]), "--format=json").stdout)
     assert [case["outcome"] for case in verdict["cases"] if case["name"] == "complete"] == [complete]

@@ -30,7 +30,7 @@ def test_the_page_has_its_parts_in_order(report):
 def test_probes_stand_under_the_headings_that_they_name(report):
     result = made_up()
     result["probes"] = [{**result["probes"][2], "name": name, **section} for name, section in (
-        ("a.one", {"section": "Tensor memory"}), ("novel.two", {}),
+        ("a.one", {"section": "Tensor memory"}), ("novel.two", {"section": None}),
         ("b.three", {"section": "Tensor memory"}))]
     headings = re.findall(r"<h2>(.*)</h2>|<code>(\w+\.\w+)</code>", report(result))
     assert ["".join(each) for each in headings] == ["Tensor memory", "a.one", "b.three",
@@ -109,8 +109,6 @@ def test_text_stays_text(report, text):
 
 def test_the_recorded_runs_give_at_least_fifteen_figures(memstrata, root, tmp_path):
     recorded = sorted(root.glob("reports/reference/*.json"))
-    if not recorded:
-        pytest.skip("no recorded runs")
     assert memstrata("report", *recorded, "-o", "out").returncode == 0
     assert len(figures((tmp_path / "out/index.html").read_text(encoding="utf-8"))) >= 15
 

@@ -56,8 +56,7 @@ def test_the_table_runs_from_registers_to_host_on_one_screen(show):
 
 def test_the_recorded_runs_fit_one_screen(memstrata, root):
     recorded = sorted(root.glob("reports/reference/*.json"))
-    if not recorded:
-        pytest.skip("no recorded runs")
+    assert recorded
     for path in recorded:
         assert_fits_a_screen(memstrata("show", path).stdout)
 
