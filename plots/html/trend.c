@@ -161,7 +161,7 @@ bool trend_page_write(const struct trend *trend, const struct verdict *verdict, 
         return false;
 
     const char *title = trend->gpu_count > 1
-                            ? verdict_count(pool, trend->gpu_count, trend_noun(trend))
+                            ? verdict_count(pool, trend->gpu_count, trend->noun)
                             : fact_text(trend_gpu_facts(trend->gpus)->device, "name");
     page_open(&page->page,
               (struct page_heading){title, "history", "The history of runs, judged by memstrata"},

@@ -4,20 +4,17 @@
 #include "reports/gate/health.h"
 #include "reports/gate/identity.h"
 #include "reports/gate/trend_series.h"
+#include "reports/result/device_words.h"
 #include "reports/result/started.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Null values at the end count once earlier nulls make them less likely than this. */
+/* A finding that is often null may be so in the last runs by chance. Its value counts as lost once
+ * that chance is below this. */
 static const double chance_of_lost_value = 0.001;
 /* An inferred figure, such as a faint edge in a curve, comes and goes on a healthy card. */
 static const double null_share_if_inferred = 0.2;
-
-static const char *copy_text(struct pool *pool, const char *text)
-{
-    return text ? pool_printf(pool, "%s", text) : NULL;
-}
 
 /* The index that `key` has in `*index`. A new key gets `count`. */
 static size_t index_of(struct pool *pool, json_t **index, const char *key, size_t count)
@@ -29,22 +26,18 @@ static size_t index_of(struct pool *pool, json_t **index, const char *key, size_
     return (size_t)json_integer_value(json_object_get(*index, key));
 }
 
-/* A card keeps its history when it moves to another host. Without a UUID, its slot stands in.
- * MIG slices of different sizes may share a UUID, and so do the back ends of one card. */
+/* The back ends of a card share its key, and so may MIG slices of different sizes. */
 static struct trend_gpu *gpu_of(struct trend *trend, const struct result *result,
                                 struct pool *scratch)
 {
-    const char *model = identity_model(scratch, result);
-    const char *key = text_or(fact_text(result->device, "uuid"), "");
-    if (!*key)
-        key =
-            pool_printf(scratch, "%s\n%s\n%s", model, text_or(fact_text(result->host, "name"), ""),
-                        text_or(fact_text(result->device, "pci_address"), ""));
-    else if (identity_is_slice(result) || !identity_is_cuda(result))
-        key = pool_printf(scratch, "%s\n%s", key, model);
+    const char *card = identity_card(scratch, result);
+    const char *key = identity_is_slice(result) || !identity_is_cuda(result)
+                          ? pool_printf(scratch, "%s\n%s", card, identity_model(scratch, result))
+                          : card;
     size_t index = index_of(trend->pool, &trend->gpu_index, key, trend->gpu_count);
     if (index == trend->gpu_count)
-        POOL_APPEND(trend->pool, trend->gpus, trend->gpu_count)->key = copy_text(trend->pool, key);
+        *POOL_APPEND(trend->pool, trend->gpus, trend->gpu_count) =
+            (struct trend_gpu){text_copy(trend->pool, key), text_copy(trend->pool, card)};
     return &trend->gpus[index];
 }
 
@@ -56,15 +49,15 @@ static struct trend_run *copy_run(struct pool *pool, const struct result *result
                                  .tool = pool_keep(pool, json_deep_copy(result->tool)),
                                  .device = pool_keep(pool, json_deep_copy(result->device)),
                                  .host = pool_keep(pool, json_deep_copy(result->host)),
-                                 .run = {.started = copy_text(pool, result->run.started),
-                                         .preset = copy_text(pool, result->run.preset),
+                                 .run = {.started = text_copy(pool, result->run.started),
+                                         .preset = text_copy(pool, result->run.preset),
                                          .complete = result->run.complete}};
     run->time_s = result_started_s(result);
     run->clock = sm_clock_of(result);
     const struct health_check *worst = health->checks;
     if (worst->outcome >= OUTCOME_WARNING) {
         run->trouble = pool_printf(pool, "%s: %s", worst->name, worst->seen);
-        run->remedy = copy_text(pool, health_next_step(scratch, worst));
+        run->remedy = text_copy(pool, health_next_step(scratch, worst));
     }
     size_t sound_count = 0;
     for (size_t i = 0; i < result->finding_count; i++)
@@ -90,11 +83,11 @@ static void add_sample(struct pool *pool, struct trend_gpu *gpu, const struct tr
     size_t index = index_of(pool, &gpu->series_index, key, gpu->series_count);
     if (index == gpu->series_count)
         *POOL_APPEND(pool, gpu->series, gpu->series_count) =
-            (struct trend_series){.finding = {.id = copy_text(pool, finding->id),
-                                              .probe = copy_text(pool, finding->probe),
-                                              .title = copy_text(pool, finding->title),
-                                              .unit = copy_text(pool, finding->unit)},
-                                  .method = copy_text(pool, method)};
+            (struct trend_series){.finding = {.id = text_copy(pool, finding->id),
+                                              .probe = text_copy(pool, finding->probe),
+                                              .title = text_copy(pool, finding->title),
+                                              .unit = text_copy(pool, finding->unit)},
+                                  .method = text_copy(pool, method)};
     struct trend_series *series = &gpu->series[index];
     if (!series->latest || run->time_s > series->latest->time_s) {
         series->latest = run;
@@ -111,6 +104,8 @@ void trend_add(struct trend *trend, const struct result *result)
 {
     struct pool scratch = {0};
     struct trend_gpu *gpu = gpu_of(trend, result, &scratch);
+    bool is_gpu = strcmp(device_words(result, 1).noun, "GPU") == 0;
+    trend->noun = is_gpu ? text_or(trend->noun, "GPU") : "device";
     selection_meet(&trend->selection, trend->pool, result);
     struct health health = health_judge(&scratch, result, &trend->selection);
     struct trend_run *run = copy_run(trend->pool, result, &health, &scratch);
@@ -177,10 +172,85 @@ static void leave_out_copies(struct trend_gpu *gpu)
     }
 }
 
+/* A run from a host whose clock was wrong would stay the latest, whatever is measured later. */
+static void leave_out_misdated(struct trend_gpu *gpu, double now_s)
+{
+    for (size_t i = 1; i < gpu->run_count; i++)
+        if (gpu->runs[i]->time_s > fmax(now_s, gpu->runs[i - 1]->time_s) + TREND_PAUSE_S) {
+            gpu->runs[i]->left_out = "its date is in the future";
+            gpu->runs[i]->unsound = false;
+        }
+}
+
+static void order_runs(struct trend_gpu *gpu, double now_s)
+{
+    qsort(gpu->runs, gpu->run_count, sizeof(struct trend_run *), runs_by_time);
+    leave_out_misdated(gpu, now_s);
+    leave_out_copies(gpu);
+    for (size_t i = 0; i < gpu->run_count; i++)
+        if (!gpu->runs[i]->left_out) {
+            gpu->first = gpu->first ? gpu->first : gpu->runs[i];
+            gpu->last = gpu->runs[i];
+            gpu->counted_runs++;
+        }
+}
+
+/* The host and PCI address of a run, or NULL if it lacks either. */
+static const char *slot_of(struct pool *pool, const struct trend_run *run)
+{
+    const char *host = run ? fact_text(run->facts.host, "name") : NULL;
+    const char *address = run ? fact_text(run->facts.device, "pci_address") : NULL;
+    return host && address ? pool_printf(pool, "%s\n%s", host, address) : NULL;
+}
+
+/* When a GPU came to the slot of its last run. */
+static double arrival_s(struct pool *pool, const struct trend_gpu *gpu, const char *slot)
+{
+    size_t i = 0;
+    while (gpu->runs[i]->left_out || strcmp(text_or(slot_of(pool, gpu->runs[i]), ""), slot) != 0)
+        i++;
+    return gpu->runs[i]->time_s;
+}
+
+/* A card is replaced if another came to its slot after its last run. */
+static void mark_replaced(struct trend *trend)
+{
+    struct pool scratch = {0};
+    struct newcomer {
+        const char *card;
+        double arrival_s;
+    } *newest = pool_alloc(&scratch, trend->gpu_count, sizeof *newest),
+      **of_gpu = pool_alloc(&scratch, trend->gpu_count, sizeof(struct newcomer *));
+    json_t *slots = NULL;
+    for (size_t i = 0; i < trend->gpu_count; i++) {
+        const struct trend_gpu *gpu = &trend->gpus[i];
+        const char *slot = slot_of(&scratch, gpu->last);
+        if (!slot)
+            continue;
+        of_gpu[i] = &newest[index_of(&scratch, &slots, slot, i)];
+        struct newcomer own = {gpu->card, arrival_s(&scratch, gpu, slot)};
+        if (!of_gpu[i]->card || own.arrival_s > of_gpu[i]->arrival_s)
+            *of_gpu[i] = own;
+    }
+    for (size_t i = 0; i < trend->gpu_count; i++) {
+        struct trend_gpu *gpu = &trend->gpus[i];
+        gpu->replaced = of_gpu[i] && of_gpu[i]->arrival_s > gpu->last->time_s &&
+                        strcmp(of_gpu[i]->card, gpu->card) != 0;
+    }
+    pool_free(&scratch);
+}
+
+static void order_samples(struct trend_series *series)
+{
+    qsort(series->samples, series->sample_count, sizeof *series->samples, samples_by_time);
+    for (size_t i = 0; i < series->sample_count; i++)
+        if (i == 0 || !series->samples[i].run->left_out)
+            series->latest = series->samples[i].run;
+}
+
 /* Drops the samples that have no value, and counts those at the end. */
 static void keep_values(const struct trend_gpu *gpu, struct trend_series *series)
 {
-    qsort(series->samples, series->sample_count, sizeof *series->samples, samples_by_time);
     size_t kept = 0;
     size_t nulls = 0;
     for (size_t i = 0; i < series->sample_count; i++) {
@@ -220,14 +290,8 @@ static bool is_superseded(const struct trend_gpu *gpu, const struct trend_series
 
 static void judge_gpu(struct trend *trend, struct trend_gpu *gpu)
 {
-    qsort(gpu->runs, gpu->run_count, sizeof(struct trend_run *), runs_by_time);
-    leave_out_copies(gpu);
-    for (size_t i = 0; i < gpu->run_count; i++)
-        if (!gpu->runs[i]->left_out) {
-            gpu->first = gpu->first ? gpu->first : gpu->runs[i];
-            gpu->last = gpu->runs[i];
-            gpu->counted_runs++;
-        }
+    for (size_t i = 0; i < gpu->series_count; i++)
+        order_samples(&gpu->series[i]);
     if (gpu->series_count)
         qsort(gpu->series, gpu->series_count, sizeof *gpu->series, series_by_id);
     for (size_t i = 0; i < gpu->series_count; i++)
@@ -236,7 +300,13 @@ static void judge_gpu(struct trend *trend, struct trend_gpu *gpu)
         struct trend_series *series = &gpu->series[i];
         series->chosen =
             series->sample_count && selection_has_finding(&trend->selection, &series->finding);
-        series->superseded = is_superseded(gpu, series);
+        while (series->start < series->sample_count &&
+               series->samples[series->start].run->time_s < trend->since_s)
+            series->start++;
+        series->closed = gpu->replaced                             ? "replaced"
+                         : is_superseded(gpu, series)              ? "old method"
+                         : series->latest->time_s < trend->since_s ? "accepted"
+                                                                   : NULL;
         if (series->chosen)
             trend_series_judge(trend->pool, series, &trend->selection);
     }
@@ -246,6 +316,9 @@ void trend_judge(struct trend *trend)
 {
     if (trend->gpu_count)
         qsort(trend->gpus, trend->gpu_count, sizeof *trend->gpus, gpus_by_key);
+    for (size_t i = 0; i < trend->gpu_count; i++)
+        order_runs(&trend->gpus[i], trend->now_s);
+    mark_replaced(trend);
     for (size_t i = 0; i < trend->gpu_count; i++)
         judge_gpu(trend, &trend->gpus[i]);
 }

@@ -2,7 +2,6 @@
 
 #include "reports/base/units.h"
 #include "reports/gate/identity.h"
-#include "reports/result/device_words.h"
 #include "reports/result/write.h"
 
 #include <stdlib.h>
@@ -17,7 +16,7 @@ enum trend_weight trend_weight(const struct trend_series *series, const struct t
         return TREND_INFORMATIVE;
     if (change->point.kind == CHANGE_SPIKE)
         return TREND_SPIKE;
-    return change->holds && !series->superseded ? TREND_HOLDS : TREND_LEVEL;
+    return change->holds && !series->closed ? TREND_HOLDS : TREND_LEVEL;
 }
 
 const struct trend_run *trend_event_run(const struct trend_event *event)
@@ -137,13 +136,13 @@ json_t *trend_event_json(const struct trend *trend, const struct trend_event *ev
         last_run_of(event)->facts.run.started, "before", number_to_json(change->point.before),
         "after", number_to_json(change->point.after), "unit", series->finding.unit, "sm_clock_hz",
         number_to_json(series->clock_hz), "worse", change->worse, "judged", series->judged, "holds",
-        change->holds && !series->superseded, "gpu", (json_int_t)(event->gpu - trend->gpus) + 1,
+        change->holds && !series->closed, "gpu", (json_int_t)(event->gpu - trend->gpus) + 1,
         "differences", list);
     pool_free(&scratch);
     return object;
 }
 
-static const char *state_of(const struct trend_event *event)
+static const char *state_of(struct pool *pool, const struct trend_event *event)
 {
     const struct trend_change *change = event->change;
     if (event->weight == TREND_INFORMATIVE)
@@ -154,7 +153,9 @@ static const char *state_of(const struct trend_event *event)
         return "better";
     if (change->point.kind == CHANGE_SPIKE)
         return "worse";
-    return change->holds ? "worse, old method" : "worse, over";
+    if (change->holds)
+        return pool_printf(pool, "worse, %s", event->series->closed);
+    return change->accepted ? "worse, accepted" : "worse, over";
 }
 
 struct table trend_events_table(const struct trend *trend, const struct trend_event *events,
@@ -163,7 +164,7 @@ struct table trend_events_table(const struct trend *trend, const struct trend_ev
     struct pool *pool = trend->pool;
     struct table table = {.alignment = "rlllrrrlw"};
     table_add_cells(&table, pool,
-                    (const char *const[]){strcmp(trend_noun(trend), "GPU") == 0 ? "GPU" : "Device",
+                    (const char *const[]){strcmp(trend->noun, "GPU") == 0 ? "GPU" : "Device",
                                           "Started", "Finding", "Kind", "Change", "From", "To",
                                           "State", "What else changed"});
     const char *above = "";
@@ -179,7 +180,7 @@ struct table trend_events_table(const struct trend *trend, const struct trend_ev
             verdict_change(pool, event->change->change),
             pool_printf(pool, "%s", units_format(point.before, unit).text),
             pool_printf(pool, "%s", units_format(point.after, unit).text),
-            state_of(event),
+            state_of(pool, event),
             *differences && strcmp(differences, above) == 0 ? "as above" : differences};
         table_add_cells(&table, pool, cells);
         above = differences;
@@ -194,21 +195,15 @@ const char *trend_span(struct pool *pool, const struct trend_gpu *gpu)
         return "no run that counts";
     return pool_printf(pool, "%s from %s to %s%s", verdict_count(pool, gpu->counted_runs, "run"),
                        gpu->first->facts.run.started, gpu->last->facts.run.started,
-                       gpu->counted_runs < CHANGE_POINTS_MIN_VALUES ? ", too few to judge" : "");
-}
-
-const char *trend_noun(const struct trend *trend)
-{
-    for (size_t i = 0; i < trend->gpu_count; i++)
-        if (strcmp(device_words(trend_gpu_facts(&trend->gpus[i]), 1).noun, "GPU") != 0)
-            return "device";
-    return "GPU";
+                       gpu->counted_runs < CHANGE_POINTS_MIN_VALUES ? ", too few to judge"
+                       : gpu->replaced                              ? ", then replaced"
+                                                                    : "");
 }
 
 const char *trend_gpu_prefix(const struct trend *trend, const struct trend_gpu *gpu)
 {
     return trend->gpu_count > 1
-               ? pool_printf(trend->pool, "%s %td: ", trend_noun(trend), gpu - trend->gpus + 1)
+               ? pool_printf(trend->pool, "%s %td: ", trend->noun, gpu - trend->gpus + 1)
                : "";
 }
 

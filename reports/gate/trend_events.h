@@ -41,7 +41,5 @@ struct table trend_events_table(const struct trend *trend, const struct trend_ev
 const char *trend_span(struct pool *pool, const struct trend_gpu *gpu);
 /* Such as "GPU 2: " where there are several, and otherwise "". */
 const char *trend_gpu_prefix(const struct trend *trend, const struct trend_gpu *gpu);
-/* "GPU" if that is what all of them are, and otherwise "device". */
-const char *trend_noun(const struct trend *trend);
 /* Those of its latest run. */
 const struct result *trend_gpu_facts(const struct trend_gpu *gpu);

@@ -1,5 +1,7 @@
 #include "reports/gate/trend_series.h"
 
+#include "reports/analysis/failing_stretch.h"
+
 #include <string.h>
 
 /* A default tolerance allows for the noise of two single runs, and a level is steadier than they
@@ -21,7 +23,8 @@ struct clocks {
     double share;     /* 1 if the finding follows the clock fully, and 0 if not at all */
 };
 
-static void set_least(struct trend_series *series, const struct selection *selection)
+/* Returns the tolerance that `compare` would use; NaN if there is none. */
+static double set_least(struct trend_series *series, const struct selection *selection)
 {
     /* A negative mark in place of the finding's own tolerance shows whether a choice replaces it.
      */
@@ -35,6 +38,7 @@ static void set_least(struct trend_series *series, const struct selection *selec
     bool wanders = marked.traits.clock == PACED_BY_HOST || strcmp(marked.id, SM_CLOCK_ID) == 0;
     double share = wanders ? 1 : share_of_tolerance;
     series->least = isnan(chosen) ? least_if_informative : chosen < 0 ? share * own : chosen;
+    return chosen < 0 ? own : chosen;
 }
 
 static double at_clock(const struct trend_series *series, const struct clocks *clocks, double value,
@@ -143,25 +147,25 @@ static bool stays_worse(const struct trend_series *series, size_t index, double 
            series->least / 2;
 }
 
-static bool last_run_is_back(const struct trend_series *series, double standard)
-{
-    const struct trend_change *last = &series->changes[series->change_count - 1];
-    return last->point.kind == CHANGE_SPIKE && last->point.first == series->sample_count - 1 &&
-           loss_between(series, standard, last->point.after) <= series->least / 2;
-}
-
 /* A loss counts from the level before it. But the end of a brief gain is no loss, so it never
  * counts from better than the best level that lasted. For a figure that should stay equal, that is
  * the first level. */
 static void mark_what_holds(struct trend_series *series)
 {
-    double best = series->levels[0];
-    size_t level_began = 0;
+    size_t start = series->start;
+    double best = series->levels[smaller(start, series->sample_count - 1)];
+    size_t level_began = start;
     for (size_t i = 0; i < series->change_count; i++) {
         struct trend_change *change = &series->changes[i];
         struct change_point point = change->point;
         if (point.kind == CHANGE_SPIKE)
             continue;
+        /* Of a drift that was under way at the start, only the rest counts. */
+        if (start > 0 && point.first <= start) {
+            change->holds = point.last > start && change->worse && stays_worse(series, i, best);
+            change->accepted = !change->holds;
+            continue;
+        }
         bool is_gain = loss_between(series, best, point.before) < 0;
         if (is_gain && point.first - level_began >= RUNS_TO_ESTABLISH)
             best = point.before;
@@ -171,11 +175,67 @@ static void mark_what_holds(struct trend_series *series)
             brief_gain || series->finding.better == BETTER_EQUAL ? best : point.before;
         if (series->finding.better == BETTER_EQUAL)
             change->worse = loss_between(series, best, point.after) > series->least;
-        if (!change->worse || !stays_worse(series, i, standard))
-            continue;
-        change->holds = !last_run_is_back(series, standard);
-        series->last_run_back |= !change->holds;
+        change->holds = change->worse && stays_worse(series, i, standard);
     }
+}
+
+/* Whether each run from the start on fails against the middle one of the first three. */
+static bool *fails_against_start(struct pool *pool, const struct trend_series *series,
+                                 const struct clocks *clocks, const double *values,
+                                 double tolerance)
+{
+    size_t start = series->start;
+    double first_values[] = {values[start], values[start + 1], values[start + 2]};
+    double middle = statistics_median(first_values, COUNT_OF(first_values));
+    size_t base = values[start] == middle ? start : start + 1 + (values[start + 1] != middle);
+    struct observation was = observe(series, clocks, middle, clocks->hz[base], base, base);
+    bool *fails = pool_alloc(pool, series->sample_count - start, sizeof *fails);
+    for (size_t i = start; i < series->sample_count; i++) {
+        struct observation now = observe(series, clocks, values[i], clocks->hz[i], i, i);
+        fails[i - start] =
+            rule_judge(&series->finding, was, now, tolerance).grade == GRADE_REGRESSED;
+    }
+    return fails;
+}
+
+/* One step takes the place of whatever the fit made of the stretch. */
+static void replace_with_step(struct pool *pool, struct trend_series *series,
+                              struct failing_stretch stretch)
+{
+    size_t first = series->start + stretch.first;
+    while (series->change_count && series->changes[series->change_count - 1].point.last >= first)
+        series->change_count--;
+    size_t level_began = series->start;
+    for (size_t i = 0; i < series->change_count; i++)
+        if (series->changes[i].point.kind != CHANGE_SPIKE)
+            level_began = series->changes[i].point.last;
+    *POOL_APPEND(pool, series->changes, series->change_count) =
+        (struct trend_change){{CHANGE_STEP, first, first, stretch.before, stretch.after},
+                              rule_change(stretch.before, stretch.after),
+                              .worse = true,
+                              .holds = true};
+    for (size_t i = level_began; i < series->sample_count; i++)
+        series->levels[i] = i < first ? stretch.before : stretch.after;
+}
+
+/* The fit takes its noise from the whole history, so a long, erratic fault can pass for noise.
+ * This holds the latest runs to the early level and its own noise. */
+static void judge_against_start(struct pool *pool, struct trend_series *series,
+                                const struct clocks *clocks, const double *values, double tolerance)
+{
+    size_t count = series->sample_count - series->start;
+    bool loss_holds = false;
+    for (size_t i = 0; i < series->change_count; i++)
+        loss_holds |= series->changes[i].holds;
+    if (loss_holds || !series->judged || count < CHANGE_POINTS_MIN_VALUES)
+        return;
+    struct pool scratch = {0};
+    const bool *fails = fails_against_start(&scratch, series, clocks, values, tolerance);
+    series->ends_failing = fails[count - 1] + fails[count - 2] + fails[count - 3] >= 2;
+    struct failing_stretch stretch = failing_stretch_find(values + series->start, fails, count);
+    if (stretch.found)
+        replace_with_step(pool, series, stretch);
+    pool_free(&scratch);
 }
 
 void trend_series_judge(struct pool *pool, struct trend_series *series,
@@ -183,7 +243,7 @@ void trend_series_judge(struct pool *pool, struct trend_series *series,
 {
     struct pool scratch = {0};
     size_t count = series->sample_count;
-    set_least(series, selection);
+    double tolerance = set_least(series, selection);
     struct clocks clocks = clocks_of(&scratch, series);
     series->clock_hz = clocks.share > 0 ? clocks.median_hz : NAN;
     double *values = values_at_median_clock(&scratch, series, &clocks);
@@ -206,5 +266,6 @@ void trend_series_judge(struct pool *pool, struct trend_series *series,
             *POOL_APPEND(pool, series->changes, series->change_count) = change;
     }
     mark_what_holds(series);
+    judge_against_start(pool, series, &clocks, values, tolerance);
     pool_free(&scratch);
 }

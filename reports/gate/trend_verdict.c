@@ -1,3 +1,4 @@
+#include "reports/base/map.h"
 #include "reports/gate/identity.h"
 #include "reports/gate/trend_events.h"
 
@@ -6,6 +7,8 @@
 enum {
     /* As for a step, one bad night decides nothing: it takes this many runs in a row. */
     RUNS_TO_BE_LOST = 2,
+    /* A history that ended this long ago says nothing of the card today. */
+    DAYS_TO_BE_STALE = 90,
     /* What people get to read. The JSON form has everything. */
     MOST_LEVEL_ROWS = 60,
     MOST_SPIKE_ROWS = 10,
@@ -17,7 +20,8 @@ struct writer {
     const struct trend *trend;
     struct pool *pool;
     struct verdict verdict;
-    struct text_list gpu_notes, method_notes, left_out_notes, warnings, doubts;
+    struct text_list troubled_gpu_notes, gpu_notes, method_notes, left_out_notes, warnings, doubts;
+    size_t trouble_count; /* of cases that are a warning or worse */
     json_t *gpus, *left_out;
     double last_s;                     /* the time of the latest run that counts, of any GPU */
     size_t run_count;                  /* of those that count */
@@ -35,6 +39,7 @@ static void add_case(struct writer *writer, const struct trend_gpu *gpu, const c
                                                ? selection_warning(&writer->trend->selection)
                                                : outcome,
                                            message, NULL});
+    writer->trouble_count += outcome >= OUTCOME_WARNING;
     if (outcome == OUTCOME_UNDECIDED)
         text_list_add(&writer->doubts, pool, "%s: %s", name, message);
     if (outcome == OUTCOME_WARNING)
@@ -59,7 +64,7 @@ static void judge_finding(struct writer *writer, const struct trend_gpu *gpu,
     struct text_list losses = {0};
     const struct trend_series *longest = NULL;
     for (const struct trend_series *series = first; series <= latest; series++) {
-        if (!series->chosen || series->superseded)
+        if (!series->chosen || series->closed)
             continue;
         if (!longest || series->sample_count >= longest->sample_count)
             longest = series;
@@ -88,8 +93,10 @@ static void judge_finding(struct writer *writer, const struct trend_gpu *gpu,
                  latest->lost_count < RUNS_TO_BE_LOST ? OUTCOME_WARNING : OUTCOME_UNDECIDED,
                  pool_printf(pool, "no value in the last %s",
                              verdict_count(pool, latest->lost_count, "run")));
-    else if (longest->last_run_back)
-        add_case(writer, gpu, id, OUTCOME_WARNING, "the last run is back at the earlier level");
+    else if (longest->ends_failing)
+        add_case(writer, gpu, id, OUTCOME_WARNING,
+                 "two of the last three runs are beyond the tolerance from the first runs, which "
+                 "may be scatter or a loss");
     else if (odd_last_run(longest))
         add_case(writer, gpu, id, OUTCOME_WARNING,
                  pool_printf(pool, "%s in the last run, which may be a spike or a step",
@@ -161,24 +168,85 @@ static void judge_latest_runs(struct writer *writer, const struct trend_gpu *gpu
     }
 }
 
+/* A job that has stopped leaves a history that would pass for ever. */
+static void judge_age(struct writer *writer, const struct trend_gpu *gpu)
+{
+    double age_s = writer->trend->now_s - gpu->last->time_s;
+    double days = floor(age_s / TREND_DAY_S);
+    if (age_s <= TREND_PAUSE_S || selection_waives(&writer->trend->selection, TREND_CHECK_AGE))
+        return;
+    add_case(writer, gpu, TREND_CHECK_AGE,
+             days < DAYS_TO_BE_STALE ? OUTCOME_WARNING : OUTCOME_UNDECIDED,
+             pool_printf(writer->pool, "the last run is %.0f days old", days));
+    verdict_advise(&writer->verdict, writer->pool,
+                   "age: see why the device is no longer measured. To judge a past history, give "
+                   "--ignore " TREND_CHECK_AGE ".");
+}
+
+/* A card may move to another host and back, but it does not do so again and again. */
+static bool alternates_among_hosts(struct pool *pool, const struct trend_gpu *gpu)
+{
+    json_t *stays = pool_keep(pool, json_object());
+    const char *before = NULL;
+    for (size_t i = 0; i < gpu->run_count; i++) {
+        const char *host = text_or(fact_text(gpu->runs[i]->facts.host, "name"), "");
+        if ((!before || strcmp(host, before) != 0) && map_count(stays, host) > 2)
+            return true;
+        before = host;
+    }
+    return false;
+}
+
+/* Among the runs of healthy cards, those of a slow one would pass for spikes. */
+static void judge_identity(struct writer *writer, const struct trend_gpu *gpu)
+{
+    struct pool scratch = {0};
+    const char *doubt = !identity_card_is_certain(&scratch, &gpu->last->facts)
+                            ? "the files do not say which card it was"
+                        : alternates_among_hosts(&scratch, gpu) ? "several hosts use its UUID"
+                                                                : NULL;
+    pool_free(&scratch);
+    if (!doubt || selection_waives(&writer->trend->selection, TREND_CHECK_IDENTITY))
+        return;
+    add_case(writer, gpu, TREND_CHECK_IDENTITY, OUTCOME_UNDECIDED,
+             pool_printf(writer->pool, "the runs may be of several cards: %s", doubt));
+    verdict_advise(&writer->verdict, writer->pool,
+                   "identity: give the files of one card, with --ignore " TREND_CHECK_IDENTITY ".");
+}
+
+/* A card that was replaced, or has no run since --since, is listed and not judged. */
 static void judge_gpu(struct writer *writer, const struct trend_gpu *gpu)
 {
+    const struct trend *trend = writer->trend;
+    if (gpu->replaced || gpu->runs[gpu->run_count - 1]->time_s < trend->since_s)
+        return;
+    if (gpu->last && gpu->counted_runs >= CHANGE_POINTS_MIN_VALUES) {
+        judge_age(writer, gpu);
+        judge_identity(writer, gpu);
+    }
+    judge_latest_runs(writer, gpu);
+    judge_findings(writer, gpu);
+}
+
+static void add_gpu(struct writer *writer, const struct trend_gpu *gpu)
+{
     struct pool *pool = writer->pool;
+    size_t earlier_troubles = writer->trouble_count;
+    judge_gpu(writer, gpu);
     const struct result *facts = trend_gpu_facts(gpu);
-    text_list_add(&writer->gpu_notes, pool, "%s%s; the latest is %s",
-                  trend_gpu_prefix(writer->trend, gpu), trend_span(pool, gpu),
-                  identity_describe(pool, facts));
+    text_list_add(writer->trouble_count > earlier_troubles ? &writer->troubled_gpu_notes
+                                                           : &writer->gpu_notes,
+                  pool, "%s%s; the latest is %s", trend_gpu_prefix(writer->trend, gpu),
+                  trend_span(pool, gpu), identity_describe(pool, facts));
     json_t *described = identity_json(pool, facts);
-    json_object_update_new(described,
-                           json_pack("{sI sI}", "gpu", (json_int_t)writer->gpu_notes.count, "runs",
-                                     (json_int_t)gpu->counted_runs));
+    json_object_update_new(
+        described, json_pack("{sI sI sb}", "gpu", (json_int_t)(gpu - writer->trend->gpus) + 1,
+                             "runs", (json_int_t)gpu->counted_runs, "replaced", gpu->replaced));
     json_array_append_new(writer->gpus, described);
     writer->run_count += gpu->counted_runs;
     for (size_t i = 0; i < gpu->run_count; i++)
         if (gpu->runs[i]->left_out)
             note_left_out(writer, gpu->runs[i]);
-    judge_latest_runs(writer, gpu);
-    judge_findings(writer, gpu);
 }
 
 static void add_notes(struct writer *writer, const char *prefix, const struct text_list *notes,
@@ -216,8 +284,8 @@ static const char *summary(const struct writer *writer, const struct trend_event
     struct pool *pool = writer->pool;
     const char *runs = verdict_count(pool, writer->run_count, "run");
     if (writer->trend->gpu_count > 1)
-        runs = pool_printf(pool, "%s of %zu %ss", runs, writer->trend->gpu_count,
-                           trend_noun(writer->trend));
+        runs =
+            pool_printf(pool, "%s of %zu %ss", runs, writer->trend->gpu_count, writer->trend->noun);
     if (count && events[0].weight == TREND_HOLDS)
         return pool_printf(pool, "%zu of %s got worse in %s; the first is %s%s, with a %s",
                            writer->failed_count,
@@ -227,11 +295,12 @@ static const char *summary(const struct writer *writer, const struct trend_event
     if (writer->judged_count == 0)
         return pool_printf(pool,
                            "nothing to judge in %s: that takes a finding with a tolerance, "
-                           "measured in %d runs of one %s",
-                           runs, CHANGE_POINTS_MIN_VALUES, trend_noun(writer->trend));
+                           "measured in %d runs of one %s%s",
+                           runs, CHANGE_POINTS_MIN_VALUES, writer->trend->noun,
+                           writer->trend->since_s > 0 ? ", the last of them after --since" : "");
     return pool_printf(pool, "no step or drift for the worse holds among %s in %s%s",
                        verdict_count(pool, writer->judged_count, "finding"), runs,
-                       writer->doubts.count     ? ", but some runs or figures are missing"
+                       writer->doubts.count     ? ", but the history leaves doubts"
                        : writer->warnings.count ? ", but there are warnings"
                                                 : "");
 }
@@ -241,11 +310,14 @@ static void advise(struct writer *writer, const struct trend_event *events, size
     struct verdict *verdict = &writer->verdict;
     struct pool *pool = writer->pool;
     if (count && events[0].weight == TREND_HOLDS) {
-        const char *after = events[0].series->samples[events[0].change->point.last].run->facts.path;
+        const struct result *after =
+            &events[0].series->samples[events[0].change->point.last].run->facts;
         verdict_advise(verdict, pool,
                        pool_printf(pool, "To see all that differs, compare %s with %s.",
-                                   trend_event_run_before(&events[0])->facts.path, after));
-        verdict_advise(verdict, pool, "To accept a new level, leave out the runs before it.");
+                                   trend_event_run_before(&events[0])->facts.path, after->path));
+        verdict_advise(
+            verdict, pool,
+            pool_printf(pool, "To accept that level, give --since %s.", after->run.started));
     }
     if (writer->judged_count == 0)
         verdict_advise(verdict, pool,
@@ -265,7 +337,11 @@ struct verdict trend_verdict(const struct trend *trend, bool all)
         if (trend->gpus[i].last)
             writer.last_s = fmax(writer.last_s, trend->gpus[i].last->time_s);
     for (size_t i = 0; i < trend->gpu_count; i++)
-        judge_gpu(&writer, &trend->gpus[i]);
+        add_gpu(&writer, &trend->gpus[i]);
+    /* Warnings alone would make a pass of it. */
+    if (writer.judged_count == 0)
+        verdict_add_case(&writer.verdict, pool,
+                         (struct verdict_case){"findings", OUTCOME_UNDECIDED, "none was judged"});
 
     size_t count;
     const struct trend_event *events = trend_events(trend, &count);
@@ -278,6 +354,7 @@ struct verdict trend_verdict(const struct trend *trend, bool all)
     writer.verdict.summary = summary(&writer, events, count);
 
     size_t most = all ? SIZE_MAX : MOST_NOTES_OF_A_KIND;
+    add_notes(&writer, "", &writer.troubled_gpu_notes, most);
     add_notes(&writer, "", &writer.gpu_notes, most);
     add_notes(&writer, "", &writer.left_out_notes, most);
     add_notes(&writer, "", &writer.method_notes, most);

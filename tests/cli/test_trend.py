@@ -1,4 +1,4 @@
-"""`trend` on histories that are built from the real runs in fixtures/runs/idle."""
+"""`trend` on histories of a real run, repeated with a little seeded noise."""
 
 import base64
 import json
@@ -11,34 +11,50 @@ from xml.etree import ElementTree
 
 import pytest
 from drawn_runs import svg_texts
-from gate_runs import FIXTURES, cases, drop, named, probe_named, save_all, scale
+from gate_runs import cases, drop, named, probe_named, real_run, save_all, scale
 
-IDLE = FIXTURES / "runs/idle"
 DRAM, SHARED, L2 = "dram.read_bandwidth", "shared.read_bandwidth", "l2.read_bandwidth"
 PINNED, PAGEABLE = "pinned.h2d_bandwidth", "pageable.h2d_bandwidth"
 KEPT = {DRAM, SHARED, L2, PINNED, PAGEABLE, "dram.latency", "l1.latency", "l1.line", "tlb.reach"}
 
 
-def slimmed(path):
-    result = json.loads(path.read_text())
+def slimmed(result):
     result["findings"] = [found for found in result["findings"] if found["id"] in KEPT]
-    result["probes"] = [probe | {"series": []} for probe in result["probes"]
+    result["probes"] = [probe for probe in result["probes"]
                         if any(found["probe"] == probe["name"] for found in result["findings"])]
-    return json.dumps(result)
+    result["device"]["driver"] = "580.1"
+    return result
 
 
-REAL_RUNS = [slimmed(path) for path in sorted(IDLE.iterdir())]
+REAL_RUN = json.dumps(slimmed(real_run("h200")))
+TODAY = date.today()
 
 
 def night(index):
-    return f"{date(2027, 1, 1) + timedelta(index)}T02:00:00Z"
+    """Night 0 is yesterday, so no history is too old, whatever its length."""
+    return f"{TODAY + timedelta(index - 1)}T02:00:00Z"
 
 
-def history(count=30, seed=0):
-    runs = [json.loads(text) for text in random.Random(seed).choices(REAL_RUNS, k=count)]
-    for index, run in enumerate(runs):
+def with_noise(run, chance):
+    for found in run["findings"]:
+        if found["value"] and found.get("source", "measured") == "measured":
+            scale(run, found["id"], chance.uniform(0.9995, 1))
+    return run
+
+
+def history(count=30, seed=0, first=0, **facts):
+    chance = random.Random(seed)
+    runs = [with_noise(json.loads(REAL_RUN), chance) for _ in range(count)]
+    for index, run in enumerate(runs, first):
         run["run"]["started"] = night(index)
+        run["host"]["name"] = facts.get("host", "node")
+        run["device"] |= {name: value for name, value in facts.items() if name != "host"}
     return runs
+
+
+def holding(done):
+    return [change["started"] for change in json.loads(done.stdout)["changes"]
+            if change["holds"] and change["judged"]]
 
 
 def planted(runs, name, factor, first, end=None):
@@ -72,11 +88,12 @@ def trend(memstrata, tmp_path):
     return run
 
 
-def test_the_targets_hold_on_whole_real_runs(root):
-    done = subprocess.run([root / "scripts/trend-rates", IDLE, "--histories", "3", "--memstrata",
+def test_the_targets_hold_on_whole_runs(root, tmp_path):
+    save_all(tmp_path, [with_noise(real_run("h200"), random.Random(seed)) for seed in range(3)])
+    done = subprocess.run([root / "scripts/trend-rates", tmp_path, "--histories", "2", "--memstrata",
                            os.environ["MEMSTRATA"]], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.count("| 3 of 3 |") == 8
+    assert done.stdout.count("| 2 of 2 |") == 10
 
 
 def test_a_step_is_placed_sized_and_explained(trend):
@@ -92,7 +109,7 @@ def test_a_step_is_placed_sized_and_explained(trend):
     assert change["holds"] and change["file"] == "run17.json"
     assert [each["after"] for each in change["differences"]] == ["590.1", "0123456789ab"]
     text = trend(runs, form="text").stdout
-    assert "driver 580.178.04 -> 590.1" in text and "compare run16.json with run17.json" in text
+    assert "driver 580.1 -> 590.1" in text and "compare run16.json with run17.json" in text
 
 
 def test_the_order_of_files_does_not_matter(memstrata, tmp_path):
@@ -107,8 +124,8 @@ def test_the_order_of_files_does_not_matter(memstrata, tmp_path):
 
 def test_times_in_other_zones_are_put_in_order(trend):
     runs = planted(history(8), DRAM, 0.9, 4)
-    runs[3]["run"]["started"] = "2027-01-05T03:00:00.250+09:00"
-    runs[4]["run"]["started"] = "2027-01-04T21:00:00-05:00"
+    runs[3]["run"]["started"] = night(4)[:10] + "T03:00:00.250+09:00"
+    runs[4]["run"]["started"] = night(3)[:10] + "T21:00:00-05:00"
     assert changes(trend(runs)) == [(DRAM, "step", runs[4]["run"]["started"])]
 
 
@@ -132,11 +149,14 @@ def test_one_odd_night_is_a_spike_even_if_its_file_is_given_twice(trend, index):
     assert trend(runs, "--strict").returncode == (1 if index == 29 else 0)
 
 
-@pytest.mark.parametrize("name, plants, holding", [
+@pytest.mark.parametrize("name, plants, starts", [
     (DRAM, [(1.03, 10, None)], []),
     ("dram.latency", [(1.03, 10, None)], [10]),
     (DRAM, [(0.97, 10, 20)], []),
-    (DRAM, [(0.97, 10, 39)], []),  # the last run is back
+    (DRAM, [(0.97, 10, 39)], [10]),  # one good run ends no loss
+    (DRAM, [(0.97, 10, 38)], []),
+    (DRAM, [(0.9, 37, 39)], []),
+    (DRAM, [(0.9, 35, 36), (0.9, 37, 38), (0.9, 20, 21)], []),
     (DRAM, [(0.97, 10, 20), (0.97, 30, None)], [30]),
     (DRAM, [(0.97, 10, 20), (0.97, 24, None)], [24]),
     (DRAM, [(0.95, 10, None), (1.02, 20, None)], [10]),
@@ -150,15 +170,134 @@ def test_one_odd_night_is_a_spike_even_if_its_file_is_given_twice(trend, index):
     (PINNED, [(0.75, 10, None)], []),
     (PAGEABLE, [(0.3, 10, None)], []),
 ])
-def test_it_fails_only_while_a_loss_holds(trend, name, plants, holding):
+def test_it_fails_only_while_a_loss_holds(trend, name, plants, starts):
     runs = history(40)
     for plant in plants:
         planted(runs, name, *plant)
     done = trend(runs)
-    found = json.loads(done.stdout)["changes"]
-    assert done.returncode == (1 if holding else 0)
-    assert [change["started"] for change in found if change["holds"] and change["judged"]] == [
-        night(index) for index in holding]
+    assert done.returncode == (1 if starts else 0)
+    assert holding(done) == [night(index) for index in starts]
+
+
+@pytest.mark.parametrize("name, good", [(DRAM, 4), (DRAM, 10), ("dram.latency", 10)])
+def test_an_erratic_loss_is_no_noise(trend, name, good):
+    for seed in range(8):
+        runs, chance = history(good + 15, seed), random.Random(seed)
+        for run in runs[good:]:
+            scale(run, name, chance.uniform(0.8, 0.95) ** (1 if name == DRAM else -1))
+        done = trend(runs)
+        assert done.returncode == 1 and holding(done), seed
+
+
+@pytest.mark.parametrize("good_at_the_end, code", [(0, 1), (1, 1), (3, 1), (8, 0)])
+def test_two_bad_nights_in_three_hold_until_the_good_ones_are_no_luck(trend, good_at_the_end, code):
+    runs = history(30 + good_at_the_end)
+    for first in range(10, 30, 3):
+        planted(runs, DRAM, 0.9, first, first + 2)
+    done = trend(runs)
+    assert (done.returncode, holding(done)) == (code, [night(10)] * code)
+
+
+def test_bad_last_runs_of_a_finding_that_always_scattered_are_a_warning(trend):
+    runs = history()
+    for index in (4, 8, 9, 13, 17, 21, 24, 28, 29):
+        scale(runs[index], DRAM, 0.95)
+    done = trend(runs)
+    assert done.returncode == 0 and "scatter" in cases(done)[DRAM]["message"]
+
+
+@pytest.mark.parametrize("wrong", [30, 4000])
+def test_one_wrong_date_ends_no_loss(trend, wrong):
+    runs = planted(history(), DRAM, 0.97, 15)
+    runs[3]["run"]["started"] = night(wrong)
+    done = trend(runs)
+    assert (done.returncode, holding(done)) == (1, [night(15)])
+
+
+@pytest.mark.parametrize("days, outcome, code", [(3, None, 0), (20, "warning", 0), (365, "undecided", 4)])
+def test_a_history_that_ended_long_ago_is_no_pass(trend, days, outcome, code):
+    runs = history(10, first=-8 - days)
+    runs[2]["run"]["started"] = night(4000)
+    done = trend(runs)
+    assert (done.returncode, cases(done).get("age", {}).get("outcome")) == (code, outcome)
+    assert "future" in json.loads(done.stdout)["left_out"][0]["why"]
+    assert trend(runs, "--ignore=age", "--strict").returncode == 0
+
+
+@pytest.mark.parametrize("since", [night(10), night(10)[:10], night(10)[:10] + " 01:30", night(14)])
+def test_since_accepts_a_step_and_keeps_the_history(trend, since):
+    runs = planted(history(), DRAM, 0.97, 10)
+    done = trend(runs, "--since", since, form="text")
+    assert done.returncode == 0 and "30 runs" in done.stdout
+    assert re.search(rf"{night(10)} +{DRAM} +step .* worse, accepted", done.stdout)
+    done = trend(planted(runs, DRAM, 0.98, 20), "--since", since)
+    assert (done.returncode, holding(done)) == (1, [night(20)])
+
+
+def test_the_advice_on_since_accepts_a_step_on_its_second_night(trend):
+    runs = planted(history(), DRAM, 0.97, 28)
+    [since] = re.findall(r"--since (\S+)\.", trend(runs, form="text").stdout)
+    assert trend(runs, "--since", since, "--strict").returncode == 0
+    assert trend(runs, "--since", night(27)).returncode == 1
+
+
+def test_since_accepts_only_the_part_of_a_drift_before_it(trend):
+    runs = history(40)
+    for first in range(10, 30):
+        planted(runs, DRAM, 0.998, first)
+    assert [trend(runs, "--since", night(index)).returncode for index in (20, 29)] == [1, 0]
+
+
+def test_since_accepts_nothing_unseen(trend):
+    assert trend(history(), "--since", night(31)).returncode == 4
+    done = trend(history(), "--since", "01/02/2027")
+    assert done.returncode == 2 and "2027-01-31" in done.stderr
+
+
+def test_a_replaced_card_fails_no_more(trend):
+    old = planted(history(20, first=-200), DRAM, 0.9, 10)
+    done = trend(old + history(5, uuid="GPU-new"), "--strict", form="text")
+    assert done.returncode == 0 and "worse, replaced" in done.stdout
+    for neighbour in (history(5, uuid="GPU-new", pci_address="0000:ff:00.0"),
+                      history(5, uuid="GPU-new", host="other"),
+                      history(5, first=-190, uuid="GPU-new") + history(5, uuid="GPU-new")):
+        assert trend(old + neighbour).returncode == 1
+
+
+OTHER_VENDOR = {"backend": "opencl", "platform": "Other"}
+
+
+@pytest.mark.parametrize("facts", [
+    lambda card: OTHER_VENDOR | {"host": f"node{card}"},
+    lambda card: OTHER_VENDOR | {"uuid": None, "host": f"node{card}"},
+    lambda card: {"uuid": None, "pci_address": f"0000:0{card}:00.0"}])
+def test_cards_without_a_uuid_of_their_own_are_told_apart_by_host_and_slot(trend, facts):
+    cards = [history(8, card, **facts(card)) for card in range(3)]
+    planted(cards[1], DRAM, 0.7, 4)
+    done = trend(sum(cards, []))
+    document = json.loads(done.stdout)
+    assert (done.returncode, len(document["gpus"]), holding(done)) == (1, 3, [night(4)])
+
+
+@pytest.mark.parametrize("facts", [lambda card: {"uuid": None, "pci_address": None},
+                                   lambda card: {"host": f"node{card}"}])
+def test_runs_that_may_be_of_several_cards_are_no_pass(trend, facts):
+    runs = sum((history(8, card, **facts(card)) for card in range(3)), [])
+    done = trend(runs)
+    assert (done.returncode, cases(done)["identity"]["outcome"]) == (4, "undecided")
+    assert trend(runs, "--ignore=identity").returncode == 0
+
+
+def test_a_card_keeps_its_history_on_another_host(trend):
+    runs = history(8) + planted(history(8, 1, first=8, host="other"), DRAM, 0.9, 0)
+    done = trend(runs)
+    assert holding(done) == [night(8)] and "identity" not in cases(done)
+
+
+def test_a_failing_gpu_is_named_among_many(trend):
+    cards = [history(4, card, uuid=f"GPU-{card:02}", host=f"node{card}") for card in range(14)]
+    planted(cards[-1], DRAM, 0.9, 2)
+    assert "host node13" in trend(sum(cards, []), form="text").stdout
 
 
 @pytest.mark.parametrize("options, code", [
@@ -295,7 +434,7 @@ def test_a_gpu_that_stopped_opening_is_not_passed_on_its_old_runs(trend):
 
 
 def test_baselines_and_runs_without_a_time_are_left_out(trend, memstrata, tmp_path):
-    assert memstrata("baseline", *IDLE.iterdir(), "-o", "base.json").returncode == 0
+    assert memstrata("baseline", *save_all(tmp_path, history(3)), "-o", "base.json").returncode == 0
     runs = history(8)
     runs[2]["run"]["started"], runs[3]["run"]["started"] = None, "01/02/2027"
     done = trend(runs, "base.json")
@@ -306,13 +445,13 @@ def test_baselines_and_runs_without_a_time_are_left_out(trend, memstrata, tmp_pa
 
 @pytest.mark.parametrize("count, code", [(1, 4), (3, 4), (4, 0)])
 def test_too_few_runs_are_no_pass(trend, count, code):
-    done = trend(history(count), form="text")
+    done = trend(history(count, ecc_corrected_new=1), form="text")
     assert done.returncode == code
     assert ("4 runs of one GPU" in done.stdout) == (code == 4)
 
 
 def test_a_broken_file_is_named_and_the_rest_are_judged(trend, tmp_path):
-    (tmp_path / "cut.json").write_text(REAL_RUNS[0][:500])
+    (tmp_path / "cut.json").write_text(REAL_RUN[:500])
     done = trend(planted(history(), DRAM, 0.9, 20), "cut.json")
     assert done.returncode == 2 and "cut.json" in done.stderr
     assert changes(done) == [(DRAM, "step", night(20))]
@@ -333,7 +472,8 @@ def test_the_page_draws_every_finding_and_names_no_machine(trend, tmp_path):
     page = (tmp_path / "page/index.html").read_text()
     pictures = [base64.b64decode(each).decode() for each in re.findall(r"base64,([^\"]*)", page)]
     assert len(pictures) == page.count("<article>") >= len(KEPT) - 1
-    assert "`touch y`" in svg_texts(pictures[0]) and "2027-01-02" in svg_texts(pictures[0])
+    assert "`touch y`" in svg_texts(pictures[0])
+    assert any(night(index)[:10] in svg_texts(pictures[0]) for index in range(30))
     assert f"since {night(20)}, which still holds" in page and "<script>" not in page
     secrets = ["secret-host", runs[0]["device"]["uuid"], "run29.json"]
     assert not any(secret in text for secret in secrets for text in [page, *pictures])

@@ -1,5 +1,7 @@
 /* Seeded properties of the search for steps, drifts and spikes, on made-up series. */
 #include "reports/analysis/change_points.h"
+#include "reports/analysis/failing_stretch.h"
+#include "reports/analysis/statistics.h"
 #include "tests/unit/chance.h"
 #include "tests/unit/unit.h"
 
@@ -228,6 +230,50 @@ TEST(a_fall_into_erratic_values_is_a_step)
     assert_true(exact >= TRIALS * 3 / 4);
 }
 
+/* As trend does it, with a tolerance of 1%. */
+static struct failing_stretch stretch_of(const double *values, size_t count)
+{
+    double start = statistics_median((double[]){values[0], values[1], values[2]}, 3);
+    bool fails[NIGHTS];
+    for (size_t i = 0; i < count; i++)
+        fails[i] = values[i] < 0.99 * start;
+    return failing_stretch_find(values, fails, count);
+}
+
+TEST(a_series_that_always_scatters_seldom_has_a_failing_stretch)
+{
+    uint64_t seed = 12;
+    double values[NIGHTS];
+    size_t alarms = 0;
+    for (int trial = 0; trial < 10 * TRIALS; trial++) {
+        size_t count = 4 + chance_below(&seed, NIGHTS - 3);
+        fill(values, count, 0.1 * pow(0.02, uniform(&seed)), &seed);
+        alarms += stretch_of(values, count).found;
+        double share = 0.05 + 0.45 * uniform(&seed);
+        fill(values, NIGHTS, 0.0005, &seed);
+        for (size_t i = 0; i < NIGHTS; i++)
+            values[i] *= uniform(&seed) < share ? 0.97 : 1;
+        alarms += stretch_of(values, NIGHTS).found;
+    }
+    assert_in_range(alarms, 0, 8); /* two in a thousand, as for the fit */
+}
+
+TEST(erratic_values_are_a_failing_stretch_however_long_they_last)
+{
+    uint64_t seed = 13;
+    double values[NIGHTS];
+    for (int trial = 0; trial < TRIALS; trial++) {
+        size_t first = 5 + chance_below(&seed, NIGHTS - 7);
+        fill(values, NIGHTS, 0.001, &seed);
+        for (size_t i = first; i < NIGHTS; i++)
+            values[i] *= 0.8 + 0.15 * uniform(&seed);
+        struct failing_stretch stretch = stretch_of(values, NIGHTS);
+        assert_true(stretch.found);
+        assert_int_equal(stretch.first, first);
+        assert_true(fabs(stretch.before / level - 1) < 0.003 && stretch.after < 0.96 * level);
+    }
+}
+
 TEST(zero_and_extreme_values_are_levels_too)
 {
     static const double levels[] = {0, 1, -4, 1e-30, 1e300};
@@ -255,6 +301,8 @@ int main(void)
         cmocka_unit_test(a_dip_that_ends_is_two_steps),
         cmocka_unit_test(a_series_with_two_usual_values_has_no_step),
         cmocka_unit_test(a_fall_into_erratic_values_is_a_step),
+        cmocka_unit_test(a_series_that_always_scatters_seldom_has_a_failing_stretch),
+        cmocka_unit_test(erratic_values_are_a_failing_stretch_however_long_they_last),
         cmocka_unit_test(zero_and_extreme_values_are_levels_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
