@@ -1,13 +1,15 @@
 #include "plots/figures/folder.h"
 
-#include "plots/gnuplot/held_signals.h"
+#include "reports/base/held_signals.h"
 #include "reports/base/output.h"
 #include "reports/result/write.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <libgen.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,6 +20,7 @@ struct folder {
     json_t *list; /* maps the name of each file that memstrata wrote to its checksum */
     struct pool *pool;
     struct failure *failure;
+    int lock; /* a descriptor of the folder, or -1 */
 };
 
 /* What is to be done to a folder. */
@@ -27,12 +30,23 @@ struct changes {
     struct text_list outdated; /* the names of files to remove */
 };
 
+/* Until folder_close, other processes wait here, so that the list and the files agree. A folder
+ * that does not exist yet, or whose file system has no locks, is opened without one. */
 static struct folder folder_open(const char *path, struct pool *pool, struct failure *failure)
 {
+    int lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock >= 0)
+        flock(lock, LOCK_EX);
     json_t *list =
         pool_keep(pool, json_load_file(pool_printf(pool, "%s/%s", path, LIST_NAME), 0, NULL));
     return (struct folder){path, json_is_object(list) ? list : pool_keep(pool, json_object()), pool,
-                           failure};
+                           failure, lock};
+}
+
+static void folder_close(const struct folder *folder)
+{
+    if (folder->lock >= 0)
+        close(folder->lock);
 }
 
 static const char *path_of(const struct folder *folder, const char *name)
@@ -87,6 +101,7 @@ bool folder_check(const char *folder, const char *name, struct failure *failure)
     struct pool pool = {0};
     struct folder opened = folder_open(folder, &pool, failure);
     bool writable = is_writable(&opened) && may_replace(&opened, (struct file){.name = name});
+    folder_close(&opened);
     pool_free(&pool);
     return writable;
 }
@@ -110,8 +125,7 @@ static bool remove_listed(const struct folder *folder, const char *name)
 
 static bool apply(const struct folder *folder, const struct changes *changes)
 {
-    bool allowed = output_make_folder(folder->path, folder->failure) &&
-                   may_replace(folder, (struct file){.name = LIST_NAME});
+    bool allowed = may_replace(folder, (struct file){.name = LIST_NAME});
     for (size_t i = 0; allowed && i < changes->file_count; i++)
         allowed = may_replace(folder, changes->files[i]) &&
                   output_check(path_of(folder, changes->files[i].name), folder->failure);
@@ -134,9 +148,12 @@ static bool apply(const struct folder *folder, const struct changes *changes)
 
 bool folder_write(const char *folder, struct file file, struct failure *failure)
 {
+    if (!output_make_folder(folder, failure))
+        return false;
     struct pool pool = {0};
     struct folder opened = folder_open(folder, &pool, failure);
     bool written = apply(&opened, &(struct changes){.files = &file, .file_count = 1});
+    folder_close(&opened);
     pool_free(&pool);
     return written;
 }
@@ -169,36 +186,46 @@ static void add_file(struct changes *changes, struct file file, struct pool *poo
 }
 
 /* A copy of the package that the user put there or edited stays as it is. */
-static bool add_tikz_package(const struct folder *folder, struct changes *changes)
+static void add_tikz_package(const struct folder *folder, const struct file *package,
+                             struct changes *changes)
 {
-    struct file package[TIKZ_PACKAGE_FILES];
-    if (!gnuplot_tikz_package(package, folder->pool, folder->failure))
-        return false;
+    struct folder without_complaint = *folder;
+    without_complaint.failure = &(struct failure){0};
     for (size_t i = 0; i < TIKZ_PACKAGE_FILES; i++)
-        if (folder_check(folder->path, package[i].name, &(struct failure){0}))
+        if (may_replace(&without_complaint, (struct file){.name = package[i].name}))
             add_file(changes, package[i], folder->pool);
-    return true;
+}
+
+static bool add_figure(const struct folder *folder, const struct drawing *drawing,
+                       struct changes *changes)
+{
+    struct pool *pool = folder->pool;
+    struct file data = file_of_text(drawing->name, "dat", drawing->data, pool);
+    add_file(changes, drawing->picture, pool);
+    add_file(changes, file_of_text(drawing->name, "gp", drawing->script, pool), pool);
+    add_file(changes, data, pool);
+    return find_outdated(folder, drawing, data, &changes->outdated);
 }
 
 bool folder_write_figures(const char *folder, struct drawing *drawings, size_t count,
                           enum format format, struct pool *pool, struct text_list *removed,
                           struct failure *failure)
 {
-    if (!gnuplot_draw(drawings, count, format, pool, failure))
+    struct file package[TIKZ_PACKAGE_FILES];
+    if (!gnuplot_draw(drawings, count, format, pool, failure) ||
+        (format == FORMAT_TIKZ && !gnuplot_tikz_package(package, pool, failure)) ||
+        !output_make_folder(folder, failure))
         return false;
     struct folder opened = folder_open(folder, pool, failure);
     struct changes changes = {0};
-    for (const struct drawing *drawing = drawings; drawing < drawings + count; drawing++) {
-        struct file data = file_of_text(drawing->name, "dat", drawing->data, pool);
-        add_file(&changes, drawing->picture, pool);
-        add_file(&changes, file_of_text(drawing->name, "gp", drawing->script, pool), pool);
-        add_file(&changes, data, pool);
-        if (!find_outdated(&opened, drawing, data, &changes.outdated))
-            return false;
-    }
-    if ((format == FORMAT_TIKZ && !add_tikz_package(&opened, &changes)) ||
-        !apply(&opened, &changes))
-        return false;
-    *removed = changes.outdated;
-    return true;
+    bool done = true;
+    for (size_t i = 0; done && i < count; i++)
+        done = add_figure(&opened, &drawings[i], &changes);
+    if (format == FORMAT_TIKZ)
+        add_tikz_package(&opened, package, &changes);
+    done = done && apply(&opened, &changes);
+    folder_close(&opened);
+    if (done)
+        *removed = changes.outdated;
+    return done;
 }

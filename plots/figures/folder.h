@@ -1,5 +1,6 @@
 /* Writing into a user's folder. Only a file that memstrata wrote, and that nobody has edited since,
- * is ever replaced. A hidden list in the folder records each such file with its checksum. */
+ * is ever replaced. A hidden list in the folder records each such file with its checksum.
+ * Several processes may write into one folder at once. */
 #pragma once
 
 #include "plots/gnuplot/gnuplot.h"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "plots/gnuplot/file.h"
-#include "plots/gnuplot/held_signals.h"
 #include "reports/base/failure.h"
+#include "reports/base/held_signals.h"
 
 struct temp_dir {
     const char *path;

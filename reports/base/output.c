@@ -1,5 +1,6 @@
 #include "reports/base/output.h"
 
+#include "reports/base/held_signals.h"
 #include "reports/base/pool.h"
 
 #include <errno.h>
@@ -109,6 +110,7 @@ static bool replace_file(const char *path, struct content content, struct failur
     const char *target = realpath(path, resolved) ? resolved : path;
     char *draft =
         pool_printf(&pool, "%s/.memstrata-XXXXXX", dirname(pool_printf(&pool, "%s", target)));
+    struct held_signals held = signals_hold();
     int descriptor = mkstemp(draft);
 
     /* mkstemp's file is private: give it the old file's mode, or the one a new file would get. */
@@ -122,6 +124,7 @@ static bool replace_file(const char *path, struct content content, struct failur
                     cannot_write(path, failure);
     if (!replaced && descriptor >= 0)
         unlink(draft);
+    signals_release(&held);
     pool_free(&pool);
     return replaced;
 }

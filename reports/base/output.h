@@ -19,7 +19,7 @@ bool output_is_standard(const char *path);
 bool output_is_stream(const char *path);
 
 /* Replaces a regular file atomically. If `path` is a link, the link stays and its target is
- * replaced. */
+ * replaced. A signal that would end the program waits until no draft is left. */
 bool output_write(const char *path, const void *data, size_t bytes, struct failure *failure);
 
 /* Prints a file's content. Returns false, with errno set, if its own source failed. */

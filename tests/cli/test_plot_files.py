@@ -1,12 +1,14 @@
 """What plot and report do to the user's folders, and what they give away."""
 
 import base64
+import json
 import os
 import re
 import shutil
 import signal
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from drawn_runs import made_up, save, svg_texts
@@ -129,7 +131,7 @@ def test_the_users_gnuplot_terminal_does_not_matter(memstrata, tmp_path):
     assert "Latency (cycles)" in svg_texts((tmp_path / "out/global.latency.svg").read_bytes())
 
 
-@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGALRM])
 def test_a_signal_leaves_no_temporary_folder_and_no_gnuplot(tmp_path, sent):
     tools, temporary, started = tmp_path / "tools", tmp_path / "temporary", tmp_path / "started"
     tools.mkdir()
@@ -147,3 +149,19 @@ def test_a_signal_leaves_no_temporary_folder_and_no_gnuplot(tmp_path, sent):
         assert process.wait(30) == -sent
     assert not list(temporary.iterdir()) and not (tmp_path / "out").exists()
     assert not any(os.path.exists(f"/proc/{pid}") for pid in started.read_text().split())
+
+
+def test_calls_into_one_folder_at_once_all_list_their_files(memstrata, tmp_path):
+    files = [save(tmp_path / f"{speed}.json", made_up(speed=speed)) for speed in (1, 2)]
+    choices = [["report"], *(["plot", "--probe", name] for name in (
+        "shared.conflicts", "shared.tile", "global.latency", "global.bandwidth", "global.per_sm", "transfer"))]
+    out = tmp_path / "out"
+    out.mkdir()
+    # A long list makes each call slow to rewrite it, so that the calls overlap.
+    (out / ".memstrata-files.json").write_text(json.dumps({f"gone{i}": "0" for i in range(50000)}))
+    for path in files:
+        with ThreadPoolExecutor(len(choices)) as pool:
+            calls = [pool.submit(memstrata, *choice, path, "-o", out) for choice in choices]
+        assert [(call.result().returncode, call.result().stderr) for call in calls] == [(0, "")] * len(calls)
+        listed = json.loads((out / ".memstrata-files.json").read_text())
+        assert set(os.listdir(out)) - set(listed) == {".memstrata-files.json"}

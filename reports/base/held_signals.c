@@ -1,10 +1,12 @@
-#include "plots/gnuplot/held_signals.h"
+#include "reports/base/held_signals.h"
 
 #include "reports/base/pool.h"
 
 struct held_signals signals_hold(void)
 {
-    static const int ending[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    /* From terminals, schedulers, closed pipes and resource limits. */
+    static const int ending[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGUSR1,
+                                 SIGUSR2, SIGALRM, SIGPIPE, SIGXCPU, SIGXFSZ};
     struct held_signals held;
     sigemptyset(&held.ending);
     sigprocmask(SIG_BLOCK, NULL, &held.mask_before);

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 struct held_signals {
-    sigset_t ending; /* SIGINT, SIGTERM, SIGHUP and SIGQUIT, unless ignored or blocked already */
+    sigset_t ending; /* those that were neither ignored nor blocked already */
     sigset_t mask_before;
 };
 
