@@ -21,6 +21,7 @@ struct gpu_run {
     struct destination destination;
     struct failure failure, save_failure;
     unsigned gpu_count;
+    const char *name; /* with --device all: "GPU 1" or "opencl:1" */
 };
 
 static struct result new_result(const struct run_request *request, struct pool *pool)
@@ -49,21 +50,13 @@ static bool on_progress(void *context, const struct result *result)
     return destination_save(&run->destination, result, SAVE_PROGRESS, &run->save_failure);
 }
 
-static bool has_fault(const struct result *result)
-{
-    for (size_t i = 0; i < result->probe_count; i++)
-        if (result->probes[i].status == STATUS_FAILED)
-            return true;
-    return !result->run.complete;
-}
-
 /* A GPU that does not open leaves a result too, or a gate would never miss it. But a machine that
  * shows no GPU at all gets no file that the user did not ask for. */
 static void save_last_result(struct gpu_run *run)
 {
     bool opened = run->result.probe_count > 0;
     if (opened || (!interrupt_signal() && (run->gpu_count || run->request->output))) {
-        bool fault = has_fault(&run->result) && !interrupt_signal();
+        bool fault = result_has_fault(&run->result) && !interrupt_signal();
         destination_save(&run->destination, &run->result, fault ? SAVE_AFTER_FAULT : SAVE_AT_END,
                          &run->save_failure);
     }
@@ -75,8 +68,11 @@ static int measure_gpu(struct gpu_run *run, const char *device, struct pool *poo
     struct run_options options = request->options;
     options.device = device;
     run->result = new_result(request, pool);
-    run->destination = (struct destination){.pool = pool};
-    *(request->all_gpus ? &run->destination.folder : &run->destination.path) = request->output;
+    run->destination = request->all_of
+                           ? (struct destination){.folder = request->output,
+                                                  .device = text_replace(pool, run->name, " ", ""),
+                                                  .pool = pool}
+                           : (struct destination){.path = request->output, .pool = pool};
 
     struct supervision supervision = {&request->plan, &options, pool,
                                       on_progress,    run,      .result = &run->result};
@@ -86,16 +82,17 @@ static int measure_gpu(struct gpu_run *run, const char *device, struct pool *poo
     run->gpu_count = supervision.gpu_count;
     if (!request->quiet)
         progress_clear();
-    /* With --device all, a GPU that was listed a moment ago is no typing mistake. */
-    if (supervision.bad_input && !request->all_gpus)
+    /* With --device all, the user named no GPU: one that has gone since it was listed is a fault.
+     */
+    if (supervision.bad_input && !request->all_of)
         return EXIT_BAD_INPUT;
     save_last_result(run);
-    if (!has_fault(&run->result) && !result_has_figures(&run->result)) {
+    if (!result_has_fault(&run->result) && !result_has_figures(&run->result)) {
         const struct probe_result *first = run->result.probes;
         failure_set(&run->failure, "nothing was measured: %s was skipped: %s", first->name,
                     text_or(first->reason, "it has no point"));
     }
-    bool done = !has_fault(&run->result) && !failure_is_set(&run->failure) &&
+    bool done = !result_has_fault(&run->result) && !failure_is_set(&run->failure) &&
                 !failure_is_set(&run->save_failure);
     return done ? EXIT_DONE : EXIT_NOT_MEASURED;
 }
@@ -105,11 +102,24 @@ static void tell(const char *subject, const char *news, struct pool *pool)
     fprintf(stderr, "memstrata: %s%s\n", subject, escape_terminal(pool, news));
 }
 
+/* The summaries of a node's GPUs are alike, so each gets a line that says whose it is. */
+static void print_card(FILE *out, const struct gpu_run *run, struct pool *pool)
+{
+    const char *uuid = fact_text(run->result.device, "uuid");
+    const char *address = fact_text(run->result.device, "pci_address");
+    const char *card =
+        pool_printf(pool, "%s%s%s%s%s", run->name, uuid ? ", " : "", text_or(uuid, ""),
+                    address ? ", PCI " : "", text_or(address, ""));
+    fprintf(out, "== %s\n", escape_terminal(pool, card));
+}
+
 static void print_summary(const struct gpu_run *run, struct pool *pool)
 {
     const char *path = run->destination.path;
     bool json_on_stdout = path && output_is_standard(path);
     FILE *out = json_on_stdout ? stderr : stdout;
+    if (run->result.probe_count && run->name)
+        print_card(out, run, pool);
     if (run->result.probe_count)
         summary_print(out, &run->result, false, summary_wants_colour(out));
     fflush(out);
@@ -135,9 +145,7 @@ static void print_troubles(const struct gpu_run *run, const char *gpu, struct po
     if (failure_is_set(&run->save_failure))
         tell(gpu, run->save_failure.message, pool);
     if (run->destination.kept_path)
-        tell(gpu,
-             pool_printf(pool, "nothing was measured; the earlier file is kept as %s",
-                         run->destination.kept_path),
+        tell(gpu, pool_printf(pool, "the earlier file is kept as %s", run->destination.kept_path),
              pool);
 }
 
@@ -156,15 +164,18 @@ static int run(const struct arguments *arguments, struct pool *pool, struct fail
     size_t result_count = 0;
     for (unsigned gpu = 0, gpus = 1; gpu < gpus && !interrupt_signal(); gpu++) {
         struct gpu_run one = {.request = &request};
-        const char *device =
-            request.all_gpus ? pool_printf(pool, "%u", gpu) : request.options.device;
+        const char *device = request.options.device;
+        if (request.all_of) {
+            device = pool_printf(pool, "%s%u", request.all_of, gpu);
+            one.name = *request.all_of ? device : pool_printf(pool, "GPU %u", gpu);
+        }
         int outcome = measure_gpu(&one, device, pool);
         code = outcome == EXIT_DONE ? code : outcome;
-        if (request.all_gpus && one.gpu_count > gpus)
+        if (request.all_of && one.gpu_count > gpus)
             gpus = one.gpu_count;
         if (!request.quiet)
             print_summary(&one, pool);
-        print_troubles(&one, gpus > 1 ? pool_printf(pool, "GPU %u: ", gpu) : "", pool);
+        print_troubles(&one, gpus > 1 ? pool_printf(pool, "%s: ", one.name) : "", pool);
         if (one.destination.saved && result_has_figures(&one.result))
             *POOL_APPEND(pool, results, result_count) = one.result;
     }

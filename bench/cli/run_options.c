@@ -5,6 +5,7 @@
 #include "plots/figures/folder.h"
 #include "plots/html/report.h"
 #include "reports/base/output.h"
+#include "reports/result/protect.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,8 +18,8 @@ const struct command_option run_options_table[] = {
      .help = "the result file, or - for standard output (default: a new file named after GPU and "
              "time)"},
     {"device", 'd', "N|UUID|opencl:N|all",
-     .help = "the device, from `memstrata devices` (default: CUDA's GPU 0); with all, --output "
-             "names a folder"},
+     .help = "the device, from `memstrata devices` (default: CUDA's GPU 0); with all or "
+             "opencl:all, --output names a folder"},
     {"preset", .choices = preset_names,
      .help = "how dense the curves are; the findings are the same"},
     {"set", .value = "NAME=VALUES",
@@ -81,6 +82,15 @@ static double default_hang_seconds(const struct plan *plan)
     return 120 + 2 * gibibytes;
 }
 
+/* What stands before "all" in a --device such as "opencl:all"; NULL if it names one device. */
+static const char *prefix_of_all(const char *typed, struct pool *pool)
+{
+    const char *rest;
+    backend_named_by(typed, &rest);
+    return strcasecmp(rest, "all") == 0 ? pool_printf(pool, "%.*s", (int)(rest - typed), typed)
+                                        : NULL;
+}
+
 static bool check_device(const char *typed, struct failure *failure)
 {
     const char *text;
@@ -92,8 +102,9 @@ static bool check_device(const char *typed, struct failure *failure)
         strncasecmp(text, "GPU-", 4) == 0 || strncasecmp(text, "MIG-", 4) == 0 ? text + 4 : text;
     bool is_uuid = strlen(text) >= SHORTEST_UUID && !rest[strspn(rest, "0123456789abcdefABCDEF-")];
     bool is_index = *text && !text[strspn(text, "0123456789")];
-    return is_uuid || is_index || strcmp(typed, "all") == 0 ||
-           FAIL(failure, "--device: '%s' is not an index, a UUID, opencl:N or 'all'", typed);
+    return is_uuid || is_index || strcasecmp(text, "all") == 0 ||
+           FAIL(failure, "--device: '%s' is not an index, a UUID, opencl:N, all or opencl:all",
+                typed);
 }
 
 static bool check_label(const char *label, struct pool *pool, struct failure *failure)
@@ -106,11 +117,11 @@ static bool check_label(const char *label, struct pool *pool, struct failure *fa
 static bool check_outputs(const struct run_request *request, struct failure *failure)
 {
     const char *output = request->output;
-    if (request->all_gpus && output && output_is_standard(output))
+    if (request->all_of && output && output_is_standard(output))
         return FAIL(failure, "with --device all, --output must name a folder");
     const char *folder = output ? output : ".";
-    bool writable = output && !request->all_gpus
-                        ? output_check(output, failure)
+    bool writable = output && !request->all_of
+                        ? output_check(output, failure) && protect_baseline(output, failure)
                         : folder_check(folder, "memstrata-*.json", failure);
     return writable && (!request->report_folder || report_check(request->report_folder, failure));
 }
@@ -136,7 +147,7 @@ bool run_request_parse(const struct arguments *arguments, struct pool *pool,
         .options = {.device = device ? device : "0",
                     .preset = arguments_choice(arguments, "preset"),
                     .keep_samples = arguments_has(arguments, "keep-samples")},
-        .all_gpus = device && strcmp(device, "all") == 0,
+        .all_of = device ? prefix_of_all(device, pool) : NULL,
         .output = arguments_value(arguments, "output"),
         .report_folder = arguments_value(arguments, "report"),
         .label = arguments_value(arguments, "label"),

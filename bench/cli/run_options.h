@@ -8,7 +8,7 @@
 struct run_request {
     struct plan plan;
     struct run_options options;
-    bool all_gpus;
+    const char *all_of; /* for all devices, what precedes each index: "" or "opencl:"; else NULL */
     const char *output; /* a file, "-" or NULL; a folder for all GPUs */
     const char *report_folder;
     const char *label;

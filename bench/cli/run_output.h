@@ -7,9 +7,11 @@
 struct destination {
     const char *path;   /* NULL until a new file in `folder` has been claimed */
     const char *folder; /* NULL for the working folder */
+    const char *device; /* for a new file's name, where a run has several: "GPU1" or "opencl:1" */
     struct pool *pool;
     bool saved;
-    const char *kept_path; /* where the file that was at `path` has gone, if it was set aside */
+    const char *kept_path; /* a copy of the file that was at `path`, while one is kept */
+    bool kept_has_fault;
 };
 
 enum save_occasion {
@@ -21,9 +23,12 @@ enum save_occasion {
 /* Whether any point or finding has a value, sound or failed. */
 bool result_has_figures(const struct result *result);
 
+/* Whether the run ended early, or a probe failed. */
+bool result_has_fault(const struct result *result);
+
 /* A file is replaced whenever there is more to keep; a stream is written only at the end.
- * A result without figures never costs an earlier one. After a fault, the earlier file is set aside
- * under another name, since a gate would take it for today's. Otherwise it stays, and this fails.
- */
+ * An earlier file is first copied to another name, and the copy goes only when the run has ended
+ * well. It cannot stay at `path`, where a gate would take it for today's. But where nothing was
+ * measured and there was no fault, it does stay, and this fails. */
 bool destination_save(struct destination *destination, const struct result *result,
                       enum save_occasion occasion, struct failure *failure);

@@ -64,25 +64,31 @@ static enum content content_of(const char *path)
     return content;
 }
 
-static bool protect(const char *path, enum content least_protected, struct failure *failure)
+static bool refuse(const char *path, enum content content, struct failure *failure)
 {
     static const char *const holds[] = {
         [CONTENT_BASELINE] = "holds a baseline",
         [CONTENT_MEASUREMENT] = "holds a measurement",
         [CONTENT_UNREADABLE] = "may hold a measurement that this memstrata cannot read",
     };
-    enum content content = content_of(path);
-    return content < least_protected ||
-           FAIL(failure, "the output %s %s, so it was left as it is; give -o another name", path,
+    return FAIL(failure, "the output %s %s, so it was left as it is; give -o another name", path,
                 holds[content]);
 }
 
 bool protect_measurement(const char *path, struct failure *failure)
 {
-    return protect(path, CONTENT_MEASUREMENT, failure);
+    enum content content = content_of(path);
+    return content == CONTENT_OTHER || content == CONTENT_BASELINE ||
+           refuse(path, content, failure);
+}
+
+bool protect_baseline(const char *path, struct failure *failure)
+{
+    return content_of(path) != CONTENT_BASELINE || refuse(path, CONTENT_BASELINE, failure);
 }
 
 bool protect_result(const char *path, struct failure *failure)
 {
-    return protect(path, CONTENT_BASELINE, failure);
+    enum content content = content_of(path);
+    return content == CONTENT_OTHER || refuse(path, content, failure);
 }

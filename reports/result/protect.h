@@ -7,5 +7,8 @@
  * one of a newer schema, counts as a measurement. A baseline does not. */
 bool protect_measurement(const char *path, struct failure *failure);
 
-/* The same, but refuses a baseline too: for output that is not itself a result. */
+/* Refuses a `path` that holds a baseline, which only `baseline` may replace. */
+bool protect_baseline(const char *path, struct failure *failure);
+
+/* Refuses both: for output that is not itself a result. */
 bool protect_result(const char *path, struct failure *failure);

@@ -94,8 +94,15 @@ def test_a_device_past_the_last_is_bad_input(through_pocl):
     assert done.returncode == 2 and "opencl:7" in done.stderr
 
 
+def test_all_measures_each_device_into_a_file_of_its_own(through_pocl, tmp_path):
+    done = through_pocl("run", "-d", "OpenCL:all", "launch.overhead", "-o", tmp_path, POCL_DEVICES="pthread pthread")
+    assert done.returncode == 0, done.stderr
+    assert re.findall(r"^== (\w+:\d)", done.stdout.lower(), re.M) == ["opencl:0", "opencl:1"]
+    assert sorted(re.search(r"-(opencl\d)-", path.name)[1] for path in tmp_path.iterdir()) == ["opencl0", "opencl1"]
+
+
 def test_no_driver_is_named_as_the_cause(through_pocl, tmp_path):
-    for command in [["devices"], ["run", "-d", "opencl:0"]]:
+    for command in [["devices"], ["run", "-d", "opencl:0"], ["run", "-d", "opencl:all"]]:
         done = through_pocl(*command, OCL_ICD_VENDORS=str(tmp_path))
         assert done.returncode == 3 and "no OpenCL driver was found" in done.stderr
 

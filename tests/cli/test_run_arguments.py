@@ -42,7 +42,7 @@ from double import points
     (["--max-memory", "lots"], "--max-memory: 'lots' is not a number"),
     *[(["--timeout", text], "--timeout") for text in ["0", "-1", "nan", "inf", "1,5", "5m", ""]],
     (["--hang-timeout", "0"], "--hang-timeout: '0' is not a number of seconds"),
-    *[(["-d", text], "--device") for text in ["", "-1", "0,1", "metal:0", "cuda:", "cuda:all", "GPU-"]],
+    *[(["-d", text], "--device") for text in ["", "-1", "0,1", "metal:0", "cuda:", "metal:all", "GPU-"]],
     (["--label", b"caf\xe9"], "--label is not UTF-8"),
     (["--label", "x" * 1001], "--label is longer"),
     (["-o", "missing/out.json"], "the folder missing does not exist"),

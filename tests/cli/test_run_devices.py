@@ -1,5 +1,7 @@
 """memstrata run: choosing GPUs, and what is left by one that does not open."""
 
+import re
+
 import pytest
 from double import UUID, parse, statuses
 
@@ -37,6 +39,17 @@ def results_by_uuid(folder):
 def test_all_gives_each_gpu_a_file(double):
     assert double.run("basic", "-d", "all", "-o", "a/b", GPUS=3).returncode == 0
     assert sorted(results_by_uuid(double.folder / "a/b")) == [UUID(0), UUID(1), UUID(2)]
+
+
+def test_all_tells_the_gpus_apart_in_headers_and_file_names(double):
+    done = double.run("basic", "-d", "ALL", GPUS=3)
+    headers = re.findall(r"^== (.*)\nTest Double", done.stdout, re.M)
+    for gpu, (header, name) in enumerate(zip(headers, double.files(), strict=True)):
+        device = parse((double.folder / name).read_text())["device"]
+        assert header == f"GPU {gpu}, {UUID(gpu)}, PCI {device['pci_address']}"
+        assert re.fullmatch(rf"memstrata-test-double-gpu{gpu}-0123abcd-\d{{8}}t\d{{6}}z\.json", name)
+        assert device["uuid"] == UUID(gpu)
+    assert len(headers) == 3
 
 
 @pytest.mark.parametrize("bad, fault", [(0, "sticky"), (1, "crash"), (1, "hang"), (2, "error")])

@@ -117,7 +117,7 @@ def test_ctrl_c_ends_a_hung_kernel(double):
 
 
 @pytest.mark.parametrize("named", [True, False])
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGKILL"])
 def test_a_signal_at_any_moment_leaves_valid_json_or_nothing(double, name, named):
     number = getattr(signal, name)
     chance = random.Random(f"{name} {named}")
@@ -140,7 +140,7 @@ def test_a_signal_at_any_moment_leaves_valid_json_or_nothing(double, name, named
             result = double.result()
             check_consistent(result)
             assert result["run"]["complete"] or done.returncode == -number
-            assert len(result["probes"]) == 3 or name == "SIGKILL"
+            assert len(result["probes"]) == 3 or name in ("SIGUSR1", "SIGKILL")
             double.output.unlink()
 
 

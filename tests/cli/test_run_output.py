@@ -8,6 +8,7 @@ import signal
 
 import pytest
 from double import parse, statuses, wait_until
+from drawn_runs import REFERENCE
 
 
 def test_a_plain_run_prints_its_summary_and_names_its_file(double):
@@ -108,6 +109,59 @@ def test_ctrl_c_before_the_first_figure_replaces_no_result(double):
     process.send_signal(signal.SIGINT)
     assert double.finish(process).returncode == -signal.SIGINT
     assert (double.files(), double.output.read_bytes()) == (["out.json"], earlier)
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGKILL"])
+def test_a_signal_after_the_first_figure_keeps_the_earlier_result(double, name):
+    double.measure("basic")
+    earlier = double.output.read_bytes()
+    process = double.start("basic", "-o", double.output, FAULT="hang")
+    wait_until(lambda: double.output.read_bytes() != earlier)
+    process.send_signal(getattr(signal, name))
+    done = double.finish(process)
+    assert (double.folder / "out.json.previous").read_bytes() == earlier
+    assert statuses(double.result())[0] == "ok" and not double.result()["run"]["complete"]
+    assert "kept as" in done.stderr or name in ("SIGUSR1", "SIGKILL")
+
+
+@pytest.mark.parametrize("fault", ["error", "sticky", "crash", "hang"])
+def test_a_fault_after_the_first_figure_keeps_the_earlier_result(double, fault):
+    double.measure("basic")
+    earlier = double.output.read_bytes()
+    result = double.measure("basic", "--hang-timeout", "0.5", code=3, FAULT=fault)
+    assert statuses(result)[:2] == ["ok", "failed"]
+    assert (double.folder / "out.json.previous").read_bytes() == earlier
+
+
+def test_a_probe_that_fails_every_night_piles_up_no_copies(double):
+    double.measure("basic")
+    for _ in range(3):
+        double.measure("basic", code=3, FAULT="error")
+    assert double.files() == ["out.json", "out.json.previous"]
+
+
+def test_a_whole_run_replaces_a_measurement_and_leaves_no_copy(double):
+    double.measure("basic")
+    done = double.run("basic", "--seed", "2", "-qo", double.output, WAIT_US=2000)
+    assert (done.stderr, double.files(), double.result()["run"]["seed"]) == ("", ["out.json"], 2)
+
+
+@pytest.mark.parametrize("output", ["base.json", "link"])
+def test_a_baseline_is_refused_before_anything_is_measured(double, memstrata, output):
+    baseline = double.folder / "base.json"
+    assert memstrata("baseline", REFERENCE / "h100.json", "-o", baseline).returncode == 0
+    earlier = baseline.read_bytes()
+    (double.folder / "link").symlink_to(baseline)
+    done = double.run("basic", "-o", output)
+    assert done.returncode == 2 and f"{output} holds a baseline" in done.stderr
+    assert (baseline.read_bytes(), double.workers()) == (earlier, [])
+
+
+def test_an_earlier_file_that_cannot_be_copied_stays(double):
+    double.output.write_text("notes" * 10000)
+    done = double.run("basic", "-o", double.output, preexec_fn=room_for(20000))
+    assert done.returncode == 3 and "left as it was" in done.stderr
+    assert (double.files(), double.output.read_text()) == (["out.json"], "notes" * 10000)
 
 
 @pytest.mark.parametrize("arguments", [[], ["-d", "all"], ["--report", "report"]])
