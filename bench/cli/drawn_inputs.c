@@ -14,6 +14,7 @@ struct result *drawn_inputs_load(const struct arguments *arguments, struct pool 
         !inputs_read_names(arguments, &names, pool, failure))
         return NULL;
     struct result *results = inputs_load(arguments, pool, failure);
+    bool label_left_out = false;
     for (size_t i = 0; results && i < arguments->operand_count; i++) {
         if (results[i].run.shared_gpu)
             fprintf(stderr,
@@ -21,9 +22,11 @@ struct result *drawn_inputs_load(const struct arguments *arguments, struct pool 
                     "be too slow\n",
                     escape_terminal(pool, results[i].path), device_words(&results[i], 1).noun);
         if (!arguments_has(arguments, "identify"))
-            result_anonymize(&results[i], pool);
+            label_left_out |= result_anonymize(&results[i], pool);
         if (names.count)
             results[i].run.label = names.items[i];
     }
+    if (label_left_out && !names.count)
+        fputs("memstrata: " LABEL_LEFT_OUT_NOTE "\n", stderr);
     return results;
 }

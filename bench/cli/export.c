@@ -3,6 +3,7 @@
 #include "bench/cli/inputs.h"
 #include "reports/base/escape.h"
 #include "reports/base/output.h"
+#include "reports/result/anonymous.h"
 #include "reports/result/protect.h"
 #include "reports/summary/warnings.h"
 
@@ -144,6 +145,8 @@ static int export_results(const struct arguments *arguments, struct pool *pool,
         selection_verify(&job->selection, failure) && export_finish(job, failure) &&
         output_produce(path, export_print, job, failure);
     export_close(job);
+    if (done && job->label_left_out)
+        fputs("memstrata: " LABEL_LEFT_OUT_NOTE "\n", stderr);
     if (progress.warning_count > MOST_WARNINGS)
         fprintf(stderr, "memstrata: warning: and %zu more\n",
                 progress.warning_count - MOST_WARNINGS);

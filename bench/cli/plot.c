@@ -78,7 +78,7 @@ const struct command plot_command = {
              .help = "the range upwards, such as 0:400 or 1us:1ms"},
             DRAWN_NAME_OPTION,
             DRAWN_POINT_OPTION,
-            {.name = "identify", .help = "keep a host's name, UUID or PCI address in a run's name"},
+            {.name = "identify", .help = "let any label, and a file's name, into a run's name"},
             {0},
         },
     .run = plot,

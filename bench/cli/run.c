@@ -181,7 +181,8 @@ static int run(const struct arguments *arguments, struct pool *pool, struct fail
     }
     if (request.report_folder && result_count && !interrupt_signal()) {
         for (size_t i = 0; i < result_count; i++)
-            result_anonymize(&results[i], pool);
+            if (result_anonymize(&results[i], pool) && i == 0 && !request.quiet)
+                tell("", "the report leaves out the label, which names the host or a GPU", pool);
         if (!report_write(results, result_count, NULL, request.report_folder, failure))
             code = code == EXIT_DONE ? EXIT_BAD_INPUT : code;
         else if (!request.quiet)

@@ -46,8 +46,9 @@ bool latency_check(const struct result *results, size_t count, enum latency_unit
 {
     for (size_t run = 0; wish != LATENCY_AS_MEASURED && run < count; run++)
         if (lacks_clock_for(&results[run], latency_unit_names[wish]))
-            return FAIL(failure, "%s has no measured clock, so its latencies cannot be given in %s",
-                        text_or(results[run].path, "a run"), latency_unit_names[wish]);
+            return FAIL(failure,
+                        "run %zu has no measured clock, so its latencies cannot be given in %s",
+                        run + 1, latency_unit_names[wish]);
     return true;
 }
 

@@ -32,7 +32,7 @@ bool export_add(struct export_job *job, struct result *result, struct pool *scra
                 struct failure *failure)
 {
     if (!job->identify && !job->format->for_operators)
-        result_anonymize(result, scratch);
+        job->label_left_out |= result_anonymize(result, scratch) && !job->names.count;
     if (job->names.count)
         result->run.label = escape_terminal(scratch, job->names.items[job->run_count]);
     job->runs[job->run_count++] = names_keep_run(result, job->pool);

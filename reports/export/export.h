@@ -21,6 +21,7 @@ struct export_job {
 
     struct result *runs; /* of each added result, only what names_of_runs reads */
     size_t run_count;
+    bool label_left_out;    /* of any run that has no --name */
     const char **run_names; /* set by export_finish */
     struct spool spool;
     void *state; /* the format's own */

@@ -3,148 +3,124 @@
 #include "reports/base/text.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 
-/* Text to be hidden. In a shape, '#' stands for any hexadecimal digit. */
-struct secret {
-    const char *text, *mask;
-    bool is_shape;
-};
+#define HEX2 "[[:xdigit:]][[:xdigit:]]"
+#define HEX4 HEX2 HEX2
 
-struct secrets {
-    struct pool *pool;
-    struct secret *items;
-    size_t count;
-};
-
-/* A warning may name another GPU than the result's own, so these are hidden by their shape. */
-static const struct secret shapes[] = {
-    {"GPU-########-####-####-####-############", "[UUID]", true},
-    {"MIG-########-####-####-####-############", "[UUID]", true},
-    {"########-####-####-####-############", "[UUID]", true},
-    {"########:##:##.#", "[PCI address]", true},
-    {"####:##:##.#", "[PCI address]", true},
-};
-
-static void add_secret(struct secrets *secrets, const char *text, size_t bytes, const char *mask)
+/* Without case and punctuation, so that "Node_07" is "node-07". */
+static const char *plain(const char *text, struct pool *pool)
 {
-    if (bytes)
-        *POOL_APPEND(secrets->pool, secrets->items, secrets->count) =
-            (struct secret){pool_printf(secrets->pool, "%.*s", (int)bytes, text), mask};
+    char *copy = pool_printf(pool, "%s", text);
+    char *end = copy;
+    for (; *text; text++)
+        if (isalnum((unsigned char)*text) || !isascii(*text))
+            *end++ = (char)tolower((unsigned char)*text);
+    *end = '\0';
+    return copy;
 }
 
-static struct secrets secrets_of(const struct result *result, struct pool *pool)
+/* What the result calls its host and its GPU. The model is published anyway, so a host that is
+ * named after it, such as "h100", gives nothing away. */
+static struct text_list private_names(const struct result *result, struct pool *pool)
 {
-    struct secrets secrets = {pool};
-    const char *uuid = text_or(fact_text(result->device, "uuid"), "");
-    const char *address = text_or(fact_text(result->device, "pci_address"), "");
     const char *host = text_or(fact_text(result->host, "name"), "");
-    for (size_t i = 0; i < COUNT_OF(shapes); i++)
-        *POOL_APPEND(pool, secrets.items, secrets.count) = shapes[i];
-    add_secret(&secrets, uuid, strlen(uuid), "[UUID]");
-    add_secret(&secrets, address, strlen(address), "[PCI address]");
-    add_secret(&secrets, host, strlen(host), "[host]");
-    if (isalpha((unsigned char)*host))
-        add_secret(&secrets, host, strcspn(host, "."), "[host]"); /* without its domain */
-    return secrets;
+    const char *uuid = text_or(fact_text(result->device, "uuid"), "");
+    bool is_ip_address = !host[strspn(host, "0123456789.")];
+    const char *candidates[] = {
+        host, is_ip_address ? "" : pool_printf(pool, "%.*s", (int)strcspn(host, "."), host), uuid,
+        strchr(uuid, '-') ? pool_printf(pool, "%.8s", strchr(uuid, '-') + 1) : ""};
+    const char *model = plain(text_or(fact_text(result->device, "name"), ""), pool);
+    struct text_list names = {0};
+    for (size_t i = 0; i < COUNT_OF(candidates); i++)
+        if (!strstr(model, plain(candidates[i], pool)))
+            text_list_add(&names, pool, "%s", candidates[i]);
+    return names;
 }
 
-/* Only a whole word matches: the host "vm" is not in "nvml". */
-static bool starts_with_secret(const char *text, const struct secret *secret)
+/* By their shape, since a message may be about another GPU than the result's own. */
+static bool has_uuid_or_pci_address(const char *text)
 {
-    for (const char *wanted = secret->text; *wanted; wanted++, text++)
-        if (secret->is_shape && *wanted == '#' ? !isxdigit((unsigned char)*text) : *text != *wanted)
-            return false;
-    return !isalnum((unsigned char)*text);
+    return fnmatch("*" HEX4 "-" HEX4 "-" HEX4 "-" HEX4 "*", text, 0) == 0 ||
+           fnmatch("*" HEX4 ":" HEX2 ":" HEX2 ".[0-7]*", text, 0) == 0;
 }
 
-static const struct secret *secret_at(const struct secrets *secrets, const char *text)
+/* People write a name in any way. A baseline of several hosts has its first run's label, but no
+ * host's name to check it against. */
+static bool label_is_private(const struct result *result, const struct text_list *names,
+                             struct pool *pool)
 {
-    for (size_t i = 0; i < secrets->count; i++)
-        if (starts_with_secret(text, &secrets->items[i]))
-            return &secrets->items[i];
-    return NULL;
+    const char *label = text_or(result->run.label, NULL);
+    if (!label)
+        return false;
+    for (size_t i = 0; i < names->count; i++)
+        if (strstr(plain(label, pool), plain(names->items[i], pool)))
+            return true;
+    return has_uuid_or_pci_address(label) ||
+           (result->run.merged_runs && !fact_text(result->host, "name"));
 }
 
-static void mask_text(const struct secrets *secrets, const char **text)
+static bool has_word(const char *text, const char *word)
 {
-    struct text masked = {0};
-    const char *copied = *text;
-    for (const char *at = *text; at && *at; at++) {
-        bool starts_word = at == *text || !isalnum((unsigned char)at[-1]);
-        const struct secret *secret = starts_word ? secret_at(secrets, at) : NULL;
-        if (!secret)
-            continue;
-        fprintf(masked.out ? masked.out : text_open(&masked), "%.*s%s", (int)(at - copied), copied,
-                secret->mask);
-        copied = at + strlen(secret->text);
-        at = copied - 1;
+    for (const char *at = text; (at = strstr(at, word)); at++)
+        if ((at == text || !isalnum((unsigned char)at[-1])) &&
+            !isalnum((unsigned char)at[strlen(word)]))
+            return true;
+    return false;
+}
+
+/* Programs write a name exactly, so the host "vm" is not in a message about "NVML". */
+static void screen_message(const struct text_list *names, const char **message)
+{
+    bool is_private = *message && has_uuid_or_pci_address(*message);
+    for (size_t i = 0; *message && i < names->count; i++)
+        is_private |= has_word(*message, names->items[i]);
+    if (is_private)
+        *message = "left out, since it names the host or a GPU";
+}
+
+static void screen_messages(const struct text_list *names, struct result *result)
+{
+    screen_message(names, &result->run.error);
+    for (size_t i = 0; i < result->run.warning_count; i++)
+        screen_message(names, &result->run.warnings[i]);
+    for (size_t i = 0; i < result->finding_count; i++) {
+        screen_message(names, &result->findings[i].reason);
+        screen_message(names, &result->findings[i].remark);
     }
-    if (masked.out) {
-        fputs(copied, masked.out);
-        *text = text_close(&masked, secrets->pool);
+    for (size_t i = 0; i < result->probe_count; i++) {
+        struct probe_result *probe = &result->probes[i];
+        screen_message(names, &probe->reason);
+        for (size_t k = 0; k < probe->series_count; k++)
+            for (size_t point = 0; point < probe->series[k].point_count; point++)
+                screen_message(names, &probe->series[k].points[point].reason);
+    }
+    const char *fact;
+    json_t *reason;
+    json_object_foreach(json_object_get(result->device, "unavailable"), fact, reason)
+    {
+        const char *message = json_string_value(reason);
+        screen_message(names, &message);
+        if (message != json_string_value(reason))
+            json_string_set(reason, message);
     }
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): jansson bounds the depth. */
-static void mask_facts(const struct secrets *secrets, json_t *facts)
+bool result_anonymize(struct result *result, struct pool *pool)
 {
-    const char *text = json_string_value(facts);
-    mask_text(secrets, &text);
-    if (text != json_string_value(facts))
-        json_string_set(facts, text);
-    for (size_t i = 0; i < json_array_size(facts); i++)
-        mask_facts(secrets, json_array_get(facts, i));
-    for (void *at = json_object_iter(facts); at; at = json_object_iter_next(facts, at))
-        mask_facts(secrets, json_object_iter_value(at));
-}
-
-static void mask_probe(const struct secrets *secrets, struct probe_result *probe)
-{
-    mask_text(secrets, &probe->reason);
-    for (size_t i = 0; i < probe->series_count; i++)
-        for (size_t k = 0; k < probe->series[i].point_count; k++)
-            mask_text(secrets, &probe->series[i].points[k].reason);
-}
-
-/* A baseline's warnings name the files of its runs, which are often named after their hosts. */
-static const char *without_file_names(const char *text, struct pool *pool)
-{
-    struct text_list words = {0};
-    char *rest = pool_printf(pool, "%s", text);
-    for (const char *word; (word = strsep(&rest, " "));) {
-        const char *suffix = strstr(word, ".json");
-        text_list_add(&words, pool, "%s%s", suffix ? "[file]" : word,
-                      suffix ? suffix + strlen(".json") : "");
+    struct text_list names = private_names(result, pool);
+    bool drops_label = label_is_private(result, &names, pool);
+    if (drops_label)
+        result->run.label = NULL;
+    screen_messages(&names, result);
+    if (result->run.merged_runs && result->run.warning_count) {
+        result->run.warnings[0] = "merging its runs gave warnings, which may name their files";
+        result->run.warning_count = 1;
     }
-    return text_list_join(&words, pool, " ");
-}
-
-void result_anonymize(struct result *result, struct pool *pool)
-{
-    struct secrets secrets = secrets_of(result, pool);
+    result->path = NULL;
     json_object_del(result->host, "name");
     json_object_del(result->device, "uuid");
     json_object_del(result->device, "pci_address");
-    mask_facts(&secrets, result->host);
-    /* The model's name stays whole, also on a host that is called "H100". */
-    for (void *at = json_object_iter(result->device); at;
-         at = json_object_iter_next(result->device, at))
-        if (strcmp(json_object_iter_key(at), "name") != 0)
-            mask_facts(&secrets, json_object_iter_value(at));
-
-    mask_text(&secrets, &result->path);
-    mask_text(&secrets, &result->run.label);
-    mask_text(&secrets, &result->run.error);
-    for (size_t i = 0; i < result->run.warning_count; i++) {
-        if (result->run.merged_runs)
-            result->run.warnings[i] = without_file_names(result->run.warnings[i], pool);
-        mask_text(&secrets, &result->run.warnings[i]);
-    }
-    for (size_t i = 0; i < result->finding_count; i++) {
-        mask_text(&secrets, &result->findings[i].reason);
-        mask_text(&secrets, &result->findings[i].remark);
-    }
-    for (size_t i = 0; i < result->probe_count; i++)
-        mask_probe(&secrets, &result->probes[i]);
+    return drops_label;
 }

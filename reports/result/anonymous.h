@@ -3,8 +3,11 @@
 
 #include "reports/result/result.h"
 
-/* Removes the host's name, the GPU's UUID and its PCI address from the facts. In the label, the
- * path, warnings, reasons and other facts they become "[host]", "[UUID]" and "[PCI address]".
- * The files that a baseline's warnings name become "[file]".
- * Afterwards, `result->path` is fit only for naming the run, not for opening the file. */
-void result_anonymize(struct result *result, struct pool *pool);
+/* For standard error, when result_anonymize has left out a label. */
+#define LABEL_LEFT_OUT_NOTE \
+    "a label that may name its host or GPU is left out; --name gives another"
+
+/* Removes the host's name, the GPU's UUID and its PCI address, and the names of files, which may
+ * hold anything: `result->path` becomes NULL. No text is edited. A label or a message that names
+ * the host or a GPU is left out whole. Returns whether the label was. */
+bool result_anonymize(struct result *result, struct pool *pool);

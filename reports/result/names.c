@@ -41,7 +41,7 @@ static const char *run_name(const struct result *result, size_t index, enum deta
         return label ? pool_printf(pool, "%s, %s", gpu, label) : gpu;
     case DETAIL_FILE:
         /* The file names that `run` makes up are too long for a figure's key. */
-        if (text_length(file) <= 16)
+        if (*file && text_length(file) <= 16)
             return pool_printf(pool, "%s (%s)", text_or(label, gpu), file);
         /* fall through */
     default:

@@ -5,7 +5,7 @@ import json
 import jsonschema
 import pytest
 from drawn_runs import save
-from gate_runs import FIXTURES, healthy, named
+from gate_runs import FIXTURES
 
 RECORDED = sorted(FIXTURES.glob("runs/idle/*.json"))
 
@@ -67,19 +67,6 @@ def test_every_subcommand_reads_it(memstrata, publish):
                     "plot -o figures --probe=hierarchy", "export --format=prometheus"):
         done = memstrata(*command.split(), public[0])
         assert done.returncode == 0, done.stderr
-
-
-def test_a_baseline_of_several_hosts_names_none_of_their_files(memstrata, publish, tmp_path):
-    runs = [healthy(card) for card in range(7)]
-    for card, run in enumerate(runs):
-        each = named(run, "l2.latency")
-        each["value"] *= 1.2 if card == 3 else 1 + card / 5000
-    files = [save(tmp_path / f"node{card}.json", run) for card, run in enumerate(runs)]
-    assert memstrata("baseline", *files, "-o", "base.json").returncode == 0
-    assert "of node3.json is" in (tmp_path / "base.json").read_text()
-    public = publish("base.json").read_text()
-    assert not any(path.stem in public for path in files)
-    assert "of [file] is" in public and json.loads(public)["run"]["merged_runs"] == 7
 
 
 def test_it_takes_one_file_and_replaces_no_result(memstrata, publish):

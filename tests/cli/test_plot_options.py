@@ -33,7 +33,7 @@ def test_cycles_and_seconds_share_one_figure(plot):
 def test_seconds_become_cycles_only_with_a_clock(memstrata, plot, tmp_path):
     result = in_seconds(made_up())
     done = memstrata("plot", save(tmp_path / "a.json", result), "-o", "out", "--latency", "cycles")
-    assert done.returncode == 2 and "a.json has no measured clock" in done.stderr
+    assert done.returncode == 2 and "run 1 has no measured clock" in done.stderr
     result["device"]["sm_clock_hz"] = 3e9
     out = plot(result, options="--latency cycles --probe global.latency")
     assert "\n1024 90 " in (out / "global.latency.dat").read_text()

@@ -54,7 +54,7 @@ def test_what_failed_is_shown_and_gives_no_advice(report):
 
 def test_runs_of_one_model_get_distinct_names_and_ratios(report):
     page = report(made_up(), made_up(speed=1.25))
-    assert sum({"Made-up GPU (run0)", "Made-up GPU (run1)"} <= set(texts)
+    assert sum({"Made-up GPU #1", "Made-up GPU #2"} <= set(texts)
                for texts in figures(page)) >= 3
     assert "dram.read_bandwidth 2000 GB/s 2500 GB/s 1.25" in prose(page)
     assert "dram.latency 600 cycles 480 cycles 0.80" in prose(page)
