@@ -1,5 +1,7 @@
 #include "plots/figures/captions.h"
 #include "plots/html/report_parts.h"
+#include "reports/gate/identity.h"
+#include "reports/gate/rule.h"
 #include "reports/summary/levels.h"
 #include "reports/summary/ratios.h"
 
@@ -7,15 +9,15 @@
 
 enum { DEVICE_ROWS_SHOWN = 7, HOST_ROWS_SHOWN = 3 };
 
-/* Values count as the same within this share of the first run's, or if their intervals overlap. */
-static const double same_within = 0.03;
+/* Stands in for the tolerance of a finding that the gates do not judge. */
+static const double tolerance_if_informative = 0.03;
 
 /* One finding, with each run held against the first. */
 struct contrast {
     const json_t *places;
     const struct finding *base; /* the first run's */
     double distance;            /* the largest |log ratio| of the runs that differ; else 0 */
-    bool compared, other_method;
+    bool differs, compared, other_method;
 };
 
 struct contrasts {
@@ -30,14 +32,59 @@ struct groups {
     size_t uncompared;
 };
 
-static bool are_the_same(const struct finding *a, const struct finding *b, double ratio)
+/* A run and the first one, as `compare` would take them. */
+struct pair {
+    const struct result *base, *run;
+    bool same_card, same_model, same_clock;
+};
+
+/* Noise makes no difference of a change that is within the allowance. */
+static bool is_within(const struct finding *base, struct observation was, struct observation now,
+                      double tolerance)
 {
-    return fabs(ratio - 1) <= same_within ||
-           (finding_is_in(a, b->unit) && a->estimate.low < b->estimate.high &&
-            b->estimate.low < a->estimate.high);
+    double allowance =
+        rule_allowance(base, isnan(tolerance) ? tolerance_if_informative : tolerance);
+    struct judgement judged = rule_judge(base, was, now, allowance);
+    return judged.grade == GRADE_UNCHANGED ||
+           (judged.grade == GRADE_NOISY && (isnan(tolerance) || fabs(judged.change) <= allowance));
 }
 
-static struct contrast contrast_of(const struct overlay *overlay, const json_t *places)
+/* By the rule of `compare`, in either direction. The SM clock excuses a change only while it is
+ * itself the same, since a reader would not call half the bandwidth the same. */
+static bool are_the_same(struct pair pair, const struct finding *base,
+                         const struct finding *finding, double ratio)
+{
+    double tolerance = rule_tolerance(base, pair.same_card);
+    struct observation was = rule_observe(pair.base, base);
+    struct observation now = finding_is_in(base, finding->unit)
+                                 ? rule_observe(pair.run, finding)
+                                 : rule_exactly(ratio * was.value, NAN);
+    struct observation unclocked = now;
+    unclocked.clock = sm_clock_steady(NAN);
+    return is_within(base, was, now, tolerance) &&
+           (pair.same_clock || is_within(base, was, unclocked, tolerance));
+}
+
+static struct pair pair_of(struct pool *pool, const struct result *base, const struct result *run)
+{
+    /* An anonymous page cannot tell two cards of a model apart, so it takes them for one. */
+    bool same_model = strcmp(identity_model(pool, base), identity_model(pool, run)) == 0;
+    struct pair pair = {base, run, .same_card = same_model, .same_model = same_model};
+    const struct finding *was = result_finding(base, SM_CLOCK_ID);
+    const struct finding *now = result_finding(run, SM_CLOCK_ID);
+    pair.same_clock = was && now && are_the_same(pair, was, now, NAN);
+    return pair;
+}
+
+/* Another model may simply lack the feature. */
+static bool is_lost(struct pair pair, const struct finding *base, const struct finding *finding)
+{
+    return pair.same_model && rule_can_judge(base) && !rule_can_judge(finding) &&
+           !isnan(rule_tolerance(base, pair.same_card));
+}
+
+static struct contrast contrast_of(const struct overlay *overlay, const struct pair *pairs,
+                                   const json_t *places)
 {
     const struct result *results = overlay->results;
     struct contrast contrast = {places, ratios_finding(places, results, 0)};
@@ -46,21 +93,29 @@ static struct contrast contrast_of(const struct overlay *overlay, const json_t *
         struct ratio ratio = ratios_between(results, contrast.base, &results[run], finding);
         contrast.other_method |= ratio.kind == RATIO_OTHER_METHOD;
         contrast.compared |= ratio.kind == RATIO_SOUND;
-        if (ratio.kind == RATIO_SOUND && !are_the_same(contrast.base, finding, ratio.value))
+        contrast.differs |= is_lost(pairs[run], contrast.base, finding);
+        if (ratio.kind == RATIO_SOUND &&
+            !are_the_same(pairs[run], contrast.base, finding, ratio.value)) {
+            contrast.differs = true;
             contrast.distance =
                 fmax(contrast.distance, ratio.value > 0 ? fabs(log(ratio.value)) : HUGE_VAL);
+        }
     }
     return contrast;
 }
 
 static struct groups group_findings(const struct report *report)
 {
+    const struct overlay *overlay = &report->overlay;
+    struct pair *pairs = pool_alloc(report->pool, overlay->count, sizeof *pairs);
+    for (size_t run = 1; run < overlay->count; run++)
+        pairs[run] = pair_of(report->pool, overlay->results, &overlay->results[run]);
     struct groups groups = {0};
     for (void *at = json_object_iter(report->findings); at;
          at = json_object_iter_next(report->findings, at)) {
-        struct contrast contrast = contrast_of(&report->overlay, json_object_iter_value(at));
+        struct contrast contrast = contrast_of(overlay, pairs, json_object_iter_value(at));
         struct contrasts *group = NULL;
-        if (contrast.distance > 0)
+        if (contrast.differs)
             group = traits_depend_on_host(&contrast.base->traits) ? &groups.host : &groups.device;
         else if (contrast.other_method)
             group = &groups.other_method;
@@ -149,7 +204,7 @@ static const char *line_of_the_same(const struct report *report, const struct gr
             !has_level(groups->device, name) && !has_level(groups->other_method, name))
             text_list_add(&names, pool, "%s", name);
     }
-    return pool_printf(pool, "The same, within %g%% or their noise: %s%s%s.", 100 * same_within,
+    return pool_printf(pool, "The same, within their tolerances: %s%s%s.",
                        verdict_count(pool, groups->same.count, "finding"),
                        names.count ? ", among them the sizes and speeds of " : "",
                        text_list_join(&names, pool, ", "));
@@ -174,7 +229,20 @@ static void write_the_rest(const struct report *report, const struct groups *gro
                                  verdict_count(pool, groups->uncompared, "finding")));
 }
 
-void report_differences(const struct report *report)
+/* The gates judge the SM clock as one more finding. */
+static struct report with_sm_clocks(const struct report *report)
+{
+    size_t count = report->overlay.count;
+    struct result *results = pool_alloc(report->pool, count, sizeof *results);
+    for (size_t run = 0; run < count; run++)
+        results[run] = result_with_sm_clock(report->pool, &report->overlay.results[run]);
+    struct report clocked = *report;
+    clocked.overlay.results = results;
+    clocked.findings = ratios_index(results, count, report->pool);
+    return clocked;
+}
+
+static void write_cards(const struct report *report)
 {
     const struct page *page = &report->page;
     struct groups groups = group_findings(report);
@@ -198,4 +266,10 @@ void report_differences(const struct report *report)
                              report->words.noun));
     write_ranked(report, groups.host, HOST_ROWS_SHOWN);
     page_card_close(page);
+}
+
+void report_differences(const struct report *report)
+{
+    struct report clocked = with_sm_clocks(report);
+    write_cards(&clocked);
 }

@@ -5,7 +5,7 @@ import re
 
 import pytest
 from drawn_runs import finding, made_up
-from gate_runs import named
+from gate_runs import drop, move_clock, named, real_run, scale
 from opencl_runs import through_opencl
 from report_pages import first_screen, prose, report  # report is a fixture
 
@@ -72,10 +72,26 @@ def test_several_runs_are_sorted_into_different_same_host_and_other_method(repor
     device, host = first_screen(page).split("What depends on the host")
     assert ("Ratio Title of a.most 100 cycles 25.0 cycles 0.25× "
             "Title of a.next 100 cycles 200 cycles 2.00× The same") in device
-    assert re.search(r"their noise: 27 findings, among them .*Registers.*DRAM\.", device)
+    assert re.search(r"their tolerances: 28 findings, among them .*Registers.*DRAM\.", device)
     assert "another method, so not compared: 1 finding" in device
     assert "a.host 10.0 cycles 80.0 cycles 8.00×" in host and "a.host" not in device
     assert "Title of a.changed 100 cycles 1600 cycles other method" in prose(page)
+
+
+@pytest.mark.parametrize("change, differing", [
+    (lambda run: run, None),
+    (lambda run: scale(run, "dram.read_bandwidth", 0.995), None),
+    (lambda run: move_clock(run, 0.95), None),
+    (lambda run: scale(run, "dram.read_bandwidth", 0.98), "dram.read_bandwidth"),
+    (lambda run: drop(run, "dram.latency"), "dram.latency"),
+    (lambda run: move_clock(run, 0.7), "shared.read_bandwidth")])
+def test_runs_differ_where_compare_fails(report, memstrata, change, differing):
+    base = real_run()
+    page = prose(report(base, change(real_run(night=2))))
+    assert memstrata("compare", "run0.json", "run1.json").returncode == bool(differing)
+    assert ("No compared figure of the GPU differs" in page) == (not differing)
+    assert not differing or named(base, differing)["title"] in page[
+        page.index("What differs most"):page.index("The same, within")]
 
 
 def test_one_sick_run_among_several_is_named(report, reference):
