@@ -18,6 +18,8 @@ static const char *const table_names[] = {"paper", "summaries", NULL};
 struct progress {
     struct export_job job;
     size_t warning_count;
+    bool some_run_broke;    /* so a pattern may name a finding that no file has */
+    struct failure problem; /* bad input that does not hold back the output */
 };
 
 /* Most formats have no place for a run's warnings, such as that another process used the GPU. */
@@ -31,17 +33,43 @@ static void print_warnings(struct progress *progress, const struct input *input)
                     escape_terminal(pool, warnings.items[i]));
 }
 
+static bool is_broken(const struct result *result)
+{
+    for (size_t i = 0; i < result->probe_count; i++)
+        if (result->probes[i].status == STATUS_FAILED)
+            return true;
+    return !result->run.complete;
+}
+
+/* A dashboard shows the last output until it is replaced. So for operators, a file that cannot be
+ * read stands for a run that could not start, and holds back no other. */
 static bool add_file(void *context, const struct input *input, struct failure *failure)
 {
     struct progress *progress = context;
-    if (!input->result)
+    if (!input->result && !progress->job.format->for_operators)
         return FAIL(failure, "%s", input->error);
-    if (!export_add(&progress->job, input->result, input->pool, failure)) {
+    struct result unread = {.path = input->path, .run.error = input->error};
+    if (!input->result) {
+        unread.device = pool_keep(input->pool, json_pack("{ss}", "name", "unknown GPU"));
+        failure_set(&progress->problem, "%s", input->error);
+    }
+    struct result *result = input->result ? input->result : &unread;
+    progress->some_run_broke |= is_broken(result);
+    if (!export_add(&progress->job, result, input->pool, failure)) {
         failure_prefix(failure, input->path);
         return false;
     }
-    print_warnings(progress, input);
+    if (input->result)
+        print_warnings(progress, input);
     return true;
+}
+
+/* An --ignore that matches nothing waives nothing, so it is no reason to keep an old file. */
+static bool verify_patterns(struct progress *progress, const char *path, struct failure *failure)
+{
+    return progress->some_run_broke ||
+           selection_verify(&progress->job.selection, &progress->problem) ||
+           strcmp(path, "-") != 0 || FAIL(failure, "%s", progress->problem.message);
 }
 
 /* The first of `options` that was given, or NULL. NULL ends the list. */
@@ -142,7 +170,7 @@ static int export_results(const struct arguments *arguments, struct pool *pool,
         output_spares_inputs(path, arguments->operands, arguments->operand_count, failure) &&
         protect_result(path, failure) && export_open(job, arguments->operand_count, failure) &&
         inputs_visit(arguments, add_file, &progress, failure) &&
-        selection_verify(&job->selection, failure) && export_finish(job, failure) &&
+        verify_patterns(&progress, path, failure) && export_finish(job, failure) &&
         output_produce(path, export_print, job, failure);
     export_close(job);
     if (done && job->label_left_out)
@@ -150,6 +178,8 @@ static int export_results(const struct arguments *arguments, struct pool *pool,
     if (progress.warning_count > MOST_WARNINGS)
         fprintf(stderr, "memstrata: warning: and %zu more\n",
                 progress.warning_count - MOST_WARNINGS);
+    if (done && failure_is_set(&progress.problem))
+        done = FAIL(failure, "%s; the output was still written", progress.problem.message);
     return done ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 

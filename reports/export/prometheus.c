@@ -5,6 +5,7 @@
 #include "reports/base/map.h"
 #include "reports/export/export.h"
 #include "reports/gate/health.h"
+#include "reports/gate/identity.h"
 #include "reports/gate/rule.h"
 #include "reports/result/started.h"
 
@@ -44,15 +45,18 @@ static const struct {
 
 /* For each family, the samples of one GPU: lines that lack the metric's name and the UUID. */
 struct gpu_samples {
-    const char *uuid;
+    const char *card; /* see identity_card */
+    const char *model, *host;
     double started_s;
+    double listed_gpus; /* by its host's driver; NaN if the run does not say */
+    bool opened;
     const char *lines[COUNT_OF(families)];
 };
 
 struct prometheus {
     struct gpu_samples *gpus;
     size_t gpu_count;
-    json_t *places; /* UUID to index */
+    json_t *places; /* for each card, the index of each of its slices and back ends */
 };
 
 /* The lines of one run while they are gathered. */
@@ -120,13 +124,13 @@ static void add_finding(struct draft *draft, const struct finding *finding)
         add_sample(draft, FAMILY_LIMIT_SHARE, id, finding->estimate.value / finding->limit.value);
 }
 
-/* A GPU that failed to open may have no UUID, and must still show. */
-static const char *uuid_of(const struct result *result, struct pool *pool)
+/* Runs that may be of different cards are all kept. */
+static const char *card_of(const struct result *result, struct pool *pool)
 {
-    const char *uuid = text_or(fact_text(result->device, "uuid"), NULL);
-    const char *host = text_or(fact_text(result->host, "name"), "");
-    const char *place = text_or(fact_text(result->device, "pci_address"), result->path);
-    return escape_label(pool, uuid ? uuid : pool_printf(pool, "unknown/%s/%s", host, place));
+    const char *card = identity_card(pool, result);
+    return identity_card_is_certain(pool, result)
+               ? escape_label(pool, card)
+               : escape_label(pool, pool_printf(pool, "%s%s", card, result->path));
 }
 
 /* Where the run's samples go; NULL if the GPU has a newer run. */
@@ -134,18 +138,28 @@ static struct gpu_samples *claim_gpu(struct export_job *job, const struct result
                                      struct pool *scratch)
 {
     struct prometheus *all = job->state;
-    const char *uuid = uuid_of(result, scratch);
+    const char *card = card_of(result, scratch);
+    const char *key = identity_is_slice(result) || !identity_is_cuda(result)
+                          ? identity_model(scratch, result)
+                          : "";
     double started_s = fmax(0, result_started_s(result));
     if (!all->places)
         all->places = pool_keep(job->pool, json_object());
-    if (!json_object_get(all->places, uuid)) {
-        json_object_set_new(all->places, uuid, json_integer((json_int_t)all->gpu_count));
-        POOL_APPEND(job->pool, all->gpus, all->gpu_count)->uuid = text_copy(job->pool, uuid);
+    json_t *places = map_inner(all->places, card);
+    if (!json_object_get(places, key)) {
+        json_object_set_new(places, key, json_integer((json_int_t)all->gpu_count));
+        POOL_APPEND(job->pool, all->gpus, all->gpu_count)->card = text_copy(job->pool, card);
     }
-    struct gpu_samples *gpu = &all->gpus[json_integer_value(json_object_get(all->places, uuid))];
+    struct gpu_samples *gpu = &all->gpus[json_integer_value(json_object_get(places, key))];
     if (started_s < gpu->started_s)
         return NULL;
-    gpu->started_s = started_s;
+    const char *host = text_or(fact_text(result->host, "name"), NULL);
+    *gpu = (struct gpu_samples){gpu->card,
+                                escape_label(job->pool, identity_model(scratch, result)),
+                                host ? escape_label(job->pool, host) : NULL,
+                                started_s,
+                                fact_number(result->host, "gpus"),
+                                .opened = result->probe_count > 0};
     return gpu;
 }
 
@@ -170,18 +184,59 @@ static bool add_run(struct export_job *job, const struct result *result, struct 
     return true;
 }
 
+static void write_heading(FILE *out, const char *name, const char *help)
+{
+    fprintf(out, "# HELP memstrata_%s %s\n# TYPE memstrata_%s gauge\n", name, help, name);
+}
+
+/* A GPU that has vanished leaves no result, so only this count shows it. The newest run that has
+ * the driver's count decides. Where none has, as without NVML, the GPUs that opened are counted. */
+static void write_host_gpus(const struct prometheus *all, struct pool *pool, FILE *out)
+{
+    struct host {
+        const char *name;
+        const struct gpu_samples *newest;
+        double opened_count;
+    } *hosts = pool_alloc(pool, all->gpu_count, sizeof *hosts);
+    json_t *places = pool_keep(pool, json_object());
+    for (size_t i = 0; i < all->gpu_count; i++) {
+        const struct gpu_samples *gpu = &all->gpus[i];
+        if (!gpu->host)
+            continue;
+        if (!json_object_get(places, gpu->host))
+            json_object_set_new(places, gpu->host, json_integer((json_int_t)i));
+        struct host *host = &hosts[json_integer_value(json_object_get(places, gpu->host))];
+        host->name = gpu->host;
+        host->opened_count += gpu->opened;
+        if (!isnan(gpu->listed_gpus) && (!host->newest || gpu->started_s > host->newest->started_s))
+            host->newest = gpu;
+    }
+    write_heading(out, "host_gpus", "How many GPUs the host has.");
+    for (const struct host *host = hosts; host < hosts + all->gpu_count; host++)
+        if (host->name)
+            fprintf(out, "memstrata_host_gpus{host=\"%s\"} %g\n", host->name,
+                    host->newest ? host->newest->listed_gpus : host->opened_count);
+}
+
+static void write_samples(const struct prometheus *all, const struct gpu_samples *gpu,
+                          size_t family, FILE *out)
+{
+    /* The collector refuses repeated series, so the slices or back ends of a card add the model. */
+    bool shared = json_object_size(json_object_get(all->places, gpu->card)) > 1;
+    for (const char *line = gpu->lines[family], *end; (end = strchr(line, '\n')); line = end + 1)
+        fprintf(out, "memstrata_%s{uuid=\"%s%s%s\"%.*s\n", families[family].name, gpu->card,
+                shared ? "/" : "", shared ? gpu->model : "", (int)(end - line), line);
+}
+
 static void write_metrics(struct export_job *job, const char **names, FILE *out)
 {
     (void)names;
     const struct prometheus *all = job->state;
+    write_host_gpus(all, job->pool, out);
     for (size_t i = 0; i < COUNT_OF(families); i++) {
-        const char *name = families[i].name;
-        fprintf(out, "# HELP memstrata_%s %s\n# TYPE memstrata_%s gauge\n", name, families[i].help,
-                name);
-        for (const struct gpu_samples *gpu = all->gpus; gpu < all->gpus + all->gpu_count; gpu++)
-            for (const char *line = gpu->lines[i], *end; (end = strchr(line, '\n')); line = end + 1)
-                fprintf(out, "memstrata_%s{uuid=\"%s\"%.*s\n", name, gpu->uuid, (int)(end - line),
-                        line);
+        write_heading(out, families[i].name, families[i].help);
+        for (size_t k = 0; k < all->gpu_count; k++)
+            write_samples(all, &all->gpus[k], i, out);
     }
 }
 
