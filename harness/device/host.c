@@ -1,5 +1,6 @@
 #include "harness/device/host.h"
 
+#include "reports/base/text.h"
 #include "reports/result/write.h"
 
 #include <ctype.h>
@@ -69,14 +70,16 @@ json_t *host_facts(const char *pci_address, double gpu_count)
 {
     struct utsname system = {0};
     uname(&system);
+    /* In a container, the system's name is not that of the machine to drain. */
+    const char *name = text_or(getenv("MEMSTRATA_HOST"), system.nodename);
     cpu_set_t cpus;
     CPU_ZERO(&cpus);
     sched_getaffinity(0, sizeof cpus, &cpus);
     /* glibc has a function for this call only from 2.29 on. */
     unsigned node = 0;
     bool knows_node = syscall(SYS_getcpu, NULL, &node, NULL) == 0;
-    return json_pack("{so* si so so so*}", "name", json_string(system.nodename), "cpus",
-                     CPU_COUNT(&cpus), "numa_node", knows_node ? json_integer(node) : json_null(),
-                     "gpu_numa_node", number_to_json(gpu_numa_node(pci_address)), "gpus",
+    return json_pack("{so* si so so so*}", "name", json_string(name), "cpus", CPU_COUNT(&cpus),
+                     "numa_node", knows_node ? json_integer(node) : json_null(), "gpu_numa_node",
+                     number_to_json(gpu_numa_node(pci_address)), "gpus",
                      isnan(gpu_count) ? NULL : number_to_json(gpu_count));
 }

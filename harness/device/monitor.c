@@ -1,5 +1,6 @@
 #include "harness/device/monitor.h"
 
+#include "harness/device/nvml_api.h"
 #include "harness/measure/clock.h"
 #include "reports/result/write.h"
 
@@ -15,7 +16,11 @@ static const double slowdown_confirmation_seconds = 50e-3;
 /* A desktop, and this run's own supervisor and compiler, take less of a CPU than this. */
 static const double most_load_of_others = 0.15;
 
-enum { POWER_CAP = 0x04, HARDWARE_SLOWDOWN = 0x08, SOFTWARE_THERMAL = 0x20 };
+enum {
+    POWER_CAP = nvmlClocksThrottleReasonSwPowerCap,
+    HARDWARE_SLOWDOWN = nvmlClocksThrottleReasonHwSlowdown,
+    SOFTWARE_THERMAL = nvmlClocksThrottleReasonSwThermalSlowdown,
+};
 
 static const struct {
     unsigned bit;
@@ -23,8 +28,12 @@ static const struct {
 } throttle_reasons[] = {{POWER_CAP, "power_cap"},
                         {HARDWARE_SLOWDOWN, "hardware_slowdown"},
                         {SOFTWARE_THERMAL, "software_thermal"},
-                        {0x40, "hardware_thermal"},
-                        {0x80, "power_brake"}};
+                        {nvmlClocksThrottleReasonHwThermalSlowdown, "hardware_thermal"},
+                        {nvmlClocksThrottleReasonHwPowerBrakeSlowdown, "power_brake"}};
+
+/* Counters of which the run's own share is recorded. */
+static const enum nvml_number counters[] = {NVML_ECC_CORRECTED, NVML_ECC_UNCORRECTED,
+                                            NVML_LINK_REPLAYS};
 
 static unsigned whole(double number_or_nan)
 {
@@ -42,21 +51,30 @@ static void note_bits(struct monitor *monitor, enum nvml_number number, double m
         monitor->seen[number] = whole(monitor->seen[number]) | whole(mask);
 }
 
+/* A card either remaps rows or, if it is older, retires pages. */
+static void look_at_repairs(struct monitor *monitor)
+{
+    note_bits(monitor, NVML_ROW_REMAP, nvml_read(monitor->nvml, NVML_ROW_REMAP));
+    if (isnan(monitor->seen[NVML_ROW_REMAP]))
+        note_highest(monitor, NVML_RETIREMENT_PENDING);
+}
+
 struct monitor monitor_open(struct nvml *nvml, struct device *device, struct pool *pool)
 {
-    struct monitor monitor = {nvml, device, pool};
+    struct monitor monitor = {nvml, device, pool, .index = NAN};
     for (size_t i = 0; i < NVML_NUMBERS; i++)
         monitor.seen[i] = NAN;
     if (!device->coherent_host) {
         device->link_generation_max = whole(nvml_read(nvml, NVML_LINK_GENERATION_MAX));
         device->link_width_max = whole(nvml_read(nvml, NVML_LINK_WIDTH_MAX));
     }
-    for (unsigned i = 0; i < COUNT_OF(monitor.ecc_errors_at_start); i++)
-        monitor.ecc_errors_at_start[i] = nvml_read(nvml, NVML_ECC_CORRECTED + i);
+    for (size_t i = 0; i < COUNT_OF(counters); i++)
+        monitor.at_start[counters[i]] = nvml_read(nvml, counters[i]);
+    note_highest(&monitor, NVML_ECC_UNCORRECTED_LIFETIME);
     if (device->kind == DEVICE_CPU)
         monitor.load_at_start = cpu_load_now();
     note_highest(&monitor, NVML_DISPLAY_ACTIVE);
-    note_bits(&monitor, NVML_ROW_REMAP, nvml_read(nvml, NVML_ROW_REMAP));
+    look_at_repairs(&monitor);
     return monitor;
 }
 
@@ -102,17 +120,25 @@ static bool is_throttling(struct monitor *monitor)
     return throttling;
 }
 
+/* A card warms up as it works, so one look at the end of the ordinary probes is enough. */
+static void look_at_temperatures(struct monitor *monitor)
+{
+    if (monitor->at_full_power)
+        return;
+    for (enum nvml_number number = NVML_GPU_CELSIUS; number <= NVML_MEMORY_SLOWDOWN_CELSIUS;
+         number++)
+        note_highest(monitor, number);
+}
+
 static void look_at_health(struct monitor *monitor)
 {
-    bool new_errors = false;
-    for (unsigned i = 0; i < COUNT_OF(monitor->ecc_errors_at_start); i++) {
-        enum nvml_number number = NVML_ECC_CORRECTED + i;
-        monitor->seen[number] = nvml_read(monitor->nvml, number) - monitor->ecc_errors_at_start[i];
-        new_errors |= monitor->seen[number] > 0;
-    }
-    /* Only an ECC error makes the card remap a row. */
-    if (new_errors)
-        note_bits(monitor, NVML_ROW_REMAP, nvml_read(monitor->nvml, NVML_ROW_REMAP));
+    for (size_t i = 0; i < COUNT_OF(counters); i++)
+        monitor->seen[counters[i]] =
+            nvml_read(monitor->nvml, counters[i]) - monitor->at_start[counters[i]];
+    /* Only an ECC error makes the card repair its memory. */
+    if (monitor->seen[NVML_ECC_CORRECTED] > 0 || monitor->seen[NVML_ECC_UNCORRECTED] > 0)
+        look_at_repairs(monitor);
+    look_at_temperatures(monitor);
     nvml_check_gpu(monitor->nvml);
 }
 
@@ -134,6 +160,7 @@ static void look_at_clock(struct monitor *monitor)
 void monitor_expect_full_power(struct monitor *monitor)
 {
     look_at_clock(monitor);
+    look_at_temperatures(monitor);
     monitor->at_full_power = true;
 }
 
@@ -201,10 +228,18 @@ static void add_nvml_facts(const struct monitor *monitor, json_t *facts)
     } rows[] = {
         {"link_generation", NVML_LINK_GENERATION},
         {"link_width", NVML_LINK_WIDTH},
+        {"link_replays_new", NVML_LINK_REPLAYS},
         {"throttle_reasons", NVML_THROTTLE_REASONS,
          throttle_names(whole(seen[NVML_THROTTLE_REASONS]))},
         {"ecc_corrected_new", NVML_ECC_CORRECTED},
         {"ecc_uncorrected_new", NVML_ECC_UNCORRECTED},
+        {"ecc_uncorrected_lifetime", NVML_ECC_UNCORRECTED_LIFETIME},
+        {"page_retirement_pending", NVML_RETIREMENT_PENDING,
+         json_boolean(seen[NVML_RETIREMENT_PENDING] > 0)},
+        {"gpu_celsius", NVML_GPU_CELSIUS},
+        {"gpu_slowdown_celsius", NVML_GPU_SLOWDOWN_CELSIUS},
+        {"memory_celsius", NVML_MEMORY_CELSIUS},
+        {"memory_slowdown_celsius", NVML_MEMORY_SLOWDOWN_CELSIUS},
         {"row_remap_pending", NVML_ROW_REMAP, json_boolean(remap & NVML_REMAP_PENDING)},
         {"row_remap_failed", NVML_ROW_REMAP, json_boolean(remap & NVML_REMAP_FAILED)},
         {"display_active", NVML_DISPLAY_ACTIVE, json_boolean(seen[NVML_DISPLAY_ACTIVE] > 0)},
@@ -222,6 +257,9 @@ static void add_nvml_facts(const struct monitor *monitor, json_t *facts)
             json_object_set_new(unavailable, rows[i].name, json_sprintf("NVML: %s", reason));
         json_decref(value);
     }
+    if (!isnan(monitor->at_start[NVML_ECC_UNCORRECTED]))
+        json_object_set_new(facts, "ecc_uncorrected_before",
+                            number_to_json(monitor->at_start[NVML_ECC_UNCORRECTED]));
     const char *driver = nvml_driver_version(monitor->nvml);
     if (!monitor->device->driver[0])
         json_object_set_new(driver ? facts : unavailable, "driver",
@@ -233,6 +271,8 @@ static void add_nvml_facts(const struct monitor *monitor, json_t *facts)
 void monitor_record(const struct monitor *monitor, struct result *result)
 {
     result->device = pool_keep(monitor->pool, device_facts(monitor->device));
+    if (!monitor->device->pci_address[0] && !isnan(monitor->index))
+        json_object_set_new(result->device, "index", number_to_json(monitor->index));
     clock_add_facts(&monitor->clock, result->device);
     if (monitor->device->kind != DEVICE_CPU)
         add_nvml_facts(monitor, result->device);

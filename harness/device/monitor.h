@@ -11,14 +11,15 @@ struct monitor {
     struct device *device;
     struct pool *pool;
     struct gpu *gpu;
+    double index; /* among its back end's devices; NaN until the worker sets it */
     double last_look;
     bool at_full_power;
     struct clock_log clock;
     struct cpu_load load_at_start; /* where the device is a CPU */
     size_t points, noisy_points;
-    double ecc_errors_at_start[2];
+    double at_start[NVML_NUMBERS]; /* of the counters */
     /* NaN while unknown. Counts are the highest so far, masks gather every bit that was seen, and
-     * ECC errors are those of this run. */
+     * ECC errors and replays are those of this run. */
     double seen[NVML_NUMBERS];
 };
 

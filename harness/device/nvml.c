@@ -15,11 +15,17 @@ static const char *const function_names[NVML_NUMBERS] = {
     [NVML_THROTTLE_REASONS] = "nvmlDeviceGetCurrentClocksThrottleReasons",
     [NVML_ECC_CORRECTED] = "nvmlDeviceGetTotalEccErrors",
     [NVML_ECC_UNCORRECTED] = "nvmlDeviceGetTotalEccErrors",
+    [NVML_ECC_UNCORRECTED_LIFETIME] = "nvmlDeviceGetTotalEccErrors",
+    [NVML_LINK_REPLAYS] = "nvmlDeviceGetPcieReplayCounter",
     [NVML_PROCESSES] = "nvmlDeviceGetComputeRunningProcesses_v3",
     [NVML_MPS_CLIENTS] = "nvmlDeviceGetMPSComputeRunningProcesses_v3",
     [NVML_DISPLAY_ACTIVE] = "nvmlDeviceGetDisplayActive",
     [NVML_ROW_REMAP] = "nvmlDeviceGetRemappedRows",
     [NVML_ENERGY_MILLIJOULES] = "nvmlDeviceGetTotalEnergyConsumption",
+    [NVML_RETIREMENT_PENDING] = "nvmlDeviceGetRetiredPagesPendingStatus",
+    [NVML_GPU_CELSIUS] = "nvmlDeviceGetTemperature",
+    [NVML_GPU_SLOWDOWN_CELSIUS] = "nvmlDeviceGetTemperatureThreshold",
+    [NVML_MEMORY_SLOWDOWN_CELSIUS] = "nvmlDeviceGetTemperatureThreshold",
 };
 
 struct nvml {
@@ -157,7 +163,28 @@ static int query_ecc_errors(struct nvml *nvml, enum nvml_number number, unsigned
 {
     int type = number == NVML_ECC_CORRECTED ? NVML_MEMORY_ERROR_TYPE_CORRECTED
                                             : NVML_MEMORY_ERROR_TYPE_UNCORRECTED;
-    return ASK(nvml, function_names[number], ecc, type, NVML_VOLATILE_ECC, count);
+    int counter = number == NVML_ECC_UNCORRECTED_LIFETIME ? NVML_AGGREGATE_ECC : NVML_VOLATILE_ECC;
+    return ASK(nvml, function_names[number], ecc, type, counter, count);
+}
+
+static int query_field(struct nvml *nvml, unsigned id, unsigned *value)
+{
+    struct nvml_field field = {.id = id};
+    int error = ASK(nvml, "nvmlDeviceGetFieldValues", fields, 1, &field);
+    *value = field.value.narrow;
+    return error == NVML_SUCCESS ? note_error(nvml, field.error) : error;
+}
+
+static int query_temperature(struct nvml *nvml, enum nvml_number number, unsigned *celsius)
+{
+    int which = number == NVML_GPU_CELSIUS            ? NVML_TEMPERATURE_GPU
+                : number == NVML_GPU_SLOWDOWN_CELSIUS ? NVML_TEMPERATURE_THRESHOLD_SLOWDOWN
+                                                      : NVML_TEMPERATURE_THRESHOLD_MEM_MAX;
+    int error = number == NVML_MEMORY_CELSIUS
+                    ? query_field(nvml, NVML_FI_DEV_MEMORY_TEMP, celsius)
+                    : ASK(nvml, function_names[number], temperature, which, celsius);
+    /* A card without the sensor may answer 0. */
+    return error == NVML_SUCCESS && *celsius == 0 ? NVML_ERROR_NOT_SUPPORTED : error;
 }
 
 double nvml_read(struct nvml *nvml, enum nvml_number number)
@@ -168,8 +195,10 @@ double nvml_read(struct nvml *nvml, enum nvml_number number)
     int error;
     if (number == NVML_THROTTLE_REASONS || number == NVML_ENERGY_MILLIJOULES)
         error = ASK(nvml, name, wide, &wide);
-    else if (number == NVML_ECC_CORRECTED || number == NVML_ECC_UNCORRECTED)
+    else if (number >= NVML_ECC_CORRECTED && number <= NVML_ECC_UNCORRECTED_LIFETIME)
         error = query_ecc_errors(nvml, number, &wide);
+    else if (number >= NVML_GPU_CELSIUS && number <= NVML_MEMORY_SLOWDOWN_CELSIUS)
+        error = query_temperature(nvml, number, &narrow);
     else if (number == NVML_PROCESSES || number == NVML_MPS_CLIENTS)
         error = query_process_count(nvml, name, &narrow);
     else if (number == NVML_ROW_REMAP)
@@ -197,13 +226,15 @@ void nvml_check_gpu(struct nvml *nvml)
 {
     /* A driver that has no field for the recovery action tells by the error of any query. */
     nvml_read(nvml, NVML_THROTTLE_REASONS);
-    struct nvml_field action = {.id = NVML_FI_DEV_GET_GPU_RECOVERY_ACTION};
-    if (ASK(nvml, "nvmlDeviceGetFieldValues", fields, 1, &action) != NVML_SUCCESS ||
-        note_error(nvml, action.error) != NVML_SUCCESS || nvml->gpu.error)
+    unsigned action = 0;
+    if (query_field(nvml, NVML_FI_DEV_GET_GPU_RECOVERY_ACTION, &action) != NVML_SUCCESS ||
+        nvml->gpu.error)
         return;
-    if (action.value.narrow == NVML_GPU_RECOVERY_ACTION_GPU_RESET ||
-        action.value.narrow == NVML_GPU_RECOVERY_ACTION_NODE_REBOOT ||
-        action.value.narrow == NVML_GPU_RECOVERY_ACTION_DRAIN_AND_RESET)
+    if (action == NVML_GPU_RECOVERY_ACTION_GPU_RESET ||
+        action == NVML_GPU_RECOVERY_ACTION_NODE_REBOOT ||
+        action == NVML_GPU_RECOVERY_ACTION_DRAIN_AND_RESET ||
+        action == NVML_GPU_RECOVERY_ACTION_BUS_RESET ||
+        action == NVML_GPU_RECOVERY_ACTION_SYSTEM_REBOOT)
         note_error(nvml, NVML_ERROR_RESET_REQUIRED);
 }
 

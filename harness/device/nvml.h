@@ -12,12 +12,19 @@ enum nvml_number {
     NVML_LINK_WIDTH_MAX,
     NVML_THROTTLE_REASONS,
     NVML_ECC_CORRECTED,
-    NVML_ECC_UNCORRECTED,
+    NVML_ECC_UNCORRECTED, /* these two count from the last reset, or load of the driver */
+    NVML_ECC_UNCORRECTED_LIFETIME,
+    NVML_LINK_REPLAYS,
     NVML_PROCESSES,
     NVML_MPS_CLIENTS,
     NVML_DISPLAY_ACTIVE,
     NVML_ROW_REMAP,          /* a mask of the two bits below */
     NVML_ENERGY_MILLIJOULES, /* since the driver was loaded */
+    NVML_RETIREMENT_PENDING, /* of a page, on cards that cannot remap rows */
+    NVML_GPU_CELSIUS,
+    NVML_GPU_SLOWDOWN_CELSIUS,
+    NVML_MEMORY_CELSIUS,
+    NVML_MEMORY_SLOWDOWN_CELSIUS,
     NVML_NUMBERS,
 };
 

@@ -1,4 +1,5 @@
-/* The little of NVIDIA's nvml.h that is needed, since some toolkits lack that header. */
+/* The little of NVIDIA's nvml.h that is needed, since some toolkits lack that header.
+ * tests/cli/test_nvml_header.py holds it to the real one. */
 #pragma once
 
 enum {
@@ -13,13 +14,26 @@ enum {
 };
 
 enum { NVML_MEMORY_ERROR_TYPE_CORRECTED = 0, NVML_MEMORY_ERROR_TYPE_UNCORRECTED = 1 };
-enum { NVML_VOLATILE_ECC = 0, NVML_AFFINITY_SCOPE_NODE = 0 };
-enum { NVML_FI_DEV_GET_GPU_RECOVERY_ACTION = 230 };
+enum { NVML_VOLATILE_ECC = 0, NVML_AGGREGATE_ECC = 1 };
+enum { NVML_AFFINITY_SCOPE_NODE = 0, NVML_TEMPERATURE_GPU = 0 };
+enum { NVML_TEMPERATURE_THRESHOLD_SLOWDOWN = 1, NVML_TEMPERATURE_THRESHOLD_MEM_MAX = 2 };
+enum { NVML_FI_DEV_MEMORY_TEMP = 82, NVML_FI_DEV_GET_GPU_RECOVERY_ACTION = 230 };
+
+/* The bits of the throttle mask. */
+enum {
+    nvmlClocksThrottleReasonSwPowerCap = 0x04,
+    nvmlClocksThrottleReasonHwSlowdown = 0x08,
+    nvmlClocksThrottleReasonSwThermalSlowdown = 0x20,
+    nvmlClocksThrottleReasonHwThermalSlowdown = 0x40,
+    nvmlClocksThrottleReasonHwPowerBrakeSlowdown = 0x80,
+};
 
 enum {
     NVML_GPU_RECOVERY_ACTION_GPU_RESET = 1,
     NVML_GPU_RECOVERY_ACTION_NODE_REBOOT = 2,
     NVML_GPU_RECOVERY_ACTION_DRAIN_AND_RESET = 4,
+    NVML_GPU_RECOVERY_ACTION_BUS_RESET = 6,
+    NVML_GPU_RECOVERY_ACTION_SYSTEM_REBOOT = 7,
 };
 
 /* nvmlPciInfo_t */
@@ -52,6 +66,7 @@ union nvml_function {
     int (*text)(void *device, char *text, unsigned bytes);
     int (*pci_info)(void *device, struct nvml_pci_info *info);
     int (*count)(void *device, unsigned *count);
+    int (*temperature)(void *device, int which, unsigned *celsius);
     int (*wide)(void *device, unsigned long long *number);
     int (*ecc)(void *device, int error_type, int counter_type, unsigned long long *count);
     int (*processes)(void *device, unsigned *count, void *processes);

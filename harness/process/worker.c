@@ -176,6 +176,7 @@ static void run_on(const struct backend *backend, const struct plan *plan,
     }
     struct monitor monitor = monitor_open(nvml, &session.device, &pool);
     if (found) {
+        monitor.index = index;
         /* Opening the GPU allocates the driver's host buffers, and it may crash or hang. */
         host_bind_near_gpu(nvml);
         send_facts(&monitor, channel);

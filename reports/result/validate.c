@@ -94,11 +94,24 @@ static bool validate_gated_facts(const struct result *result, struct failure *fa
                                           "link_width_max",
                                           "ecc_corrected_new",
                                           "ecc_uncorrected_new",
+                                          "ecc_uncorrected_before",
+                                          "ecc_uncorrected_lifetime",
+                                          "link_replays_new",
+                                          "gpu_celsius",
+                                          "gpu_slowdown_celsius",
+                                          "memory_celsius",
+                                          "memory_slowdown_celsius",
                                           "mps_clients",
                                           NULL};
-    static const char *const flags[] = {
-        "ecc",  "mig", "row_remap_failed", "row_remap_pending", "display_active", "integrated",
-        "pcie", NULL};
+    static const char *const flags[] = {"ecc",
+                                        "mig",
+                                        "row_remap_failed",
+                                        "row_remap_pending",
+                                        "display_active",
+                                        "integrated",
+                                        "pcie",
+                                        "page_retirement_pending",
+                                        NULL};
     static const char *const texts[] = {"name", "uuid", "gpu_error", NULL};
     static const char *const lists[] = {"throttle_reasons", NULL};
     static const char *const host_numbers[] = {"gpus", NULL};

@@ -109,6 +109,42 @@ def test_only_new_ecc_errors_count(double):
     assert 0 < double.measure("basic", ECC_STEP=5)["device"]["ecc_corrected_new"] < 100
 
 
+def test_earlier_damage_replays_and_temperatures_are_recorded(double):
+    facts = {"ecc_uncorrected_before": 1, "ecc_uncorrected_new": 0, "ecc_uncorrected_lifetime": 3,
+             "link_replays_new": 20, "gpu_celsius": 71, "gpu_slowdown_celsius": 90,
+             "memory_celsius": 82, "memory_slowdown_celsius": 95}
+    device = double.measure("basic", SICK="uncorrected", REPLAY_STEP=20, CELSIUS=71,
+                            MEMORY_CELSIUS=82)["device"]
+    assert {name: device[name] for name in facts} == facts
+
+
+def test_a_missing_sensor_gives_no_temperature(double):
+    assert "memory_celsius" not in double.measure("basic", MEMORY_CELSIUS=0)["device"]
+
+
+@pytest.mark.parametrize("settings, pending", [
+    ({}, False), ({"SICK": "retirement_pending"}, True),
+    ({"SICK": "retirement_pending", "SICK_AFTER": 2, "ECC_STEP": 1}, True)])
+def test_a_card_that_cannot_remap_rows_is_asked_about_its_pages(double, settings, pending):
+    device = double.measure("basic", NVML="retires_pages", **settings)["device"]
+    assert device["page_retirement_pending"] is pending and "row_remap_pending" not in device
+
+
+@pytest.mark.parametrize("trouble", ["no_start", "no_device", "refuses"])
+def test_the_gate_warns_of_a_run_that_nvml_did_not_watch(double, memstrata, trouble):
+    double.measure("basic", NVML=trouble)
+    assert "warning: nvml" in memstrata("check", double.output).stdout
+
+
+def test_a_device_without_an_address_is_known_by_its_index(double):
+    assert double.measure("basic.first", "-d", "1", GPUS=2, NO_PCI=1)["device"]["index"] == 1
+
+
+@pytest.mark.parametrize("given, name", [("node7", "node7"), ("", platform.node())])
+def test_a_container_can_be_told_its_hosts_name(double, given, name):
+    assert double.measure("basic.first", env={"MEMSTRATA_HOST": given})["host"]["name"] == name
+
+
 @pytest.mark.parametrize("trouble, reason", [
     ("no_start", "Driver Not Loaded"), ("no_device", "Not Found"), ("refuses", "Not Supported")])
 def test_a_fact_that_nvml_denies_is_absent_with_its_reason(double, trouble, reason):

@@ -14,9 +14,10 @@
  *   FAULT_GPU           the only GPU that has it
  *   LOG                 a file that gains a line at exit: calls made, and resources not released
  *   BINDING_LOG         a file that gains the memory policy and the CPUs when the GPU is opened
- *   NVML                no_start, no_device or refuses
+ *   NVML                no_start, no_device, refuses or retires_pages
  *   NVML_GPUS           how many GPUs NVML lists (default: GPUS)
- *   SICK                NVML's diagnosis: lost, reset, recovery, remap_pending or remap_failed
+ *   SICK                NVML's diagnosis: lost, reset, recovery, remap_pending, remap_failed,
+ *                       retirement_pending or uncorrected
  *   SICK_GPU            the only GPU that it holds for
  *   SICK_AFTER          the first reading of the throttle mask that it holds for; one per probe
  *   THROTTLE            NVML's throttle mask
@@ -28,6 +29,8 @@
  *   NEAR_NODES          the NUMA nodes nearest to it
  *   WATTS, TICK_MS      the power that the energy counter shows, and the time between its ticks
  *   ECC_STEP            corrected errors between two readings
+ *   REPLAY_STEP         PCIe replays between two readings
+ *   CELSIUS             the GPU's temperature; MEMORY_CELSIUS is that of its memory
  * Like CUDA, it reads CUDA_LAUNCH_BLOCKING when it starts, which then slows all timed work. */
 #pragma once
 

@@ -8,7 +8,7 @@
 /* A handle points at the GPU's index. */
 static unsigned chosen;
 static unsigned long long corrected_errors;
-static size_t throttle_reads;
+static size_t throttle_reads, replays;
 
 static bool is_sick(const char *sickness)
 {
@@ -104,6 +104,22 @@ NUMBER(nvmlDeviceGetMaxPcieLinkGeneration, 4)
 NUMBER(nvmlDeviceGetCurrPcieLinkWidth, DOUBLE_FIRST_BUS - *device)
 NUMBER(nvmlDeviceGetMaxPcieLinkWidth, 16)
 NUMBER(nvmlDeviceGetDisplayActive, double_number("DOUBLE_DISPLAY", 0))
+NUMBER(nvmlDeviceGetPcieReplayCounter, 1000 + (replays += double_number("DOUBLE_REPLAY_STEP", 0)))
+NUMBER(nvmlDeviceGetRetiredPagesPendingStatus, is_sick("retirement_pending"))
+
+int nvmlDeviceGetTemperature(void *device, int sensor, unsigned *celsius)
+{
+    (void)device;
+    *celsius = sensor == NVML_TEMPERATURE_GPU ? (unsigned)double_number("DOUBLE_CELSIUS", 40) : 0;
+    return answer();
+}
+
+int nvmlDeviceGetTemperatureThreshold(void *device, int threshold, unsigned *celsius)
+{
+    (void)device;
+    *celsius = threshold == NVML_TEMPERATURE_THRESHOLD_SLOWDOWN ? 90 : 95;
+    return answer();
+}
 
 int nvmlDeviceGetCurrentClocksThrottleReasons(void *device, unsigned long long *mask)
 {
@@ -116,10 +132,11 @@ int nvmlDeviceGetCurrentClocksThrottleReasons(void *device, unsigned long long *
 int nvmlDeviceGetTotalEccErrors(void *device, int type, int counter, unsigned long long *count)
 {
     (void)device;
-    (void)counter;
     bool corrected = type == NVML_MEMORY_ERROR_TYPE_CORRECTED;
     corrected_errors += corrected ? double_number("DOUBLE_ECC_STEP", 0) : 0;
-    *count = corrected ? 100 + corrected_errors : 0;
+    *count = corrected                       ? 100 + corrected_errors
+             : counter == NVML_AGGREGATE_ECC ? 3
+                                             : is_sick("uncorrected");
     return answer();
 }
 
@@ -139,16 +156,20 @@ int nvmlDeviceGetRemappedRows(void *device, unsigned *corrected, unsigned *uncor
     *corrected = *uncorrected = 1;
     *pending = is_sick("remap_pending");
     *failed = is_sick("remap_failed");
-    return answer();
+    return double_is("DOUBLE_NVML", "retires_pages") ? NVML_ERROR_NOT_SUPPORTED : answer();
 }
 
 int nvmlDeviceGetFieldValues(void *device, int count, struct nvml_field *field)
 {
     (void)device;
     (void)count;
-    field->error =
-        field->id == NVML_FI_DEV_GET_GPU_RECOVERY_ACTION ? answer() : NVML_ERROR_NOT_SUPPORTED;
-    field->value.narrow = is_sick("recovery") ? NVML_GPU_RECOVERY_ACTION_GPU_RESET : 0;
+    field->error = answer();
+    if (field->id == NVML_FI_DEV_GET_GPU_RECOVERY_ACTION)
+        field->value.narrow = is_sick("recovery") ? NVML_GPU_RECOVERY_ACTION_GPU_RESET : 0;
+    else if (field->id == NVML_FI_DEV_MEMORY_TEMP)
+        field->value.narrow = (unsigned)double_number("DOUBLE_MEMORY_CELSIUS", 50);
+    else
+        field->error = NVML_ERROR_NOT_SUPPORTED;
     return NVML_SUCCESS;
 }
 
