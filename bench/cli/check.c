@@ -23,8 +23,10 @@ const struct command check_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "judge a GPU's health, with no baseline",
-    .options =
-        (const struct command_option[]){
-            GATE_FORMAT_OPTION, GATE_IGNORE_OPTION, GATE_HEALTH_OPTIONS, {0}},
+    .options = (const struct command_option[]){GATE_FORMAT_OPTION,
+                                               GATE_TOLERANCE_OPTION,
+                                               GATE_IGNORE_OPTION,
+                                               GATE_HEALTH_OPTIONS,
+                                               {0}},
     .run = check,
 };

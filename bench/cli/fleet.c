@@ -7,7 +7,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { MOST_FILES = 100000, MOST_IN_OPTION = 10000, DAY_S = 86400 };
+enum { MOST_FILES = 100000, MOST_IN_OPTION = MOST_FILES, DAY_S = 86400 };
 
 /* 0 where the option is not given. */
 static bool read_count(const struct arguments *arguments, const char *option, size_t *count,
@@ -27,6 +27,7 @@ static bool read_options(const struct arguments *arguments, struct fleet *fleet,
 {
     size_t days;
     if (!read_count(arguments, "expect-gpus", &fleet->expected_gpus, failure) ||
+        !read_count(arguments, "expect-hosts", &fleet->expected_hosts, failure) ||
         !read_count(arguments, "max-age", &days, failure) ||
         !gate_read_selection(arguments, fleet->pool, &fleet->selection, failure))
         return false;
@@ -97,6 +98,7 @@ const struct command fleet_command = {
         (const struct command_option[]){
             {"output", 'o', "DIR", .help = "also plot each model's distributions into this folder"},
             {"expect-gpus", .value = "N", .help = "fail a host that has fewer GPUs than this"},
+            {"expect-hosts", .value = "N", .help = "fail if fewer hosts than this have a result"},
             {"max-age", .value = "DAYS", .help = "warn of a result that is older than this"},
             GATE_FORMAT_OPTION,
             GATE_SELECTION_OPTIONS,

@@ -21,8 +21,7 @@ static bool read_references(const struct arguments *arguments, struct pool *pool
         }
         reference_add_own(selection, pool, &run);
     }
-    if (!selection->own_references)
-        reference_use_built_in(selection, pool);
+    reference_use_built_in(selection, pool);
     return true;
 }
 

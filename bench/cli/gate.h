@@ -5,21 +5,23 @@
 #include "reports/gate/selection.h"
 #include "reports/gate/verdict.h"
 
-/* Rows of an option table. A command may take any of these groups, but --ignore only once. */
+/* Rows of an option table. A command may take any of these groups, but no option twice. */
 /* clang-format off */
 #define GATE_FORMAT_OPTION \
     {"format", .choices = verdict_format_names, .help = "how to print the verdict"}
 #define GATE_IGNORE_OPTION \
     {"ignore", .value = "PATTERN", .help = "leave out these findings or checks; may be repeated"}
-#define GATE_SELECTION_OPTIONS \
+#define GATE_TOLERANCE_OPTION \
     {"tolerance", .value = "[PATTERN=]PERCENT", \
-     .help = "the loss that passes, such as 2, 2% or 'dram.*=1.5%'; may be repeated"}, \
+     .help = "the loss that passes, such as 2, 2% or 'dram.*=1.5%'; may be repeated"}
+#define GATE_SELECTION_OPTIONS \
+    GATE_TOLERANCE_OPTION, \
     {"only", .value = "PATTERN", .help = "judge only these findings; may be repeated"}, \
     GATE_IGNORE_OPTION
 #define GATE_HEALTH_OPTIONS \
     {"strict", .help = "let warnings fail"}, \
     {"reference", .value = "FILE", \
-     .help = "a healthy card's run, in place of the built-in ones; one for each model"}
+     .help = "a healthy card's run, to hold its model to; one for each model"}
 /* clang-format on */
 
 /* Reads whichever of these options the command has, and loads the references. */

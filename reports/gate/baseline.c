@@ -110,7 +110,10 @@ static bool has_item(const json_t *list, const json_t *item)
 /* What went wrong in any run stays on record, so that `check` finds it in the baseline too. */
 static void merge_troubles(json_t *merged, const json_t *device)
 {
-    static const char *const counts[] = {"ecc_corrected_new", "ecc_uncorrected_new", "mps_clients"};
+    static const char *const counts[] = {
+        "ecc_corrected_new", "ecc_uncorrected_new", "ecc_uncorrected_before",
+        "link_replays_new",  "gpu_celsius",         "memory_celsius",
+        "mps_clients"};
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         if (fact_number(device, counts[i]) > fmax(0, fact_number(merged, counts[i])))
             json_object_set(merged, counts[i], json_object_get(device, counts[i]));
@@ -118,7 +121,8 @@ static void merge_troubles(json_t *merged, const json_t *device)
     for (size_t i = 0; i < COUNT_OF(link); i++)
         if (fact_number(device, link[i]) < fact_number(merged, link[i]))
             json_object_set(merged, link[i], json_object_get(device, link[i]));
-    static const char *const flags[] = {"row_remap_failed", "row_remap_pending", "display_active"};
+    static const char *const flags[] = {"row_remap_failed", "row_remap_pending",
+                                        "page_retirement_pending", "display_active"};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (json_is_true(json_object_get(device, flags[i])))
             json_object_set(merged, flags[i], json_true());

@@ -12,6 +12,7 @@ struct comparing {
     const struct selection *selection;
     struct comparison *comparison;
     bool comparable; /* the same model, and neither GPU was shared */
+    bool farther;    /* only the new run was made from a far NUMA node */
 };
 
 static void add_obstacle(struct comparing *comparing, struct obstacle obstacle)
@@ -39,6 +40,7 @@ static void check_new_health(struct comparing *comparing)
 {
     struct pool *pool = comparing->pool;
     struct health health = health_judge(pool, comparing->comparison->fresh, comparing->selection);
+    comparing->farther = health.far_numa_node;
     comparing->comparable &= !health.timings_void;
     for (size_t i = 0; i < health.check_count; i++) {
         const struct health_check *check = &health.checks[i];
@@ -56,6 +58,7 @@ static void check_base_health(struct comparing *comparing)
     struct selection lenient = *comparing->selection;
     lenient.strict = false;
     struct health health = health_judge(pool, comparing->comparison->base, &lenient);
+    comparing->farther &= !health.far_numa_node;
     comparing->comparable &= !health.timings_void;
     for (size_t i = 0; i < health.check_count; i++) {
         const struct health_check *check = &health.checks[i];
@@ -99,7 +102,7 @@ static const char *method_mismatch(const struct comparing *comparing,
 }
 
 /* For a row whose base is sound. */
-static enum grade grade_against_base(const struct comparing *comparing, struct comparison_row *row)
+static enum grade grade_against_base(struct comparing *comparing, struct comparison_row *row)
 {
     const struct comparison *comparison = comparing->comparison;
     const struct finding *base = row->base;
@@ -125,6 +128,14 @@ static enum grade grade_against_base(const struct comparing *comparing, struct c
     row->change_beyond_clock = judgement.change;
     row->loss = judgement.loss;
     row->noise = judgement.noise;
+    if (judgement.grade == GRADE_REGRESSED && comparing->farther &&
+        traits_depend_on_host(&base->traits)) {
+        add_obstacle(comparing, (struct obstacle){pool_printf(comparing->pool, "numa.%s", base->id),
+                                                  OUTCOME_UNDECIDED,
+                                                  "measured from a far NUMA node, unlike the base",
+                                                  "numa: " HEALTH_FAR_NUMA_REMEDY "."});
+        return GRADE_NOT_COMPARABLE;
+    }
     return judgement.grade;
 }
 
@@ -145,7 +156,7 @@ static bool has_value(const struct finding *finding)
     return finding && !isnan(finding->estimate.value);
 }
 
-static enum grade grade_row(const struct comparing *comparing, struct comparison_row *row)
+static enum grade grade_row(struct comparing *comparing, struct comparison_row *row)
 {
     if (!has_value(row->base) && !has_value(row->fresh))
         return GRADE_UNDETERMINED;

@@ -4,15 +4,23 @@
 #include "reports/base/map.h"
 #include "reports/gate/health.h"
 #include "reports/gate/identity.h"
-#include "reports/result/names.h"
 #include "reports/result/started.h"
 
 #include <string.h>
+
+/* DRAM's traffic gets a little less out of L2 than traffic that stays there. */
+static const double cache_bound_share = 0.9;
 
 void fleet_add_fault(struct fleet *fleet, size_t member, struct fleet_fault fault)
 {
     struct fleet_member *faulty = &fleet->members[member];
     *POOL_APPEND(fleet->pool, faulty->faults, faulty->fault_count) = fault;
+}
+
+const struct fleet_model *fleet_model_of(const struct fleet *fleet, size_t member)
+{
+    size_t model = fleet->members[member].model;
+    return model == FLEET_NO_MODEL ? NULL : &fleet->models[model];
 }
 
 static size_t find_model(struct fleet *fleet, struct pool *scratch, const struct result *result)
@@ -47,7 +55,10 @@ static struct fleet_column *find_column(struct pool *pool, struct fleet_model *m
                          .unit = text_copy(pool, finding->unit),
                          .better = finding->better,
                          .tolerance = finding->tolerance,
-                         .traits = {.role = finding->traits.role, .clock = finding->traits.clock}};
+                         .traits = {.level = {text_copy(pool, finding->traits.level.name),
+                                              finding->traits.level.place},
+                                    .role = finding->traits.role,
+                                    .clock = finding->traits.clock}};
     return column;
 }
 
@@ -66,24 +77,29 @@ static void add_findings(struct fleet *fleet, struct pool *scratch, const struct
         column->finding.tolerance.other_card =
             fmin(column->finding.tolerance.other_card, finding->tolerance.other_card);
         struct observation seen = rule_observe(result, finding);
-        *POOL_APPEND(fleet->pool, column->samples, column->sample_count) =
-            (struct fleet_sample){.member = member,
-                                  .below = (float)(seen.value - seen.low),
-                                  .above = (float)(seen.high - seen.value),
-                                  .measured = rule_can_judge(finding) ? seen.value : NAN};
+        *POOL_APPEND(fleet->pool, column->samples, column->sample_count) = (struct fleet_sample){
+            .member = member,
+            .cache_bound = fleet->members[member].power_capped &&
+                           seen.value > cache_bound_share * rule_cache_ceiling(result, finding),
+            .below = (float)(seen.value - seen.low),
+            .above = (float)(seen.high - seen.value),
+            .measured = rule_can_judge(finding) ? seen.value : NAN};
     }
 }
 
 static struct fleet_fault fault_of(const struct health_check *check, struct pool *pool)
 {
     return (struct fleet_fault){text_copy(pool, check->name), check->outcome,
-                                text_copy(pool, check->seen), health_next_step(pool, check)};
+                                text_copy(pool, check->seen), health_next_step(pool, check),
+                                .blames_file = strcmp(check->name, HEALTH_NVML) == 0};
 }
 
 /* A fault that the whole fleet shares makes no outlier, so each GPU's health is judged too. */
 static void add_health(struct fleet *fleet, const struct health *health)
 {
     size_t member = fleet->member_count - 1;
+    fleet->members[member].power_capped = health->power_capped;
+    fleet->members[member].far_numa_node = health->far_numa_node;
     for (size_t i = 0; i < health->check_count; i++)
         if (health->checks[i].outcome >= OUTCOME_WARNING)
             fleet_add_fault(fleet, member, fault_of(&health->checks[i], fleet->pool));
@@ -127,8 +143,16 @@ void fleet_add(struct fleet *fleet, const struct result *result)
         .uuid = copy_fact(pool, result->device, "uuid"),
         .pci_address = copy_fact(pool, result->device, "pci_address"),
         .model = find_model(fleet, &scratch, result),
-        .ecc =
-            text_copy(pool, name_of_fact(json_object_get(result->device, "ecc"), NULL, &scratch)),
+        /* Some drivers give the slices of one GPU one UUID. */
+        .card = identity_card_is_certain(&scratch, result) && !identity_is_slice(result)
+                    ? identity_card_as_measured(pool, result)
+                    : NULL,
+        .has_ecc = identity_has_ecc(result),
+        .lacks_ecc = identity_lacks_ecc(result),
+        .serves_the_host = identity_is_cpu(result) || identity_is_integrated(result) ||
+                           json_is_true(json_object_get(result->device, "display_active")),
+        .link_generation = fact_number(result->device, "link_generation"),
+        .link_width = fact_number(result->device, "link_width"),
         .driver = copy_fact(pool, result->device, "driver"),
         .started_s = result_started_s(result),
         .listed_gpus = fact_number(result->host, "gpus"),

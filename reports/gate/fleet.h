@@ -18,12 +18,21 @@ struct fleet_fault {
 
 #define FLEET_NO_MODEL SIZE_MAX
 
-/* One file or, where `path` is NULL, a host that lacks GPUs. Any text may be NULL. */
+/* One file. Where `path` is NULL it is a host that lacks GPUs or, with no `host` either, the hosts
+ * that are missing. Any text may be NULL. */
 struct fleet_member {
     const char *path, *label, *host, *uuid, *pci_address;
-    size_t model; /* an index; FLEET_NO_MODEL for a host, and for a file that could not be read */
-    const char *ecc, *driver;
+    const char *card; /* identity_card_as_measured; NULL if several cards may share that */
+    size_t model;     /* an index; FLEET_NO_MODEL for all but the files that are judged */
+    const char *driver;
+    bool has_ecc, lacks_ecc;
+    bool serves_the_host; /* a CPU, an integrated GPU or a display's card, unlike the others by
+                             design */
+    bool power_capped, far_numa_node;
+    double link_generation, link_width;
     double started_s, listed_gpus;
+    const char *newer_path; /* fleet_judge sets this where the card has a later result */
+    bool replaced;          /* and this where the slot or the host has */
     struct sm_clock clock;
     const char *release;          /* of memstrata */
     const json_t *probe_versions; /* by the probe's name */
@@ -31,11 +40,13 @@ struct fleet_member {
     size_t fault_count;
     /* Set where the health rule judged too few figures. It counts unless peers judge some. */
     const struct fleet_fault *unjudged;
+    bool peers_judged;
 };
 
 struct fleet_sample {
     uint32_t member;
     bool outlier;
+    bool cache_bound;   /* a DRAM bandwidth that is about as high as the card's L2 lets it be */
     float below, above; /* how far the interval reaches from `measured` */
     double measured;    /* NaN where it was not determined */
     double value;       /* fleet_judge sets this: `measured`, less what the SM clock explains */
@@ -62,7 +73,9 @@ struct fleet_model {
     struct fleet_column *columns;
     size_t column_count;
     json_t *column_index; /* id to method to index */
-    double sm_clock_hz;   /* fleet_judge sets this: the members' median */
+    /* fleet_judge sets these: the members' median clock, and the best link among them. */
+    double sm_clock_hz, link_generation, link_width;
+    size_t members_without_ecc;
 };
 
 /* Set the first fields and zero the rest, add each file, then judge. */
@@ -70,6 +83,7 @@ struct fleet {
     struct pool *pool;
     struct selection selection;
     size_t expected_gpus;  /* on each host; 0 compares a host with its peers */
+    size_t expected_hosts; /* 0 for any number */
     double stale_before_s; /* since 1970; 0 compares a result's time with the fleet's */
 
     struct fleet_member *members;
@@ -91,7 +105,30 @@ void fleet_fit_markdown(struct verdict *verdict, struct pool *pool);
 /* The checks that only a fleet has, by the names that --ignore takes; NULL ends the list. */
 extern const char *const fleet_check_names[];
 
-/* These two are for fleet.c, fleet_judge.c and fleet_facts.c. */
+/* The rest is for the files that gather and judge a fleet. */
+enum fleet_check {
+    FLEET_SM_COUNT,
+    FLEET_ECC_MODE,
+    FLEET_DRIVER,
+    FLEET_STALE,
+    FLEET_GPU_COUNT,
+    FLEET_HOST_COUNT,
+    FLEET_MIXED_MODELS,
+    FLEET_LINK_GENERATION,
+    FLEET_LINK_WIDTH,
+    FLEET_REFERENCE,
+};
+
 void fleet_add_fault(struct fleet *fleet, size_t member, struct fleet_fault fault);
-/* Finds the cards, hosts and files whose facts differ from their peers'. */
+/* Adds a fault after --ignore and --strict, unless the health rule gave one of that name. */
+void fleet_record(struct fleet *fleet, size_t member, enum fleet_check check, enum outcome outcome,
+                  const char *message);
+/* NULL for a member that is not a judged file. */
+const struct fleet_model *fleet_model_of(const struct fleet *fleet, size_t member);
+
+/* Leaves out each card's earlier results, and marks those of cards that were replaced. */
+void fleet_keep_latest(struct fleet *fleet);
+/* Finds the cards and files whose facts differ from their peers'. */
 void fleet_judge_facts(struct fleet *fleet);
+/* Finds the cards that differ from their host's others, and adds the hosts that lack cards. */
+void fleet_judge_hosts(struct fleet *fleet);

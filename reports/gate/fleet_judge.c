@@ -2,6 +2,8 @@
 #include "reports/gate/fleet.h"
 
 #include "reports/base/units.h"
+#include "reports/gate/health.h"
+#include "reports/result/known_bounds.h"
 
 #include <string.h>
 
@@ -40,6 +42,16 @@ static double median_clock_hz(const struct fleet *fleet, const struct fleet_mode
     return better_median(clocks, count, BETTER_HIGHER);
 }
 
+static void summarize_facts(const struct fleet *fleet, struct fleet_model *model)
+{
+    for (size_t i = 0; i < model->member_count; i++) {
+        const struct fleet_member *member = &fleet->members[model->members[i]];
+        model->link_generation = fmax(model->link_generation, member->link_generation);
+        model->link_width = fmax(model->link_width, member->link_width);
+        model->members_without_ecc += member->lacks_ecc;
+    }
+}
+
 static size_t count_values(const struct fleet_column *column)
 {
     size_t count = 0;
@@ -74,6 +86,28 @@ static void summarize(const struct fleet *fleet, const struct fleet_model *model
     column->allowance = widened ? fmin(scatter, tolerance + most_widening) : tolerance;
 }
 
+static bool has_waived_link(const struct fleet *fleet, const struct fleet_model *model,
+                            const struct fleet_member *member)
+{
+    return (member->link_width < model->link_width &&
+            selection_waives(&fleet->selection, HEALTH_LINK_WIDTH)) ||
+           (member->link_generation < model->link_generation &&
+            selection_waives(&fleet->selection, HEALTH_LINK_GENERATION));
+}
+
+/* Where a recorded condition explains a loss, the loss is no reason to drain the host. A power cap
+ * has a warning of its own, and a slot's limits are the user's to waive. */
+static bool is_explained(const struct fleet *fleet, const struct fleet_model *model,
+                         const struct finding *finding, const struct fleet_sample *sample)
+{
+    const struct fleet_member *member = &fleet->members[sample->member];
+    if (traits_depend_on_host(&finding->traits))
+        return has_waived_link(fleet, model, member);
+    return member->power_capped &&
+           (strcmp(finding->id, SM_CLOCK_ID) == 0 ||
+            (sample->cache_bound && member->clock.low_hz < model->sm_clock_hz));
+}
+
 static void judge_sample(struct fleet *fleet, const struct fleet_model *model,
                          const struct fleet_column *column, struct fleet_sample *sample)
 {
@@ -81,15 +115,26 @@ static void judge_sample(struct fleet *fleet, const struct fleet_model *model,
     struct fleet_member *member = &fleet->members[sample->member];
     struct observation seen = {sample->measured, sample->measured - sample->below,
                                sample->measured + sample->above, member->clock};
-    struct judgement judgement = rule_judge(
-        finding, rule_exactly(column->median, model->sm_clock_hz), seen, column->allowance);
+    bool median_lacks_ecc = 2 * model->members_without_ecc >= model->member_count;
+    double allowance =
+        column->allowance + (member->has_ecc && median_lacks_ecc ? rule_ecc_cost(finding) : 0);
+    struct judgement judgement =
+        rule_judge(finding, rule_exactly(column->median, model->sm_clock_hz), seen, allowance);
     if (isfinite(judgement.change))
         sample->value = column->median + judgement.change * fabs(column->median);
     /* A clock like its peers' says nothing of a GPU's memory. */
-    if (strcmp(finding->id, SM_CLOCK_ID) != 0)
-        member->unjudged = NULL;
-    if (outcome_passes(grade_outcome(judgement.grade)))
+    member->peers_judged |= strcmp(finding->id, SM_CLOCK_ID) != 0;
+    if (outcome_passes(grade_outcome(judgement.grade)) ||
+        is_explained(fleet, model, finding, sample))
         return;
+    if (member->far_numa_node && traits_depend_on_host(&finding->traits)) {
+        fleet_add_fault(
+            fleet, sample->member,
+            (struct fleet_fault){finding->id, OUTCOME_UNDECIDED,
+                                 "worse than its peers', but measured from a far NUMA node",
+                                 "numa: " HEALTH_FAR_NUMA_REMEDY "."});
+        return;
+    }
 
     sample->outlier = judgement.grade == GRADE_REGRESSED;
     bool by_clock = fabs(judgement.change - rule_change(column->median, seen.value)) > 5e-5;
@@ -98,7 +143,7 @@ static void judge_sample(struct fleet *fleet, const struct fleet_model *model,
         sample->outlier ? "" : "too noisy: ", units_format(seen.value, finding->unit).text,
         verdict_change(fleet->pool, judgement.change),
         units_format(column->median, finding->unit).text,
-        by_clock ? ", after allowing for the clock" : "", 100 * column->allowance);
+        by_clock ? ", after allowing for the clock" : "", 100 * allowance);
     fleet_add_fault(fleet, sample->member,
                     (struct fleet_fault){finding->id, grade_outcome(judgement.grade), message,
                                          sample->outlier ? outlier_step : noisy_step,
@@ -209,24 +254,33 @@ static void judge_finding(struct fleet *fleet, const struct fleet_model *model, 
     pool_free(&scratch);
 }
 
-/* A GPU of which nothing was judged does not pass. A fault that it has may already say why. */
+/* A GPU of which nothing was judged does not pass. A fault that it has may already say why. One
+ * whose DRAM only its peers have judged gets a warning, since all of them may be slow. */
 static void refuse_unjudged(struct fleet *fleet, size_t index)
 {
     const struct fleet_member *member = &fleet->members[index];
+    if (!member->unjudged)
+        return;
     for (size_t i = 0; i < member->fault_count; i++)
         if (member->faults[i].outcome >= OUTCOME_UNDECIDED)
             return;
-    if (member->unjudged)
+    if (!member->peers_judged)
         fleet_add_fault(fleet, index, *member->unjudged);
+    else if (strcmp(member->unjudged->name, CHECK_DRAM) == 0)
+        fleet_record(fleet, index, FLEET_REFERENCE, OUTCOME_WARNING,
+                     "DRAM was held to no reference and no pin rate");
 }
 
 void fleet_judge(struct fleet *fleet)
 {
     struct pool scratch = {0};
+    fleet_keep_latest(fleet);
     fleet_judge_facts(fleet);
+    fleet_judge_hosts(fleet);
     for (struct fleet_model *model = fleet->models; model < fleet->models + fleet->model_count;
          model++) {
         model->sm_clock_hz = median_clock_hz(fleet, model, &scratch);
+        summarize_facts(fleet, model);
         json_t *index = model->column_index;
         for (void *at = json_object_iter(index); at; at = json_object_iter_next(index, at))
             judge_finding(fleet, model, json_object_iter_value(at));

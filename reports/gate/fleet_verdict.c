@@ -33,7 +33,8 @@ static struct ranked *rank_members(const struct fleet *fleet)
 {
     struct ranked *ranks = pool_alloc(fleet->pool, fleet->member_count, sizeof *ranks);
     for (size_t i = 0; i < fleet->member_count; i++) {
-        ranks[i] = (struct ranked){&fleet->members[i], OUTCOME_PASSED};
+        ranks[i] = (struct ranked){
+            &fleet->members[i], fleet->members[i].newer_path ? OUTCOME_UNJUDGED : OUTCOME_PASSED};
         for (size_t k = 0; k < fleet->members[i].fault_count; k++)
             ranks[i].outcome = outcome_worse(ranks[i].outcome, fleet->members[i].faults[k].outcome);
     }
@@ -66,7 +67,7 @@ static bool must_drain(const struct fleet_member *member)
 {
     for (size_t i = 0; i < member->fault_count; i++)
         if (member->faults[i].outcome == OUTCOME_FAILED && !member->faults[i].blames_file)
-            return true;
+            return !member->replaced;
     return false;
 }
 
@@ -123,6 +124,12 @@ static void add_rows(struct verdict *verdict, struct pool *pool, const struct fl
             if (rows++ < FAULTS_OF_ONE_GPU)
                 add_row(verdict, pool, member, fault->name, outcome_name(outcome), fault->message);
         }
+    if (rows && member->replaced)
+        verdict_advise(verdict, pool,
+                       pool_printf(pool,
+                                   "replaced: remove %s, since its slot or host has a later result "
+                                   "of another card.",
+                                   member->path));
     if (rows > FAULTS_OF_ONE_GPU)
         add_row(
             verdict, pool, member, "...", NULL,
@@ -164,8 +171,11 @@ static void add_case(struct verdict *verdict, const struct fleet *fleet, struct 
         details, json_pack("{ss? so so}", "model", model, "faults", faults, "warnings", warnings));
     const char *name = member->path ? pool_printf(pool, "%s %s (%s)", text_or(member->host, "-"),
                                                   text_or(member->uuid, "-"), member->path)
-                                    : member->host;
-    const char *message = messages.count ? text_list_join(&messages, pool, "; ") : "ok";
+                                    : text_or(member->host, "missing hosts");
+    const char *message = messages.count ? text_list_join(&messages, pool, "; ")
+                          : member->newer_path
+                              ? pool_printf(pool, "superseded by %s", member->newer_path)
+                              : "ok";
     verdict_add_case(verdict, pool, (struct verdict_case){name, rank.outcome, message, details});
 }
 
@@ -199,9 +209,10 @@ static json_t *add_model(struct verdict *verdict, const struct fleet *fleet,
         files += ranks[i].member->model == index;
         passed += ranks[i].member->model == index && outcome_passes(ranks[i].outcome);
     }
-    text_list_add(&verdict->notes, pool, "%s: %zu of %s passed%s", model->name, passed,
-                  verdict_count(pool, files, "file"),
-                  model->member_count < 2 ? "; with no peers, only health was checked" : "");
+    if (files)
+        text_list_add(&verdict->notes, pool, "%s: %zu of %s passed%s", model->name, passed,
+                      verdict_count(pool, files, "file"),
+                      model->member_count < 2 ? "; with no peers, only health was checked" : "");
     json_t *findings = json_array();
     for (size_t i = 0; i < model->column_count; i++)
         if (model->columns[i].shown)
@@ -215,19 +226,33 @@ static const char *tally(const struct fleet *fleet, const struct ranked *ranks)
 {
     struct pool *pool = fleet->pool;
     size_t files[OUTCOME_FAILED + 1] = {0};
+    size_t file_count = 0;
     size_t hosts = 0;
-    for (size_t i = 0; i < fleet->member_count; i++)
-        *(ranks[i].member->path ? &files[ranks[i].outcome] : &hosts) += 1;
+    const char *missing = "";
+    for (size_t i = 0; i < fleet->member_count; i++) {
+        const struct fleet_member *member = ranks[i].member;
+        if (member->path) {
+            files[ranks[i].outcome]++;
+            file_count++;
+        } else if (member->host) {
+            hosts++;
+        } else {
+            missing = "; hosts are missing";
+        }
+    }
     struct text_list counts = {0};
     for (enum outcome outcome = OUTCOME_FAILED; outcome >= OUTCOME_PASSED; outcome--)
         if (files[outcome])
             text_list_add(&counts, pool, "%zu %s", files[outcome],
                           outcome == OUTCOME_WARNING ? "passed with a warning"
                                                      : outcome_name(outcome));
+    if (files[OUTCOME_UNJUDGED])
+        text_list_add(&counts, pool, "%zu superseded by a later result", files[OUTCOME_UNJUDGED]);
     return pool_printf(
-        pool, "of %s, %s%s", verdict_count(pool, fleet->member_count - hosts, "file"),
+        pool, "of %s, %s%s%s", verdict_count(pool, file_count, "file"),
         text_list_join(&counts, pool, ", "),
-        hosts ? pool_printf(pool, "; too few GPUs on %s", verdict_count(pool, hosts, "host")) : "");
+        hosts ? pool_printf(pool, "; too few GPUs on %s", verdict_count(pool, hosts, "host")) : "",
+        missing);
 }
 
 struct verdict fleet_verdict(const struct fleet *fleet)

@@ -9,9 +9,10 @@
 /* clang-format off */
 const char *const health_check_names[] = {
     "complete", HEALTH_EXCLUSIVE, "probes",
-    "gpu", "ecc", "row_remap", "throttling", "throttling.power_cap", "power_cap",
+    "gpu", HEALTH_NVML, "ecc", HEALTH_ECC_MODE, "row_remap", "page_retirement", "bus_width",
+    "throttling", "throttling.power_cap", HEALTH_POWER_CAP, "temperature",
     "display", SM_CLOCK_PROBE, SM_CLOCK_ID,
-    "link.generation", "link.width", CHECK_LINK, CHECK_DRAM, CHECK_SMS,
+    HEALTH_LINK_GENERATION, HEALTH_LINK_WIDTH, "link.replays", CHECK_LINK, CHECK_DRAM, CHECK_SMS,
     CHECK_REFERENCE, CHECK_REFERENCE_SMS, NULL};
 /* clang-format on */
 
@@ -34,6 +35,12 @@ enum outcome examination_record(struct examination *exam, struct health_check ch
 void examination_skip(struct examination *exam, const char *name, const char *why)
 {
     examination_record(exam, (struct health_check){name, .outcome = OUTCOME_UNJUDGED, why});
+}
+
+void examination_skip_for(struct examination *exam, const char *check, const char *name)
+{
+    const char *reason = fact_text(examination_fact(exam, "unavailable"), name);
+    examination_skip(exam, check, text_or(reason, "not recorded"));
 }
 
 static void check_complete(struct examination *exam)
@@ -82,9 +89,13 @@ struct health health_judge(struct pool *pool, const struct result *result,
                            const struct selection *selection)
 {
     struct examination exam = {pool, result, selection};
+    if (!selection_waives(selection, CHECK_REFERENCE))
+        exam.reference = reference_find(pool, result, selection).reference;
     check_complete(&exam);
     check_exclusive(&exam);
+    examine_memory(&exam);
     examine_device(&exam);
+    examine_link(&exam);
     examine_figures(&exam);
 
     struct health sorted = exam.health;

@@ -1,26 +1,19 @@
+/* The checks of the GPU's state: its errors, its clocks and its heat. */
 #include "reports/gate/health_checks.h"
 
 #include "reports/base/units.h"
+#include "reports/gate/identity.h"
 #include "reports/result/known_bounds.h"
 #include "reports/result/sm_clock.h"
 
 #include <string.h>
 
-/* ECC exists to correct the odd flipped bit. This many in one run come from a bad cell or lane. */
-static const double flood_of_corrected_errors = 100;
 /* Boost clocks move by a few percent with temperature. */
 static const double least_share_of_peak_clock = 0.95;
-
-static const json_t *fact(const struct examination *exam, const char *name)
-{
-    return json_object_get(exam->result->device, name);
-}
-
-static void skip_for_absent_fact(struct examination *exam, const char *check, const char *name)
-{
-    const char *reason = fact_text(fact(exam, "unavailable"), name);
-    examination_skip(exam, check, text_or(reason, "not recorded"));
-}
+/* A run of seconds heats a card less than a job does. */
+static const double least_room_celsius = 3;
+/* Some drivers give a slowdown's temperature as an offset from a limit that they do not tell. */
+static const double lowest_slowdown_celsius = 60, highest_slowdown_celsius = 130;
 
 static void check_gpu_error(struct examination *exam)
 {
@@ -37,54 +30,11 @@ static void check_gpu_error(struct examination *exam)
                   "drain the host, and reset the GPU with 'nvidia-smi -r' or a reboot"});
 }
 
-static void check_ecc(struct examination *exam)
-{
-    double corrected = fact_number(exam->result->device, "ecc_corrected_new");
-    double uncorrected = fact_number(exam->result->device, "ecc_uncorrected_new");
-    if (isnan(corrected) && isnan(uncorrected)) {
-        skip_for_absent_fact(exam, "ecc", "ecc_corrected_new");
-        return;
-    }
-    bool faulty = uncorrected > 0 || corrected >= flood_of_corrected_errors;
-    examination_record(
-        exam, (struct health_check){
-                  "ecc", .outcome = faulty ? OUTCOME_FAILED : warning_if(corrected > 0),
-                  pool_printf(exam->pool, "new ECC errors: %s corrected, %s uncorrected",
-                              units_format(corrected, "count").text,
-                              units_format(uncorrected, "count").text),
-                  faulty ? "failing memory" : "the odd flipped bit, which ECC is there to correct",
-                  faulty ? "drain the GPU, and read 'nvidia-smi -q -d ECC,ROW_REMAPPER'"
-                         : "watch whether the count in 'nvidia-smi -q -d ECC' keeps growing"});
-}
-
-static void check_row_remap(struct examination *exam)
-{
-    const json_t *failed = fact(exam, "row_remap_failed");
-    const json_t *pending = fact(exam, "row_remap_pending");
-    struct health_check check = {"row_remap", .outcome = OUTCOME_FAILED};
-    if (json_is_true(failed)) {
-        check.seen = "a row remap has failed";
-        check.cause = "a memory bank has no spare rows left";
-        check.remedy = "drain the GPU, and have it replaced";
-    } else if (json_is_true(pending)) {
-        check.seen = "a row remap is pending";
-        check.cause = "a row of memory has gone bad, and only a reset swaps it for a spare";
-        check.remedy = "drain the GPU, and reset it with 'nvidia-smi -r'";
-    } else if (json_is_boolean(failed) || json_is_boolean(pending)) {
-        check.outcome = OUTCOME_PASSED;
-        check.seen = "no row remap has failed or is pending";
-    } else {
-        skip_for_absent_fact(exam, check.name, "row_remap_failed");
-        return;
-    }
-    examination_record(exam, check);
-}
-
 static void check_throttling(struct examination *exam)
 {
-    const json_t *reasons = fact(exam, "throttle_reasons");
+    const json_t *reasons = examination_fact(exam, "throttle_reasons");
     if (!json_is_array(reasons)) {
-        skip_for_absent_fact(exam, "throttling", "throttle_reasons");
+        examination_skip_for(exam, "throttling", "throttle_reasons");
         return;
     }
     bool capped = false;
@@ -104,10 +54,11 @@ static void check_throttling(struct examination *exam)
                   "throttling", .outcome = fault_if(slowdowns.count > 0), seen,
                   "poor cooling or a weak power supply",
                   "read 'nvidia-smi -q -d PERFORMANCE,TEMPERATURE', and check fans and cables"});
+    exam->health.power_capped = capped;
     if (capped)
         examination_record(exam,
                            (struct health_check){
-                               "throttling.power_cap", "power_cap", OUTCOME_WARNING,
+                               "throttling.power_cap", HEALTH_POWER_CAP, OUTCOME_WARNING,
                                "the power cap lowered the clocks",
                                "a power cap, which is normal on small cards and in laptops",
                                "if this card should not be capped, read 'nvidia-smi -q -d POWER'"});
@@ -118,7 +69,7 @@ static void check_clock(struct examination *exam)
     double hz = sm_clock_of(exam->result).hz;
     double peak_hz = fact_number(exam->result->device, "sm_clock_peak_hz");
     if (isnan(hz) || !(peak_hz > 0)) {
-        skip_for_absent_fact(exam, SM_CLOCK_PROBE, "sm_clock_peak_hz");
+        examination_skip_for(exam, SM_CLOCK_PROBE, "sm_clock_peak_hz");
         return;
     }
     examination_record(
@@ -133,55 +84,88 @@ static void check_clock(struct examination *exam)
 
 static void check_display(struct examination *exam)
 {
-    if (json_is_true(fact(exam, "display_active")))
+    if (json_is_true(examination_fact(exam, "display_active")))
         examination_record(exam, (struct health_check){
                                      "display", .outcome = OUTCOME_WARNING,
                                      "the GPU drives a display, which takes a little of its time",
                                      .remedy = "for the steadiest figures, run with no desktop"});
 }
 
-bool examination_has_link(const struct examination *exam)
-{
-    return !json_is_false(fact(exam, "pcie")) && !json_is_true(fact(exam, "integrated"));
-}
-
-static void check_link(struct examination *exam)
+static void check_temperature(struct examination *exam)
 {
     static const struct {
-        const char *check, *fact, *most_fact, *prefix, *cause, *remedy;
-    } rows[] = {
-        {"link.generation", "link_generation", "link_generation_max", "generation ",
-         "the link trained down: a poor riser or cable, or a firmware setting",
-         "check the slot's speed in the firmware, and reseat the card"},
-        {"link.width", "link_width", "link_width_max", "x",
-         "lanes were lost: a badly seated card or riser, or a narrower slot",
-         "reseat the card or, if its slot is narrower by design, pass --ignore link"},
-    };
-    if (!examination_has_link(exam)) {
-        examination_skip(exam, CHECK_LINK, "host memory is not behind a PCIe link");
+        const char *part, *fact, *slowdown_fact;
+    } sensors[] = {{"GPU", "gpu_celsius", "gpu_slowdown_celsius"},
+                   {"memory", "memory_celsius", "memory_slowdown_celsius"}};
+    struct text_list seen = {0};
+    enum outcome outcome = OUTCOME_UNJUDGED;
+    for (size_t i = 0; i < COUNT_OF(sensors); i++) {
+        double celsius = fact_number(exam->result->device, sensors[i].fact);
+        double slowdown = fact_number(exam->result->device, sensors[i].slowdown_fact);
+        if (isnan(celsius))
+            continue;
+        bool known = slowdown >= lowest_slowdown_celsius && slowdown <= highest_slowdown_celsius;
+        text_list_add(&seen, exam->pool, "%s at %g C%s", sensors[i].part, celsius,
+                      known ? pool_printf(exam->pool, " (slows at %g C)", slowdown) : "");
+        if (known)
+            outcome = outcome_worse(outcome, warning_if(slowdown - celsius < least_room_celsius));
+    }
+    if (seen.count == 0)
+        examination_skip_for(exam, "temperature", "gpu_celsius");
+    else
+        examination_record(
+            exam, (struct health_check){
+                      "temperature", .outcome = outcome, text_list_join(&seen, exam->pool, ", "),
+                      "poor cooling, which a longer job will turn into throttling",
+                      "read 'nvidia-smi -q -d TEMPERATURE', and check fans and airflow"});
+}
+
+/* Warns of the checks that went unmade although NVML should have answered. A MIG slice and an
+ * integrated GPU answer few questions, and a card without ECC has nothing to count or repair. */
+static void check_nvml(struct examination *exam)
+{
+    const struct result *result = exam->result;
+    const json_t *unavailable = examination_fact(exam, "unavailable");
+    if (!identity_is_nvidia(result) || identity_is_integrated(result) || !result->finding_count ||
+        (identity_is_slice(result) && !fact_text(unavailable, "driver")))
         return;
-    }
+    const struct {
+        const char *check, *fact;
+        bool expected;
+    } rows[] = {
+        {"ecc", "ecc_uncorrected_new", identity_has_ecc(result)},
+        /* Files of 0.2.0 do not say whether a card that cannot remap rows retires pages. */
+        {"row_remap", "page_retirement_pending", identity_has_ecc(result)},
+        {"throttling", "throttle_reasons", true},
+        {CHECK_LINK, "link_width", examination_has_link(exam)},
+    };
+    struct text_list unchecked = {0};
+    const char *reason = NULL;
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        double now = fact_number(exam->result->device, rows[i].fact);
-        double most = fact_number(exam->result->device, rows[i].most_fact);
-        if (isnan(now) || isnan(most))
-            skip_for_absent_fact(exam, rows[i].check, rows[i].fact);
-        else
-            examination_record(
-                exam, (struct health_check){rows[i].check, .outcome = fault_if(now < most),
-                                            pool_printf(exam->pool, "the link ran at %s%g of %s%g",
-                                                        rows[i].prefix, now, rows[i].prefix, most),
-                                            rows[i].cause, rows[i].remedy});
+        const char *why = fact_text(unavailable, rows[i].fact);
+        if (why && rows[i].expected && !selection_waives(exam->selection, rows[i].check)) {
+            text_list_add(&unchecked, exam->pool, "%s", rows[i].check);
+            reason = why;
+        }
     }
+    if (reason)
+        examination_record(
+            exam, (struct health_check){
+                      HEALTH_NVML, .outcome = OUTCOME_WARNING,
+                      pool_printf(exam->pool, "not checked: %s (%s)",
+                                  text_list_join(&unchecked, exam->pool, ", "), reason),
+                      "libnvidia-ml.so.1 is missing or does not match the driver, or the GPU is "
+                      "virtual",
+                      "run again where 'nvidia-smi -q' works; a container needs the driver's "
+                      "utility capability"});
 }
 
 void examine_device(struct examination *exam)
 {
     check_gpu_error(exam);
-    check_ecc(exam);
-    check_row_remap(exam);
+    check_nvml(exam);
     check_throttling(exam);
+    check_temperature(exam);
     check_clock(exam);
     check_display(exam);
-    check_link(exam);
 }

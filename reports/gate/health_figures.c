@@ -7,6 +7,8 @@
 
 /* The least share of the link's rate in its faster direction. A halved link cannot reach it. */
 static const double least_share_of_faster_direction = 0.5;
+/* A link that misses its bound by this factor is faulty even from a far NUMA node. */
+static const double most_numa_cost = 4;
 
 /* What was judged against a bound or a reference. */
 struct coverage {
@@ -134,8 +136,14 @@ static void judge_bound(const struct examination *exam, const struct finding *fi
             exam->pool, "%s: %s%s (at most %s expected)", text_or(finding->title, finding->id),
             value, highest_point(exam, finding), units_format(bound.most, finding->unit).text);
     }
-    if (!missed && bound.least_share > 0 && !isnan(share_of_limit(finding))) {
-        double share = least_share(exam->result, finding);
+    bool of_link = is_in_check(finding, CHECK_LINK);
+    bool doubted = exam->doubts_pin_rate && is_in_check(finding, CHECK_DRAM);
+    bool explained = false;
+    if (!missed && bound.least_share > 0 && !isnan(share_of_limit(finding)) && !doubted) {
+        double share = least_share(exam->result, finding) *
+                       (of_link ? examination_waived_link_share(exam) : 1);
+        explained = of_link && exam->health.far_numa_node &&
+                    most_numa_cost * share_of_limit(finding) >= share;
         missed = seen.value < share * finding->limit.value;
         surely = seen.high < share * finding->limit.value;
         check->seen =
@@ -146,7 +154,12 @@ static void judge_bound(const struct examination *exam, const struct finding *fi
     }
     if (!check->seen)
         check->seen = pool_printf(exam->pool, "%s; the %s is unknown", value, limit_name(finding));
-    else if (missed && !surely) {
+    else if (missed && explained) {
+        check->outcome = OUTCOME_UNDECIDED;
+        check->seen = pool_printf(exam->pool, "from a far NUMA node: %s", check->seen);
+        check->cause = "the job was given no CPU near the GPU";
+        check->remedy = HEALTH_FAR_NUMA_REMEDY;
+    } else if (missed && !surely) {
         check->outcome = OUTCOME_UNDECIDED;
         check->seen = pool_printf(exam->pool, "too noisy: %s", check->seen);
     } else
@@ -159,6 +172,12 @@ static void check_bound(struct examination *exam, const struct finding *finding,
     struct health_check check = {finding->id, finding->traits.bound.check, OUTCOME_UNJUDGED,
                                  .cause = finding->traits.bound.cause, SLOW_FIGURE_REMEDY};
     if (rule_can_judge(finding)) {
+        /* No reference has confirmed this model's bus width, so the pin rate may be what is wrong.
+         */
+        if (is_in_check(finding, CHECK_DRAM) && !exam->reference)
+            check.remedy = "run again on an idle host. If the pin rate is above the data sheet's, "
+                           "the driver has the bus width wrong: pass --ignore bus_width. If not, "
+                           "and the figure stays there, drain the GPU";
         judge_bound(exam, finding, &check);
     } else {
         /* A container may forbid pinned memory, but every working GPU can measure its DRAM. */

@@ -5,7 +5,7 @@
 
 static void record_no_reference(struct examination *exam, const char *why)
 {
-    if (!exam->selection->own_references) {
+    if (exam->selection->own_reference_count == 0) {
         examination_skip(exam, CHECK_REFERENCE, why);
         return;
     }
@@ -58,10 +58,9 @@ static void record_rows(struct examination *exam, const struct reference_compari
         else
             record_row(exam, &compared->rows[i]);
     }
-    const char *seen =
-        pool_printf(exam->pool, "%zu of %s in line with %s", passed,
-                    verdict_count(exam->pool, compared->row_count, "figure"),
-                    exam->selection->own_references ? compared->reference->path
+    const char *seen = pool_printf(exam->pool, "%zu of %s in line with %s", passed,
+                                   verdict_count(exam->pool, compared->row_count, "figure"),
+                                   compared->is_own ? compared->reference->path
                                                     : "the built-in run of this model");
     if (passed)
         examination_record(exam,

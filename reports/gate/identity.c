@@ -47,15 +47,30 @@ static const char *uuid_of(const struct result *result)
     return text_or(fact_text(result->device, "uuid"), NULL);
 }
 
-static bool is_integrated(const struct result *result)
+bool identity_is_integrated(const struct result *result)
 {
     return json_is_true(json_object_get(result->device, "integrated"));
+}
+
+bool identity_is_cpu(const struct result *result)
+{
+    return strcmp(text_or(fact_text(result->device, "kind"), ""), "cpu") == 0;
+}
+
+bool identity_has_ecc(const struct result *result)
+{
+    return json_is_true(json_object_get(result->device, "ecc"));
+}
+
+bool identity_lacks_ecc(const struct result *result)
+{
+    return json_is_false(json_object_get(result->device, "ecc"));
 }
 
 /* Other drivers make a UUID from the model and the slot, so it repeats from host to host. */
 static bool has_unique_uuid(const struct result *result)
 {
-    return uuid_of(result) && identity_is_nvidia(result) && !is_integrated(result);
+    return uuid_of(result) && identity_is_nvidia(result) && !identity_is_integrated(result);
 }
 
 /* Where the device is in its host; NULL if the result does not say. */
@@ -65,9 +80,9 @@ static const char *slot_of(struct pool *pool, const struct result *result)
     double index = fact_number(result->device, "index");
     if (address)
         return address;
-    if (strcmp(text_or(fact_text(result->device, "kind"), ""), "cpu") == 0)
+    if (identity_is_cpu(result))
         return "cpu";
-    if (is_integrated(result))
+    if (identity_is_integrated(result))
         return "integrated";
     return isnan(index) ? NULL : pool_printf(pool, "index %g", index);
 }
@@ -79,6 +94,14 @@ const char *identity_card(struct pool *pool, const struct result *result)
     return pool_printf(pool, "%s/%s/%s", text_or(uuid_of(result), "unknown"),
                        text_or(fact_text(result->host, "name"), ""),
                        text_or(slot_of(pool, result), text_or(result->run.label, "")));
+}
+
+const char *identity_card_as_measured(struct pool *pool, const struct result *result)
+{
+    const char *card = identity_card(pool, result);
+    return identity_is_cuda(result) && !identity_is_slice(result)
+               ? card
+               : pool_printf(pool, "%s/%s", card, identity_model(pool, result));
 }
 
 bool identity_card_is_certain(struct pool *pool, const struct result *result)

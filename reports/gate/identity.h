@@ -13,11 +13,18 @@ bool identity_is_cuda(const struct result *result);
 bool identity_is_slice(const struct result *result);
 /* Whether NVIDIA's driver runs the device, through either back end. */
 bool identity_is_nvidia(const struct result *result);
+/* Whether ECC is on, and whether it is off. Neither holds where the result does not say. */
+bool identity_has_ecc(const struct result *result);
+bool identity_lacks_ecc(const struct result *result);
+bool identity_is_integrated(const struct result *result);
+bool identity_is_cpu(const struct result *result);
 /* A key that the results of one card share, and those of other cards do not. For a discrete NVIDIA
  * card it is the UUID, which follows the card to another host. Otherwise it is UUID/HOST/SLOT, with
  * "unknown" for no UUID, and the run's label for no slot. The back ends of a card share its key,
  * and so may its MIG slices: add identity_model to keep their figures apart. */
 const char *identity_card(struct pool *pool, const struct result *result);
+/* identity_card, with the model where that alone tells a slice or a back end from another. */
+const char *identity_card_as_measured(struct pool *pool, const struct result *result);
 /* False if several cards may share the key, since the result lacks a host or a slot. */
 bool identity_card_is_certain(struct pool *pool, const struct result *result);
 /* Whether both results have a UUID, and one key. */

@@ -22,7 +22,7 @@ void reference_use_built_in(struct selection *selection, struct pool *pool)
 
 void reference_add_own(struct selection *selection, struct pool *pool, const struct result *run)
 {
-    selection->own_references = true;
+    selection->own_reference_count++;
     *POOL_APPEND(pool, selection->references, selection->reference_count) = *run;
 }
 
@@ -43,23 +43,26 @@ static bool belongs_to_the_model(const struct finding *finding)
            !traits_depend_on_host(traits) && !isnan(rule_tolerance(finding, false));
 }
 
-/* DRAM's traffic passes through L2, which may slow with the SM clock. So at a low clock, a healthy
+/* L2 may slow with the SM clock. So at a low clock, a healthy
  * card's DRAM is only as fast as its L2. */
 static struct observation expected(const struct result *reference, const struct finding *known,
                                    struct sm_clock clock)
 {
     struct observation seen = rule_observe(reference, known);
-    if (known->traits.clock != PACED_BY_MEMORY || known->better != BETTER_HIGHER)
-        return seen;
-    double cache_rate = 0;
-    for (size_t i = 0; i < reference->finding_count; i++) {
-        const struct finding *other = &reference->findings[i];
-        if (other->traits.level.place == PLACE_CHIP && other->traits.role == known->traits.role)
-            cache_rate = fmax(cache_rate, other->estimate.value);
-    }
+    double cache_rate = rule_cache_ceiling(reference, known);
     double ceiling = cache_rate * clock.low_hz / seen.clock.hz;
     bool binds = cache_rate > seen.value && ceiling < seen.value;
     return binds ? rule_exactly(ceiling, seen.clock.hz) : seen;
+}
+
+/* A built-in run is from another site, so --tolerance can only loosen the comparison with it. */
+static double allowance_for(const struct reference_comparison *compared,
+                            const struct finding *known, const struct selection *selection)
+{
+    double given = selection_given_tolerance(selection, known, false);
+    if (compared->is_own && !isnan(given))
+        return rule_allowance(known, given);
+    return fmax(fmax(least_allowance, 2 * rule_tolerance(known, false)), given);
 }
 
 static void add_row(struct pool *pool, struct reference_comparison *compared,
@@ -72,24 +75,24 @@ static void add_row(struct pool *pool, struct reference_comparison *compared,
         strcmp(identity_finding_method(pool, reference, known),
                identity_finding_method(pool, result, finding)) != 0)
         return;
-    double allowance = fmax(fmax(least_allowance, 2 * rule_tolerance(known, false)),
-                            selection_tolerance(selection, known, false));
+    double allowance = allowance_for(compared, known, selection);
+    if (identity_has_ecc(result) && identity_lacks_ecc(reference))
+        allowance += rule_ecc_cost(known);
     struct observation seen = rule_observe(result, finding);
     *POOL_APPEND(pool, compared->rows, compared->row_count) = (struct reference_row){
         finding, known, rule_judge(known, expected(reference, known, seen.clock), seen, allowance),
         allowance};
 }
 
-/* A comparison with no rows yet. */
-static struct reference_comparison find_reference(struct pool *pool, const struct result *result,
-                                                  const struct selection *selection)
+struct reference_comparison reference_find(struct pool *pool, const struct result *result,
+                                           const struct selection *selection)
 {
     const char *model = identity_model(pool, result);
     const struct result *namesake = NULL;
     for (size_t i = 0; i < selection->reference_count; i++) {
         const struct result *reference = &selection->references[i];
         if (strcmp(identity_model(pool, reference), model) == 0)
-            return (struct reference_comparison){.reference = reference};
+            return (struct reference_comparison){reference, i < selection->own_reference_count};
         if (is_larger_namesake(reference, result))
             namesake = reference;
     }
@@ -99,7 +102,7 @@ static struct reference_comparison find_reference(struct pool *pool, const struc
 struct reference_comparison reference_compare(struct pool *pool, const struct result *result,
                                               const struct selection *selection)
 {
-    struct reference_comparison compared = find_reference(pool, result, selection);
+    struct reference_comparison compared = reference_find(pool, result, selection);
     for (size_t i = 0; compared.reference && i < result->finding_count; i++) {
         const struct finding *finding = &result->findings[i];
         if (rule_is_speed(finding) && rule_can_judge(finding) &&

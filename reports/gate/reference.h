@@ -1,5 +1,6 @@
 /* A result beside a run of a healthy card of its model, which the program carries or the user
- * names. The allowances are wide: they tell a sick card from a healthy one, and nothing finer. */
+ * names. The default allowances are wide: they tell a sick card from a healthy one, nothing finer.
+ */
 #pragma once
 
 #include "reports/gate/rule.h"
@@ -11,7 +12,8 @@
 
 /* Gives `selection` the runs that the program carries. */
 void reference_use_built_in(struct selection *selection, struct pool *pool);
-/* Gives `selection` one more of the user's own runs, which must outlive it. */
+/* Gives `selection` one more of the user's own runs, which must outlive it. These come before
+ * the built-in ones, and win over them. */
 void reference_add_own(struct selection *selection, struct pool *pool, const struct result *run);
 
 struct reference_row {
@@ -22,6 +24,7 @@ struct reference_row {
 
 struct reference_comparison {
     const struct result *reference; /* NULL if none is of this model */
+    bool is_own;                    /* the user named it */
     /* Where there is none: one of the same name with more SMs, or NULL. */
     const struct result *larger_namesake;
     /* The GPU's own latencies and bandwidths that both measured by one method, in file order. */
@@ -29,6 +32,9 @@ struct reference_comparison {
     size_t row_count;
 };
 
+/* A comparison with no rows. */
+struct reference_comparison reference_find(struct pool *pool, const struct result *result,
+                                           const struct selection *selection);
 /* For a report, pass a zeroed selection that went through reference_use_built_in. */
 struct reference_comparison reference_compare(struct pool *pool, const struct result *result,
                                               const struct selection *selection);

@@ -11,6 +11,9 @@ static const double spread_margin = 1.5;
 static const double hidden_loss_margin = 0.05;
 /* Files hold seven digits, so a change of exactly the tolerance may come out a little above it. */
 static const double rounding = 1e-6;
+/* GDDR keeps its check bits among the data, where they take up to an eighth of the capacity, and
+ * somewhat more of the bandwidth. */
+static const double inline_ecc_cost = 0.2;
 
 /* The clock's part in a change is worth a remark from this fraction on. */
 static const double least_clock_effect_shown = 0.001;
@@ -135,6 +138,38 @@ double rule_allowance(const struct finding *base, double tolerance)
     double spread = fmax(rule_loss(rule_change(runs.value, runs.low), base->better),
                          rule_loss(rule_change(runs.value, runs.high), base->better));
     return isfinite(spread) ? fmax(tolerance, spread_margin * spread) : tolerance;
+}
+
+static bool is_chip_bandwidth(const struct finding *finding)
+{
+    return finding->traits.level.place == PLACE_CHIP && rule_is_speed(finding) &&
+           strcmp(finding->unit, "B/s") == 0;
+}
+
+double rule_cache_ceiling(const struct result *result, const struct finding *finding)
+{
+    if (finding->traits.clock != PACED_BY_MEMORY || strcmp(finding->unit, "B/s") != 0)
+        return NAN;
+    unsigned last_rank = 0;
+    for (size_t i = 0; i < result->finding_count; i++)
+        if (is_chip_bandwidth(&result->findings[i]) &&
+            result->findings[i].traits.level.rank > last_rank)
+            last_rank = result->findings[i].traits.level.rank;
+    double lowest = NAN;
+    for (size_t i = 0; i < result->finding_count; i++) {
+        const struct finding *other = &result->findings[i];
+        if (!is_chip_bandwidth(other) || other->traits.level.rank != last_rank)
+            continue;
+        if (other->traits.role == finding->traits.role)
+            return other->estimate.value;
+        lowest = fmin(lowest, other->estimate.value);
+    }
+    return lowest;
+}
+
+double rule_ecc_cost(const struct finding *finding)
+{
+    return finding->traits.level.place == PLACE_BOARD ? inline_ecc_cost : 0;
 }
 
 static double share_of(double amount, double base)

@@ -65,6 +65,13 @@ double rule_tolerance(const struct finding *finding, bool same_card);
 /* `tolerance`, widened where a baseline's runs spread further towards the worse. */
 double rule_allowance(const struct finding *base, double tolerance);
 
+/* DRAM's traffic passes through L2. For a DRAM bandwidth, this is the result's bandwidth of the
+ * same kind from L2, or else its lowest. NaN for any other finding, and where the result has none.
+ */
+double rule_cache_ceiling(const struct result *result, const struct finding *finding);
+/* The most that turning ECC on may cost the finding, as a fraction. */
+double rule_ecc_cost(const struct finding *finding);
+
 /* Whether the finding is a latency or a bandwidth, by its role. */
 bool rule_is_speed(const struct finding *finding);
 /* Why the finding's value cannot be believed: it has failed, is above its physical limit, or is a

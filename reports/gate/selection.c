@@ -218,10 +218,10 @@ bool selection_asks_for(const struct selection *selection, const char *id)
     return false;
 }
 
-double selection_tolerance(const struct selection *selection, const struct finding *finding,
-                           bool same_card)
+double selection_given_tolerance(const struct selection *selection, const struct finding *finding,
+                                 bool same_card)
 {
-    double general = rule_tolerance(finding, same_card);
+    double general = NAN;
     double particular = NAN;
     for (size_t i = 0; i < selection->choice_count; i++) {
         const struct choice *choice = &selection->choices[i];
@@ -230,11 +230,18 @@ double selection_tolerance(const struct selection *selection, const struct findi
         /* An informative finding is judged only by a pattern that can mean nothing else. */
         bool means_others =
             choice->matches_id ? choice->matches_judged_id : choice->matches_judged_probe;
-        if (!choice->pattern && !isnan(general))
+        if (!choice->pattern && !isnan(rule_tolerance(finding, same_card)))
             general = choice->tolerance;
         else if (choice->pattern && names(choice, finding->id, finding->probe) &&
                  !(is_informative(finding) && means_others))
             particular = choice->tolerance;
     }
     return isnan(particular) ? general : particular;
+}
+
+double selection_tolerance(const struct selection *selection, const struct finding *finding,
+                           bool same_card)
+{
+    double given = selection_given_tolerance(selection, finding, same_card);
+    return isnan(given) ? rule_tolerance(finding, same_card) : given;
 }

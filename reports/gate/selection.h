@@ -27,7 +27,7 @@ struct selection {
     /* Runs of healthy cards, which reference.h loads and compares with. */
     struct result *references;
     size_t reference_count;
-    bool own_references; /* the user named them; otherwise the program carries them */
+    size_t own_reference_count; /* the user named the first ones; the program carries the rest */
 };
 
 /* `text` is a list of patterns with commas between them, or for a tolerance [PATTERNS=]PERCENT. */
@@ -49,6 +49,9 @@ bool selection_has_probe(const struct selection *selection, const struct result 
 bool selection_waives(const struct selection *selection, const char *check);
 /* Whether --only gives this id in full. */
 bool selection_asks_for(const struct selection *selection, const char *id);
+/* What --tolerance gives the finding; NaN if nothing. */
+double selection_given_tolerance(const struct selection *selection, const struct finding *finding,
+                                 bool same_card);
 /* The finding's own tolerance, unless a choice replaces it. */
 double selection_tolerance(const struct selection *selection, const struct finding *finding,
                            bool same_card);

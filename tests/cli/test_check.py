@@ -203,6 +203,23 @@ def test_the_users_own_reference(check, tmp_path):
     assert f"reference.{READ}" in not_passed(against(slice_of_a_card(0.11), good))
     slower_kind = scale_all(real_run(), "l2.*_bandwidth", 0.7)
     assert against(slower_kind, slower_kind).returncode == 0
-    assert not_passed(against(real_run(), real_run("h200"))) == ["reference"]
+    assert not_passed(against(good, real_run("h200"))) == ["reference"]
+    assert not_passed(against(slower_kind, real_run("h200"))) == not_passed(check(slower_kind)) != []
     done = against(real_run(), scale(real_run(), READ, 0.5))
     assert done.returncode == 2 and "reference0.json is not a sound run" in done.stderr
+
+
+def test_a_tolerance_tightens_the_users_reference_and_not_the_built_in_one(check, tmp_path):
+    own = f"--reference={save(tmp_path / 'reference.json', real_run())}"
+    result = scale(real_run(), READ, 0.95)
+    assert check(result, "json", own).returncode == 0
+    assert check(result, "json", "--tolerance=dram=2").returncode == 0
+    assert not_passed(check(result, "json", own, "--tolerance=dram=2")) == [f"reference.{READ}"]
+
+
+def test_ecc_may_cost_bandwidth_against_a_reference_without_it(check, tmp_path):
+    reference = real_run()
+    reference["device"]["ecc"] = False
+    own = f"--reference={save(tmp_path / 'reference.json', reference)}"
+    assert check(scale(real_run(), READ, 0.85), "json", own).returncode == 0
+    assert check(scale(reference, READ, 0.85), "json", own).returncode == 1

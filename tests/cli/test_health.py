@@ -32,6 +32,22 @@ def failed_probe(result):
     probe_named(result, "sync.atomics").update(status="failed", reason="verification failed")
 
 
+def without_nvml(result, reason="NVML: Driver Not Loaded"):
+    """As `run` writes it."""
+    facts = result["device"]
+    absent = [name for name in facts if name.startswith(("link_", "ecc_", "row_", "throttle_"))]
+    facts["unavailable"] = dict.fromkeys([*absent, "page_retirement_pending", "driver"], reason)
+    for name in facts["unavailable"]:
+        facts.pop(name, None)
+
+
+def doubled_bus(result):
+    result["device"]["bus_bits"] *= 2
+    for found in result["findings"]:
+        if found["id"].startswith("dram.") and found.get("limit"):
+            found["limit"] *= 2
+
+
 def eight_lanes(result):
     scale_all(result, "pinned.???_bandwidth", 0.5)["device"]["link_width"] = 8
 
@@ -41,6 +57,8 @@ def eight_lanes(result):
     (device(ecc_corrected_new=5000), "ecc"),
     (device(row_remap_failed=True, row_remap_pending=False), "row_remap"),
     (device(row_remap_pending=True), "row_remap"),
+    (device(ecc_uncorrected_before=1), "ecc"),
+    (device(page_retirement_pending=True), "page_retirement"),
     (device(gpu_error="requires_reset"), "gpu"),
     (device(gpu_error="lost"), "gpu"),
     *((device(throttle_reasons=["power_cap", reason]), "throttling") for reason in (
@@ -71,6 +89,15 @@ def test_a_fault_stops_every_gate_until_it_is_waived(gates, change, check):
     (device(throttle_reasons=["power_cap"]), "power_cap"),
     (device(ecc_corrected_new=1), "ecc"),
     (device(display_active=True), "display"),
+    (device(link_replays_new=500), "link.replays"),
+    (device(gpu_celsius=88, gpu_slowdown_celsius=90), "temperature"),
+    (device(memory_celsius=94, memory_slowdown_celsius=95), "temperature"),
+    (without_nvml, "nvml"),
+    # A whole delivery may share these, so only the reference shows them.
+    (device(ecc=False), "ecc_mode"),
+    (device(link_generation=3, link_generation_max=3), "link.generation"),
+    (device(link_width=8, link_width_max=8), "link.width"),
+    (doubled_bus, "bus_width"),
     (lambda run: move_clock(run, 0.92), "clock"),
 ])
 def test_a_warning_passes_unless_strict(gates, change, check):
@@ -139,3 +166,97 @@ def test_a_gpu_that_did_not_open_is_a_fault_with_its_error(memstrata, tmp_path):
     for command in (["check"], ["compare", good]):
         done = memstrata(*command, dead)
         assert done.returncode == 1 and "the driver is too old" in done.stdout
+
+
+@pytest.fixture
+def troubles(memstrata, tmp_path):
+    """The outcome of each check that is a warning or worse, and the text of the next steps."""
+    def run(result, *options):
+        verdict = json.loads(memstrata("check", *save_all(tmp_path, [result]), "--format=json",
+                                       *options).stdout)
+        return ({case["name"]: case["outcome"] for case in verdict["cases"]
+                 if case["outcome"] not in ("passed", "unjudged")}, " ".join(verdict["next_steps"]))
+
+    return run
+
+
+def of_unknown_model(**facts):
+    result = real_run()
+    result["device"].update(name="A model with no reference", **facts)
+    return result
+
+
+NO_ECC = dict.fromkeys(["ecc_corrected_new", "ecc_uncorrected_new", "row_remap_failed",
+                        "page_retirement_pending"], "NVML: Not Supported")
+NO_NVML = dict.fromkeys([*NO_ECC, "throttle_reasons", "link_width"], "NVML: not found")
+
+
+@pytest.mark.parametrize("facts, warned", [
+    pytest.param({"ecc": False, "unavailable": NO_ECC}, False, id="GeForce"),
+    pytest.param({"unavailable": NO_ECC}, True, id="ECC on, and not counted"),
+    pytest.param({"ecc": False, "unavailable": NO_NVML}, True, id="GeForce without NVML"),
+    pytest.param({"unavailable": {"row_remap_failed": "NVML: Not Supported"}}, False, id="T4 in 0.2.0"),
+    pytest.param({"mig": True, "unavailable": NO_ECC}, False, id="MIG"),
+    pytest.param({"mig": True, "unavailable": NO_NVML | {"driver": "none"}}, True, id="MIG without NVML"),
+    pytest.param({"integrated": True, "unavailable": NO_NVML}, False, id="Jetson"),
+    pytest.param({"pcie": False, "unavailable": {"link_width": "no link"}}, False, id="Grace"),
+    pytest.param({"backend": "opencl", "platform": "AMD", "unavailable": NO_NVML}, False, id="AMD"),
+    pytest.param({"backend": "opencl", "platform": "NVIDIA CUDA", "unavailable": NO_NVML}, True,
+                 id="NVIDIA through OpenCL"),
+])
+def test_only_a_card_that_should_answer_is_warned_for_its_silence(troubles, facts, warned):
+    assert troubles(of_unknown_model(**facts))[0] == ({"nvml": "warning"} if warned else {})
+
+
+@pytest.mark.parametrize("facts", [
+    {"ecc_uncorrected_before": 0, "ecc_uncorrected_lifetime": 4},
+    {"page_retirement_pending": False},
+    {"link_replays_new": 8},
+    {"gpu_celsius": 87, "gpu_slowdown_celsius": 90},
+    {"gpu_celsius": 60, "gpu_slowdown_celsius": 2},
+    {"ecc": False, "link_generation": 3, "link_generation_max": 3},
+])
+def test_what_a_healthy_card_may_show(troubles, facts):
+    assert troubles(of_unknown_model(**facts))[0] == {}
+
+
+@pytest.mark.parametrize("gpu_node, factor, outcome", [
+    (1, 0.5, "undecided"), (0, 0.5, "failed"), (None, 0.5, "failed"), (1, 0.03, "failed")])
+def test_a_far_numa_node_explains_a_slow_link_but_no_dead_one(troubles, gpu_node, factor, outcome):
+    result = scale_all(real_run(), "pinned.???_bandwidth", factor)
+    result["host"].update(numa_node=0, gpu_numa_node=gpu_node)
+    found, steps = troubles(result)
+    assert set(found.values()) == {outcome} and ("drain" in steps) == (outcome == "failed")
+
+
+def test_compare_does_not_blame_the_card_for_a_far_numa_node(gates):
+    codes, outputs = gates(lambda run: scale_all(run, "pinned.???_bandwidth", 0.65)["host"]
+                           .update(numa_node=0, gpu_numa_node=1))
+    assert codes[:2] == [0, 4] and "NUMA" in outputs[1]
+
+
+def test_the_advice_for_a_narrow_slot_waives_that_alone(troubles):
+    result = real_run()
+    eight_lanes(result)
+    assert "pass --ignore link.width." in troubles(result)[1]
+    assert troubles(result, "--ignore", "link.width")[0] == {}
+    result["device"]["link_generation"] = 4
+    assert troubles(result, "--ignore", "link.width")[0] == {"link.generation": "failed"}
+    result["device"]["link_generation"] = 5
+    scale_all(result, "pinned.???_bandwidth", 0.5)
+    assert "failed" in troubles(result, "--ignore", "link.width")[0].values()
+
+
+def test_a_wrong_bus_width_hides_no_slow_dram(troubles):
+    result = real_run()
+    doubled_bus(result)
+    assert "drain" not in troubles(result)[1]
+    assert troubles(scale(result, READ, 0.8))[0] == {"bus_width": "warning", f"reference.{READ}": "failed"}
+
+
+def test_a_wrong_bus_width_of_an_unknown_model_can_be_waived(troubles, tmp_path):
+    result = of_unknown_model()
+    doubled_bus(result)
+    assert "--ignore bus_width" in troubles(result)[1]
+    assert troubles(result, "--ignore", "bus_width")[0] == {"dram": "undecided"}
+    assert troubles(result, "--ignore", "bus_width", "--reference", tmp_path / "run0.json")[0] == {}
