@@ -139,9 +139,7 @@ static struct gpu_samples *claim_gpu(struct export_job *job, const struct result
 {
     struct prometheus *all = job->state;
     const char *card = card_of(result, scratch);
-    const char *key = identity_is_slice(result) || !identity_is_cuda(result)
-                          ? identity_model(scratch, result)
-                          : "";
+    const char *key = escape_label(scratch, identity_card_as_measured(scratch, result));
     double started_s = fmax(0, result_started_s(result));
     if (!all->places)
         all->places = pool_keep(job->pool, json_object());

@@ -26,14 +26,11 @@ static size_t index_of(struct pool *pool, json_t **index, const char *key, size_
     return (size_t)json_integer_value(json_object_get(*index, key));
 }
 
-/* The back ends of a card share its key, and so may MIG slices of different sizes. */
 static struct trend_gpu *gpu_of(struct trend *trend, const struct result *result,
                                 struct pool *scratch)
 {
     const char *card = identity_card(scratch, result);
-    const char *key = identity_is_slice(result) || !identity_is_cuda(result)
-                          ? pool_printf(scratch, "%s\n%s", card, identity_model(scratch, result))
-                          : card;
+    const char *key = identity_card_as_measured(scratch, result);
     size_t index = index_of(trend->pool, &trend->gpu_index, key, trend->gpu_count);
     if (index == trend->gpu_count)
         *POOL_APPEND(trend->pool, trend->gpus, trend->gpu_count) =

@@ -23,6 +23,7 @@ def slimmed(result):
     result["probes"] = [probe for probe in result["probes"]
                         if any(found["probe"] == probe["name"] for found in result["findings"])]
     result["device"]["driver"] = "580.1"
+    named(result, DRAM)["limit"] = 1.1 * named(result, DRAM)["value"]  # room for planted gains
     return result
 
 
