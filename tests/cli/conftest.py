@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("double")
+pytest.register_assert_rewrite("double", "drawn_runs")
 from double import Double
 
 

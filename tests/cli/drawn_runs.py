@@ -166,3 +166,15 @@ def with_text(text: str) -> Json:
 def svg_texts(svg: str | bytes) -> list[str]:
     elements = ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")
     return ["".join(element.itertext()).strip() for element in elements]
+
+
+def assert_holds(new: Any, old: Any) -> None:
+    """Each key and value of `old` is in `new` too."""
+    if isinstance(old, dict):
+        for key in old:
+            assert_holds(new[key], old[key])
+    elif isinstance(old, list):
+        for items in zip(new, old, strict=True):
+            assert_holds(*items)
+    else:
+        assert new == old

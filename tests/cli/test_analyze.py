@@ -153,7 +153,7 @@ def test_no_measurement_is_replaced(memstrata, tmp_path):
 
 
 def test_a_baseline_is_refused(memstrata):
-    assert memstrata("baseline", *ROOT.glob("tests/fixtures/runs/idle/h200-?.json"), "-o", "b.json").returncode == 0
+    assert memstrata("baseline", *ROOT.glob("tests/fixtures/runs/idle/h100-?.json"), "-o", "b.json").returncode == 0
     done = memstrata("analyze", "b.json", "-o", "c.json")
     assert done.returncode == 2 and "baseline" in done.stderr
 

@@ -13,7 +13,7 @@ from gate_runs import FIXTURES
 
 FORMATS = [[kind, *options] for kind in ("csv", "markdown", "latex", "benchmark-json")
            for options in ([], ["--findings"])] + [["markdown", "--table=summaries"]]
-RECORDED = FIXTURES / "runs/idle/h200-1.json"
+RECORDED = FIXTURES / "runs/idle/h100-1.json"
 
 
 @pytest.fixture
@@ -156,9 +156,9 @@ def test_identity_is_left_out_unless_it_is_asked_for(memstrata, tmp_path, option
 
 @pytest.mark.parametrize("options", FORMATS)
 def test_a_shared_gpu_is_named(memstrata, options):
-    done = memstrata("export", RECORDED, FIXTURES / "runs/shared/h200.json", "--format", *options)
+    done = memstrata("export", RECORDED, FIXTURES / "runs/shared/h100.json", "--format", *options)
     warning, = done.stderr.splitlines()
-    assert done.returncode == 0 and "shared/h200.json: another process" in warning
+    assert done.returncode == 0 and "shared/h100.json: another process" in warning
 
 
 GOOD = json.dumps(made_up())

@@ -4,7 +4,7 @@ import json
 
 import jsonschema
 import pytest
-from drawn_runs import save
+from drawn_runs import assert_holds, save
 from gate_runs import FIXTURES
 
 RECORDED = sorted(FIXTURES.glob("runs/idle/*.json"))
@@ -34,17 +34,6 @@ def test_the_identity_is_gone_unless_it_is_asked_for(publish, tmp_path):
     assert not any(word in publish(path).read_text() for word in identity)
     assert all(word in publish(path, "--identify").read_text() for word in identity)
     assert json.loads(publish(path, "--name=ours").read_text())["run"]["label"] == "ours"
-
-
-def assert_holds(new, old):
-    if isinstance(old, dict):
-        for key in old:
-            assert_holds(new[key], old[key])
-    elif isinstance(old, list):
-        for items in zip(new, old, strict=True):
-            assert_holds(*items)
-    else:
-        assert new == old
 
 
 def test_all_else_is_kept_and_valid(publish, root):

@@ -17,10 +17,11 @@ def abridged(path):
                         for probe in result["probes"]]
     for found in result["findings"]:
         found.pop("advice", None)
+    del result["host"]["gpus"]  # The hosts here have other counts than the recorded one.
     return json.dumps(result)
 
 
-RECORDED = abridged(FIXTURES / "runs/idle/h200-1.json")
+RECORDED = abridged(FIXTURES / "runs/idle/h100-1.json")
 
 
 def card(host, slot=0):

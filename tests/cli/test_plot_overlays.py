@@ -56,7 +56,7 @@ def test_bars_far_beyond_a_limit_get_a_panel_and_a_scale_of_their_own(plot):
 def test_recorded_runs_show_what_was_inferred_and_fit_a_page(memstrata, plot, root, tmp_path):
     runs = []
     for name in ("h100", "h200"):
-        assert memstrata("analyze", root / f"tests/fixtures/released/0.1.0/{name}.json", "-o", f"{name}.json").returncode == 0
+        assert memstrata("analyze", root / f"reports/reference/{name}.json", "-o", f"{name}.json").returncode == 0
         runs.append(json.loads((tmp_path / f"{name}.json").read_text()))
     out = plot(*runs)
     assert {"L1 line: 128 B", "L2 line: 128 B"} <= set(texts(out, "global.line"))

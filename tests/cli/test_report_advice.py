@@ -70,7 +70,7 @@ def test_the_advice_of_a_released_file_reads_well(report, root):
 
 
 def test_todays_advice_says_what_each_share_and_ratio_is_of(memstrata, root, tmp_path):
-    done = memstrata("analyze", root / "tests/fixtures/released/0.1.0/h200.json", "-o", "new.json")
+    done = memstrata("analyze", root / "reports/reference/h200.json", "-o", "new.json")
     assert done.returncode == 0
     result = json.loads((tmp_path / "new.json").read_text())
     for unit, form in (("fraction", r"\{\} of "), ("ratio", r"\{\} as \w+ .*\bas ")):

@@ -8,12 +8,13 @@ import subprocess
 
 import pytest
 from drawn_runs import finding, made_up, save, with_text
+from gate_runs import named, real_run
 
 SHARED_IN_0_1_0 = "another process used the GPU, so figures may be too slow: run again when it is idle"
 THROTTLED_IN_0_1_0 = "the GPU throttled its clocks: check its cooling and its power limit"
 # Each result that 0.1.0 wrote, and what its `show --all` printed.
 SHOWN_BY_0_1_0 = [("released/0.1.0/h100.json", "shown/0.1.0/h100.txt"),
-                  ("runs/shared/h200.json", "shown/0.1.0/shared-h200.txt")]
+                  ("released/0.1.0/shared/h200.json", "shown/0.1.0/shared-h200.txt")]
 
 
 @pytest.fixture
@@ -75,6 +76,11 @@ def test_a_file_of_0_1_0_shows_what_it_did(memstrata, root, result, shown):
     assert parts(now) == parts((root / "tests/fixtures" / shown).read_text())
 
 
+def test_a_file_of_0_2_0_shows_what_it_did(memstrata, root):
+    now = memstrata("show", root / "tests/fixtures/released/0.2.0/h100.json", "--all").stdout
+    assert now == (root / "tests/fixtures/shown/0.2.0/h100.txt").read_text()
+
+
 def test_traits_place_a_finding_whatever_its_id(show):
     text = show(with_findings(placed("a.b", 900, "cycles", "L3", 100, "latency"),
                               placed("dram.latency", 8192, "B", "L0", 5, "capacity"),
@@ -107,27 +113,22 @@ def test_a_broadcast_is_marked_and_yields_to_a_plain_read(show):
 
 
 @pytest.fixture
-def three_l2_rows(root):
+def three_l2_rows():
     """A full run with every row and every sign of a healthy card."""
-    result = json.loads((root / "tests/fixtures/released/0.1.0/h100.json").read_text())
-    result["findings"] = [each for each in result["findings"]
-                          if not each["id"].startswith(("l2.", "constant.read"))] + [
-        placed("c.read", 33e12, "B/s", "Constant", 30, "broadcast_bandwidth"),
-        placed("l2.capacity", 50 << 20, "B", "L2", 80, "capacity"),
-        placed("l2.read_bandwidth", 8e12, "B/s", "L2", 80, "read_bandwidth"),
-        placed("l2.write_bandwidth", 4e12, "B/s", "L2", 80, "write_bandwidth"),
-        placed("l2.near_capacity", 25 << 20, "B", "L2, near", 81, "capacity"),
-        placed("l2.latency", 280, "cycles", "L2, near", 81, "latency"),
-        placed("l2.far_latency", 460, "cycles", "L2, far", 82, "latency")]
-    return result
+    return real_run()
 
 
 def test_a_full_run_with_three_rows_for_l2_fits_one_screen(show, three_l2_rows):
+    figures = {"l2.capacity": 50 << 20, "l2.read_bandwidth": 8e12, "l2.write_bandwidth": 4e12,
+               "l2.near_capacity": 25 << 20, "l2.latency": 280, "l2.far_latency": 460}
+    for name, value in figures.items():
+        named(three_l2_rows, name).update(value=value, limit=None)
+    three_l2_rows["device"]["sm_clock_hz"] = 2e9
     text = show(three_l2_rows)
     assert_fits_a_screen(text)
     assert row(text, "L2 ") == ["50", "MiB", "8000", "4000"]
-    assert row(text, "L2, near") == ["25", "MiB", "280", "141"]
-    assert row(text, "L2, far") == ["460", "232"]
+    assert row(text, "L2, near") == ["25", "MiB", "280", "140"]
+    assert row(text, "L2, far") == ["460", "230"]
 
 
 def test_a_remark_is_a_note_if_its_finding_is_in_the_table(show, three_l2_rows):
@@ -136,7 +137,7 @@ def test_a_remark_is_a_note_if_its_finding_is_in_the_table(show, three_l2_rows):
         each["remark"] = remarks.get(each["id"])
     text = show(three_l2_rows)
     assert_fits_a_screen(text)
-    assert "Title of l2.capacity: the driver reports 96 MiB." in text and "an odd line" not in text
+    assert "L2 capacity: the driver reports 96 MiB." in text and "an odd line" not in text
     findings = show(three_l2_rows, "--all").split("\n\n")[1]
     assert all(" ".join(row(findings, f"{name} ")).endswith(remarks[name]) for name in remarks)
 
@@ -180,7 +181,7 @@ def test_everything_that_went_wrong_is_stated(show):
         assert words in text
 
 
-@pytest.mark.parametrize("stored", [[], [SHARED_IN_0_1_0, THROTTLED_IN_0_1_0]])
+@pytest.mark.parametrize("stored", [[], [SHARED_IN_0_1_0, THROTTLED_IN_0_1_0]], ids=["today", "0.1.0"])
 def test_a_shared_and_throttled_gpu_is_stated_once(show, stored):
     result = made_up()
     result["run"].update(shared_gpu=True, warnings=stored)
@@ -190,7 +191,7 @@ def test_a_shared_and_throttled_gpu_is_stated_once(show, stored):
     assert "another process used the GPU" in text and "its clocks (hardware thermal)" in text
 
 
-@pytest.mark.parametrize("stored", [[], [THROTTLED_IN_0_1_0]])
+@pytest.mark.parametrize("stored", [[], [THROTTLED_IN_0_1_0]], ids=["today", "0.1.0"])
 def test_a_power_cap_is_a_note_and_no_warning(show, stored):
     result = made_up()
     result["run"]["warnings"] = stored

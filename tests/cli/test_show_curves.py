@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from drawn_runs import finding, made_up, probe, save, series, with_text
 
-RECORDED = Path(__file__).parents[1] / "fixtures/released/0.1.0/h100.json"
+RECORDED = Path(__file__).parents[1] / "fixtures/released/0.2.0/h100.json"
 STRIDE = {"name": "stride", "unit": "elements"}
-MULTIPLES = {"B/s": 1e9, "op/s": 1e9, "s": 1e-6}
+MULTIPLES = {"B/s": 1e9, "op/s": 1e9, "flop/s": 1e9, "s": 1e-6}
 
 
 @pytest.fixture
@@ -98,7 +98,7 @@ def test_every_recorded_probe_prints_all_its_points_within_the_screen(show):
         numbers = {float(number) for number in re.findall(r"\d+\.?\d*", "\n".join(lines))}
         for curve in each["series"]:
             size = MULTIPLES.get(curve["metric"]["unit"], 1)
-            for point in curve["points"]:
+            for point in (kept for kept in curve["points"] if kept["value"] is not None):
                 # Values are printed with three digits or two decimals, in some multiple of the unit.
                 multiples = (point["value"] / size * 1000.0**step for step in (0, 1, 2, -1))
                 assert any(math.isclose(number, value, rel_tol=0.006, abs_tol=0.0051)
@@ -128,7 +128,7 @@ def test_long_and_awkward_text_stays_within_the_screen(show):
 
 @pytest.mark.parametrize("patterns, chosen", [
     (["global.stride"], ["global.stride"]),
-    (["sync"], ["sync.atomics", "sync.barrier", "sync.pipe"]),
+    (["atomic"], ["atomic.rate", "atomic.latency"]),
     (["*.tile", "tlb.reach"], ["shared.tile", "global.tlb"]),
     (["constant"], ["constant.latency", "constant.line", "constant.divergence", "constant.bandwidth"]),
 ])
@@ -139,7 +139,7 @@ def test_probe_chooses_curves_from_a_full_run(memstrata, patterns, chosen):
 
 
 @pytest.mark.parametrize("pattern, valid", [("sync.x", "sync.atomics, sync.barrier, sync.pipe"),
-                                            ("x", "register, shared, local")])
+                                            ("x", "register, shared, tma")])
 def test_a_wrong_pattern_lists_the_valid_names(memstrata, pattern, valid):
     done = memstrata("show", RECORDED, "--probe", pattern)
     assert (done.returncode, done.stdout) == (2, "") and valid in done.stderr

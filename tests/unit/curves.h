@@ -15,11 +15,13 @@
 #define MIB (1024 * KIB)
 #define GIB (1024 * MIB)
 
+/* Released files are never recorded again, so a test may pin their figures. */
 #define H100_RUN "tests/fixtures/released/0.1.0/h100.json"
 #define H200_RUN "tests/fixtures/released/0.1.0/h200.json"
-#define H200_QUICK_RUNS                                                             \
-    "tests/fixtures/runs/idle/h200-1.json", "tests/fixtures/runs/idle/h200-2.json", \
-        "tests/fixtures/runs/idle/h200-3.json"
+#define H200_QUICK_RUN "tests/fixtures/released/0.1.0/quick/h200.json"
+#define RECORDED_RUNS                                                              \
+    H100_RUN, H200_RUN, H200_QUICK_RUN, "tests/fixtures/released/0.2.0/h100.json", \
+        "tests/fixtures/released/0.2.0/h200.json"
 
 /* A sweep of a card that does not exist. */
 struct simulation {

@@ -131,7 +131,7 @@ TEST(the_worst_conflict_does_not_depend_on_the_cost_of_a_clean_request)
 
 TEST(the_recorded_runs_have_32_banks_of_4_bytes)
 {
-    static const char *const paths[] = {H100_RUN, H200_RUN, H200_QUICK_RUNS};
+    static const char *const paths[] = {RECORDED_RUNS};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         struct pool pool = {0};
         struct result run = recorded_run(paths[i], &pool);

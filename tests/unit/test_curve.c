@@ -39,7 +39,7 @@ TEST(a_level_is_never_interpolated_across_a_gap)
 
 TEST(the_recorded_sweeps_have_no_gap)
 {
-    static const char *const paths[] = {H100_RUN, H200_RUN, H200_QUICK_RUNS};
+    static const char *const paths[] = {RECORDED_RUNS};
     static const struct {
         const char *probe, *selector;
         double share;
@@ -91,7 +91,7 @@ TEST(the_recorded_knees_lie_far_below_the_last_point)
 {
     assert_near(recorded_knee(H100_RUN), 1400, 0.9, 1.1);
     assert_near(recorded_knee(H200_RUN), 1100, 0.9, 1.1);
-    assert_absent(recorded_knee((const char *[]){H200_QUICK_RUNS}[0]), "gap");
+    assert_absent(recorded_knee(H200_QUICK_RUN), "gap");
 }
 
 int main(void)

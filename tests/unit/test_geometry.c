@@ -121,7 +121,7 @@ TEST(lines_and_sectors_are_found_at_any_size)
 
 TEST(the_recorded_capacities_still_all_hit)
 {
-    static const char *const paths[] = {H100_RUN, H200_RUN, H200_QUICK_RUNS};
+    static const char *const paths[] = {RECORDED_RUNS};
     static const struct {
         const char *probe, *selector;
         size_t index;

@@ -244,7 +244,7 @@ TEST(a_partial_or_coarse_sweep_gives_no_wrong_level)
 
 TEST(the_recorded_runs_have_a_split_l2_of_the_drivers_size)
 {
-    static const char *const paths[] = {H100_RUN, H200_RUN, H200_QUICK_RUNS};
+    static const char *const paths[] = {RECORDED_RUNS};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         struct pool pool = {0};
         struct result run = recorded_run(paths[i], &pool);

@@ -181,7 +181,7 @@ TEST(a_sweep_that_cannot_show_the_first_step_gives_no_reach)
 
 TEST(the_recorded_runs_reach_256_mib)
 {
-    static const char *const paths[] = {H100_RUN, H200_RUN, H200_QUICK_RUNS};
+    static const char *const paths[] = {RECORDED_RUNS};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         struct pool pool = {0};
         struct result run = recorded_run(paths[i], &pool);
