@@ -1,6 +1,5 @@
 """memstrata show: the one-screen summary."""
 
-import json
 import os
 import pty
 import re
