@@ -4,6 +4,9 @@
 #include "reports/gate/reference.h"
 #include "reports/result/read.h"
 
+#include <string.h>
+#include <sys/stat.h>
+
 static bool read_references(const struct arguments *arguments, struct pool *pool,
                             struct selection *selection, struct failure *failure)
 {
@@ -38,6 +41,13 @@ bool gate_read_selection(const struct arguments *arguments, struct pool *pool,
     for (const char *const *name = health_check_names; *name; name++)
         selection_meet_check(selection, pool, *name);
     return read_references(arguments, pool, selection, failure);
+}
+
+bool gate_names_folder(const char *path)
+{
+    struct stat status;
+    return (*path && path[strlen(path) - 1] == '/') ||
+           (stat(path, &status) == 0 && S_ISDIR(status.st_mode));
 }
 
 int gate_conclude(const struct arguments *arguments, const struct verdict *verdict,

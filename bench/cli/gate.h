@@ -28,6 +28,9 @@
 bool gate_read_selection(const struct arguments *arguments, struct pool *pool,
                          struct selection *selection, struct failure *failure);
 
+/* Whether `path` stands for a folder of baselines: it is a folder, or ends with a slash. */
+bool gate_names_folder(const char *path);
+
 /* Prints the verdict in the chosen format, and returns its exit code. */
 int gate_conclude(const struct arguments *arguments, const struct verdict *verdict,
                   struct pool *pool);

@@ -1,5 +1,5 @@
 # Measures a GPU on each pull request, such as one that changes the driver or the image, and keeps
-# one comment there up to date with the verdict. github-workflow.yml makes the baseline.
+# one comment there up to date with the verdict. Make the baseline with 'memstrata baseline'.
 name: GPU memory on pull requests
 
 on: pull_request

@@ -1,5 +1,6 @@
-# Judges a GPU runner against a baseline that is kept in the repository, and posts the verdict in
-# the job's summary. Start it by hand with "renew" to make the first baseline, or to accept a change.
+# Judges each GPU of a runner against its own baseline, which is kept in the repository, and posts
+# the verdict in the job's summary. Start it by hand with "renew" to make the first baselines, or to
+# accept a change. With several runners, give each a label and a job of its own.
 name: GPU memory gate
 
 on:
@@ -8,7 +9,7 @@ on:
   workflow_dispatch:
     inputs:
       renew:
-        description: Record a new baseline
+        description: Record new baselines
         type: boolean
 
 defaults:
@@ -16,27 +17,25 @@ defaults:
     shell: bash
 
 env:
-  BASELINE: memstrata-baseline.json
+  BASELINES: memstrata-baselines/
 
 jobs:
   gate:
     if: ${{ !inputs.renew }}
-    runs-on: [self-hosted, linux] # with a GPU, and memstrata on its PATH
+    runs-on: [self-hosted, linux] # with GPUs, and memstrata on its PATH
     permissions:
       contents: read
     steps:
       - uses: actions/checkout@v4
-      - run: memstrata run -q --preset quick -o new.json
-      - name: Check health
-        run: memstrata check new.json --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
-      - name: Compare with the baseline
+      - run: memstrata run -q --preset quick -d all -o new
+      - name: Compare with the baselines
         if: ${{ !cancelled() }}
-        run: memstrata compare "$BASELINE" new.json --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
+        run: memstrata compare "$BASELINES" new/*.json --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
-          name: memstrata-result
-          path: new.json
+          name: memstrata-results
+          path: new
 
   renew:
     if: ${{ inputs.renew }}
@@ -45,16 +44,16 @@ jobs:
       contents: write
     steps:
       - uses: actions/checkout@v4
-      - name: Merge five healthy runs
+      - name: Merge five healthy runs of each GPU
         run: |
           for seed in 1 2 3 4 5; do
-            memstrata run -q --preset quick --seed "$seed" -o "run-$seed.json"
-            memstrata check "run-$seed.json"
+            memstrata run -q --preset quick --seed "$seed" -d all -o "runs/$seed"
           done
-          memstrata baseline run-?.json -o "$BASELINE"
-      - name: Commit the baseline
+          rm -f "$BASELINES"*.json
+          memstrata baseline runs/*/*.json -o "$BASELINES"
+      - name: Commit the baselines
         run: |
-          git add "$BASELINE"
+          git add "$BASELINES"
           git -c user.name="$GITHUB_ACTOR" -c user.email="$GITHUB_ACTOR@users.noreply.github.com" \
-            commit -m "Renew the memstrata baseline"
+            commit -m "Renew the memstrata baselines"
           git push

@@ -1,5 +1,6 @@
-# Measures one GPU on each of four nodes and checks its health. The results stay on a shared
-# volume, where `memstrata fleet /results/*.json` judges them together.
+# Measures the GPUs of four nodes onto a shared volume, with a folder for each node. This then names
+# the nodes to drain:
+#   memstrata fleet /results/*/*.json --expect-hosts 4 --expect-gpus 8
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -8,7 +9,7 @@ spec:
   completions: 4
   parallelism: 4
   completionMode: Indexed
-  backoffLimitPerIndex: 0 # an unhealthy GPU is not retried, and does not stop the others
+  backoffLimitPerIndex: 0 # a failed run is not retried, and does not stop the others
   activeDeadlineSeconds: 900
   template:
     metadata:
@@ -29,17 +30,15 @@ spec:
           command: [sh, -ec]
           args:
             - |
-              result="/results/$NODE-$JOB_COMPLETION_INDEX.json"
-              memstrata run -q --preset quick --label "$NODE" -o "$result"
-              memstrata check "$result"
+              memstrata run -q --preset quick -d all -o "/results/$MEMSTRATA_HOST"
           env:
-            - name: NODE # the host name in a result is the pod's, so the file takes the node's
+            - name: MEMSTRATA_HOST # without this, a result names the pod as its host
               valueFrom:
                 fieldRef:
                   fieldPath: spec.nodeName
           resources:
             limits:
-              nvidia.com/gpu: 1
+              nvidia.com/gpu: 8 # all that a node has
           volumeMounts:
             - name: results
               mountPath: /results

@@ -160,7 +160,7 @@ bool baseline_add(struct baseline *baseline, const struct result *run, struct fa
 {
     struct pool *pool = baseline->pool;
     struct result *merged = &baseline->merged;
-    if (!health_allows_as_base(run, &baseline->selection, failure))
+    if (!health_allows_as_base(run, baseline->selection, failure))
         return false;
     if (run->finding_count == 0)
         return FAIL(failure, "%s has no findings; use another run", run->path);

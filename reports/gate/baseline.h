@@ -7,7 +7,7 @@
 /* Set the pool and the selection and zero the rest; then add each run, and finish. */
 struct baseline {
     struct pool *pool;
-    struct selection selection; /* for the health checks; it must have met each run */
+    const struct selection *selection; /* for the health checks; it must have met each run */
     struct result merged;
     struct tally *tallies; /* one for each of merged.findings */
     double *clocks_hz;     /* the SM clock of each file that has one */

@@ -241,11 +241,7 @@ static const char *tally(const struct fleet *fleet, const struct ranked *ranks)
         }
     }
     struct text_list counts = {0};
-    for (enum outcome outcome = OUTCOME_FAILED; outcome >= OUTCOME_PASSED; outcome--)
-        if (files[outcome])
-            text_list_add(&counts, pool, "%zu %s", files[outcome],
-                          outcome == OUTCOME_WARNING ? "passed with a warning"
-                                                     : outcome_name(outcome));
+    text_list_add(&counts, pool, "%s", verdict_tally(pool, files));
     if (files[OUTCOME_UNJUDGED])
         text_list_add(&counts, pool, "%zu superseded by a later result", files[OUTCOME_UNJUDGED]);
     return pool_printf(

@@ -1,5 +1,6 @@
 #include "reports/gate/identity.h"
 
+#include "reports/base/escape.h"
 #include "reports/gate/verdict.h"
 #include "reports/result/device_words.h"
 #include "reports/result/names.h"
@@ -130,6 +131,15 @@ static uint64_t hash_of(const char *text)
     for (; *text; text++)
         hash = (hash ^ (unsigned char)*text) * 0x100000001b3;
     return hash;
+}
+
+const char *identity_card_file_name(struct pool *pool, const struct result *result)
+{
+    const char *card = identity_card_as_measured(pool, result);
+    const char *name = escape_file_name(pool, card);
+    /* Escaping may have given two cards one name. */
+    return strcmp(name, card) == 0 ? name
+                                   : pool_printf(pool, "%s-%016" PRIx64, name, hash_of(card));
 }
 
 const char *identity_fingerprint(struct pool *pool, const struct result *result)

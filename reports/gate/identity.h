@@ -25,6 +25,8 @@ bool identity_is_cpu(const struct result *result);
 const char *identity_card(struct pool *pool, const struct result *result);
 /* identity_card, with the model where that alone tells a slice or a back end from another. */
 const char *identity_card_as_measured(struct pool *pool, const struct result *result);
+/* A file name, without a suffix, for identity_card_as_measured. */
+const char *identity_card_file_name(struct pool *pool, const struct result *result);
 /* False if several cards may share the key, since the result lacks a host or a slot. */
 bool identity_card_is_certain(struct pool *pool, const struct result *result);
 /* Whether both results have a UUID, and one key. */

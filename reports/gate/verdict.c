@@ -67,6 +67,17 @@ const char *verdict_count(struct pool *pool, size_t count, const char *noun)
     return pool_printf(pool, "%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
+const char *verdict_tally(struct pool *pool, const size_t counts[OUTCOME_FAILED + 1])
+{
+    struct text_list parts = {0};
+    for (enum outcome outcome = OUTCOME_FAILED; outcome >= OUTCOME_PASSED; outcome--)
+        if (counts[outcome])
+            text_list_add(&parts, pool, "%zu %s", counts[outcome],
+                          outcome == OUTCOME_WARNING ? "passed with a warning"
+                                                     : outcome_name(outcome));
+    return text_list_join(&parts, pool, ", ");
+}
+
 const char *verdict_change(struct pool *pool, double change)
 {
     if (isnan(change))
@@ -84,7 +95,7 @@ json_t *verdict_json_text(struct pool *pool, const char *text)
     return string ? string : json_string(escape_terminal(pool, text));
 }
 
-static const char *headline(const struct verdict *verdict)
+const char *verdict_headline(const struct verdict *verdict)
 {
     enum outcome outcome = verdict_outcome(verdict);
     return outcome_passes(outcome) ? "PASS" : outcome == OUTCOME_FAILED ? "FAIL" : "CANNOT DECIDE";
@@ -92,7 +103,7 @@ static const char *headline(const struct verdict *verdict)
 
 static void print_text(FILE *out, const struct verdict *verdict, struct pool *pool)
 {
-    fprintf(out, "%s: %s\n", headline(verdict), escape_terminal(pool, verdict->summary));
+    fprintf(out, "%s: %s\n", verdict_headline(verdict), escape_terminal(pool, verdict->summary));
     for (size_t i = 0; i < verdict->notes.count; i++)
         fprintf(out, "%s%s\n", i ? "" : "\n", escape_terminal(pool, verdict->notes.items[i]));
     if (verdict->table.row_count > 1) {
@@ -106,7 +117,7 @@ static void print_text(FILE *out, const struct verdict *verdict, struct pool *po
 
 static void print_markdown(FILE *out, const struct verdict *verdict, struct pool *pool)
 {
-    fprintf(out, "### memstrata %s: %s\n\n%s\n", verdict->command, headline(verdict),
+    fprintf(out, "### memstrata %s: %s\n\n%s\n", verdict->command, verdict_headline(verdict),
             escape_markdown(pool, verdict->summary));
     for (size_t i = 0; i < verdict->notes.count; i++)
         fprintf(out, "%s- %s\n", i ? "" : "\n", escape_markdown(pool, verdict->notes.items[i]));

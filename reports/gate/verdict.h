@@ -54,6 +54,10 @@ enum outcome verdict_outcome(const struct verdict *verdict);
 /* For a summary: the names of the cases that did not pass, and then those of the warnings. */
 struct text_list verdict_troubles(const struct verdict *verdict, struct pool *pool);
 const char *outcome_name(enum outcome outcome);
+/* PASS, FAIL or CANNOT DECIDE. */
+const char *verdict_headline(const struct verdict *verdict);
+/* Counts by outcome, as "1 failed, 7 passed". The unjudged are left out. */
+const char *verdict_tally(struct pool *pool, const size_t counts[OUTCOME_FAILED + 1]);
 
 void verdict_print(FILE *out, const struct verdict *verdict, enum verdict_format format,
                    struct pool *pool);

@@ -5,14 +5,13 @@ import random
 from datetime import datetime, timedelta, timezone
 
 import pytest
-from gate_runs import FIXTURES, drop, named, probe_named, save_all, scale
+from gate_runs import drop, named, probe_named, real_run, save_all, scale
 
 READ = "dram.read_bandwidth"
 
 
-def abridged(path):
+def abridged(result):
     """Without the curves and most of the prose, which would only slow the tests."""
-    result = json.loads(path.read_text())
     result["probes"] = [{key: probe[key] for key in ("name", "version", "status", "x")}
                         for probe in result["probes"]]
     for found in result["findings"]:
@@ -21,12 +20,12 @@ def abridged(path):
     return json.dumps(result)
 
 
-RECORDED = abridged(FIXTURES / "runs/idle/h100-1.json")
+RECORDED = abridged(real_run("h200"))
 
 
 def card(host, slot=0):
     result = json.loads(RECORDED)
-    result["host"]["name"] = f"node{host}"
+    result["host"] = {"name": f"node{host}"}
     result["device"].update(uuid=f"GPU-{host}-{slot}", pci_address=f"0000:{slot:02}:00.0")
     return result
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import yaml
 from drawn_runs import save
-from gate_runs import FIXTURES, scale
+from gate_runs import real_run, scale
 
 
 class Comments(BaseHTTPRequestHandler):
@@ -58,7 +58,7 @@ def test_one_comment_follows_the_verdict(root, tmp_path, github):
         _, comment = github.comments
         return codes, comment["body"]
 
-    base, new = (json.loads((FIXTURES / f"runs/idle/h100-{i}.json").read_text()) for i in (1, 2))
+    base, new = (real_run("h200", night) for night in (1, 2))
     base["host"]["name"] = new["host"]["name"] = "secret7"
     save(tmp_path / "memstrata-baseline.json", base)
     codes, body = run_job()
