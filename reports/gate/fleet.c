@@ -54,12 +54,26 @@ static struct fleet_column *find_column(struct pool *pool, struct fleet_model *m
                          .probe = text_copy(pool, finding->probe),
                          .unit = text_copy(pool, finding->unit),
                          .better = finding->better,
-                         .tolerance = finding->tolerance,
                          .traits = {.level = {text_copy(pool, finding->traits.level.name),
                                               finding->traits.level.place},
                                     .role = finding->traits.role,
                                     .clock = finding->traits.clock}};
     return column;
+}
+
+/* The newest release knows best how healthy cards differ. Among its files the tightest tolerance
+ * holds, so that neither their order nor one lax file decides. */
+static void take_tolerance(struct fleet_column *column, const struct finding *finding,
+                           const char *release)
+{
+    int order = column->release ? strverscmp(release, column->release) : 1;
+    double *held = &column->finding.tolerance.other_card;
+    if (order > 0) {
+        column->release = release;
+        column->finding.tolerance = finding->tolerance;
+    } else if (order == 0) {
+        *held = fmin(*held, finding->tolerance.other_card);
+    }
 }
 
 static void add_findings(struct fleet *fleet, struct pool *scratch, const struct result *result)
@@ -72,10 +86,7 @@ static void add_findings(struct fleet *fleet, struct pool *scratch, const struct
         const struct finding *finding = &clocked.findings[i];
         struct fleet_column *column = find_column(
             fleet->pool, model, finding, identity_finding_method(scratch, result, finding));
-        /* The tightest tolerance holds, so that neither the order of the files nor one lax file
-         * decides. */
-        column->finding.tolerance.other_card =
-            fmin(column->finding.tolerance.other_card, finding->tolerance.other_card);
+        take_tolerance(column, finding, fleet->members[member].release);
         struct observation seen = rule_observe(result, finding);
         *POOL_APPEND(fleet->pool, column->samples, column->sample_count) = (struct fleet_sample){
             .member = member,

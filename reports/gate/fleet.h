@@ -56,6 +56,7 @@ struct fleet_sample {
 struct fleet_column {
     struct finding finding; /* its names, unit, direction, traits and tolerances */
     const char *method;
+    const char *release;          /* of memstrata, which gave the tolerance */
     struct fleet_sample *samples; /* by rising member */
     size_t sample_count;
     /* fleet_judge sets these. A column is shown if it was chosen and has a value. */

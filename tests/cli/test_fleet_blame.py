@@ -152,3 +152,11 @@ def test_a_far_numa_node_drains_no_host(fleet):
     assert fleet(results)[:2] == (1, ["node2"])
     results[2]["host"].update(numa_node=0, gpu_numa_node=1)
     assert fleet(results)[:2] == (4, [])
+
+
+def test_an_older_releases_tolerance_drains_no_card(fleet):
+    results = [card(0), card(1), scale(card(2), READ, 0.99)]
+    named(results[0], READ)["tolerance_other_card"] = 0.005
+    assert fleet(results)[:2] == (1, ["node2"])
+    results[0]["tool"]["version"] = "0.0.9"
+    assert fleet(results) == fleet(results[::-1]) == CLEAN
