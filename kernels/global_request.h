@@ -3,11 +3,10 @@
 
 #include "kernels/data.h"
 
-enum { GLOBAL_REQUEST_WARPS = 8, GLOBAL_REQUEST_IN_FLIGHT = 4, GLOBAL_REQUEST_MAX_PASSES = 65535 };
+enum { GLOBAL_REQUEST_WARPS = 8, GLOBAL_REQUEST_IN_FLIGHT = 8, GLOBAL_REQUEST_MAX_PASSES = 65535 };
 
 /* Request n starts at n / 2^shift_bits * period_bytes + n % 2^shift_bits * shift_bytes. */
 struct request_grid {
-    uint64_t offsets[MAX_WARP_LANES]; /* of the lanes, in bytes from the request's start */
     uint64_t period_bytes, shift_bytes;
     uint32_t shift_bits;
     uint32_t rounds; /* of GLOBAL_REQUEST_IN_FLIGHT requests in each warp */
@@ -42,6 +41,9 @@ HOST_AND_DEVICE uint32_t request_grid_first(const struct request_grid *grid, uin
 struct global_request {
     struct request_grid grid;
     struct buffer base;
+    /* For each lane, 64 bits: its bytes from the request's start. They are no kernel parameter,
+     * since constant memory would serve the lanes one at a time. */
+    struct buffer offsets;
     struct data data;         /* which loads expect and stores write; it has no noise */
     struct buffer mismatches; /* one word, which counts the warps that read something else */
     uint32_t width;           /* 1, 2, 4, 8 or 16 bytes */

@@ -4,8 +4,10 @@
 struct cuda_global_request {
     request_grid grid;
     char *base;
+    const uint64_t *offsets;
     struct data data;
     uint32_t *mismatches;
+    uint64_t step_bytes; /* from one of a warp's requests to its next */
 };
 
 /* The ramp's element whose first word is `word`, or which lies `shift` bits up in that word. */
@@ -17,51 +19,57 @@ __device__ __forceinline__ element_of<Width> ramp_element(uint32_t word, uint32_
                                       word + 2 * step, word + 3 * step));
 }
 
-/* Isolates coalescing in L2 and DRAM: loads bypass L1, and each is compared with its closed form.
- * Addresses and values advance by addition alone, so that narrow accesses are not bound by the rate
- * of instructions. The probe counts each byte that some lane asks for once. */
+/* Isolates coalescing in L2 and DRAM: loads bypass L1, and the probe counts each byte that some
+ * lane asks for once. An SM must start a narrow load in every second cycle, so a thread checks all
+ * of its loads at once: whole words by their sum, and parts of words by their XOR. */
 template <unsigned Width, unsigned Stores>
 __global__ void global_request_kernel(const __grid_constant__ cuda_global_request request)
 {
+    constexpr uint32_t words = Width / 4;
     const request_grid *grid = &request.grid;
     uint32_t lane = threadIdx.x % WARP_LANES;
     uint32_t warp = blockIdx.x * GLOBAL_REQUEST_WARPS + threadIdx.x / WARP_LANES;
     uint64_t offset =
-        request_grid_start(grid, request_grid_first(grid, warp)) + grid->offsets[lane];
-    uint64_t step_bytes = request_grid_start(grid, 1U << request_grid_step_bits(grid));
+        request_grid_start(grid, request_grid_first(grid, warp)) + __ldg(request.offsets + lane);
     char *address = request.base + offset;
     uint32_t step = request.data.step;
     uint32_t word = request.data.first + static_cast<uint32_t>(offset / 4) * step;
-    uint32_t rise = static_cast<uint32_t>(step_bytes / 4) * step;
-    uint32_t shift = offset % 4 * 8;
-    uint32_t difference = 0;
+    uint32_t rise = static_cast<uint32_t>(request.step_bytes / 4) * step;
+    uint32_t shift = Width < 4 ? offset % 4 * 8 : 0;
+    uint32_t count = grid->rounds * GLOBAL_REQUEST_IN_FLIGHT;
+    uint32_t expected = words * (count * word + count * (count - 1) / 2 * rise) +
+                        count * (words * (words - 1) / 2) * step;
+    uint32_t found = 0;
 #pragma unroll 1
     for (uint32_t round = 0; round < grid->rounds; round++) {
-        element_of<Width> expected[GLOBAL_REQUEST_IN_FLIGHT];
-        element_of<Width> found[GLOBAL_REQUEST_IN_FLIGHT];
 #pragma unroll
         for (unsigned i = 0; i < GLOBAL_REQUEST_IN_FLIGHT;
-             i++, address += step_bytes, word += rise) {
+             i++, address += request.step_bytes, word += rise) {
             auto *element = reinterpret_cast<element_of<Width> *>(address);
-            expected[i] = ramp_element<Width>(word, step, shift);
-            if constexpr (Stores)
-                *element = found[i] = expected[i];
-            else
-                found[i] = __ldcg(element);
+            if constexpr (Stores) {
+                *element = ramp_element<Width>(word, step, shift);
+            } else if constexpr (Width < 4) {
+                found ^= __ldcg(element);
+                expected ^= word;
+            } else {
+                found += sum_of(widened(__ldcg(element)));
+            }
         }
-#pragma unroll
-        for (unsigned i = 0; i < GLOBAL_REQUEST_IN_FLIGHT; i++)
-            difference |= sum_of(widened(found[i])) ^ sum_of(widened(expected[i]));
     }
-    if (!Stores && __any_sync(~0U, difference != 0) && lane == 0)
+    bool wrong = found != static_cast<element_of<(Width < 4 ? Width : 4)>>(expected >> shift);
+    if (!Stores && __any_sync(~0U, wrong) && lane == 0)
         atomicAdd(request.mismatches, 1);
 }
 
 static void launch_global_request(gpu * /*gpu*/, const global_request *request)
 {
     const request_grid &grid = request->grid;
-    cuda_global_request resolved = {grid, pointer_to<char>(request->base), request->data,
-                                    pointer_to<uint32_t>(request->mismatches)};
+    cuda_global_request resolved = {grid,
+                                    pointer_to<char>(request->base),
+                                    pointer_to<uint64_t>(request->offsets),
+                                    request->data,
+                                    pointer_to<uint32_t>(request->mismatches),
+                                    request_grid_start(&grid, 1U << request_grid_step_bits(&grid))};
     dim3 blocks(grid.count / (GLOBAL_REQUEST_WARPS * GLOBAL_REQUEST_IN_FLIGHT * grid.rounds),
                 request->passes);
     with_constant<1, 2, 4, 8, 16>(request->width, [&](auto width) {

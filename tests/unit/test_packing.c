@@ -74,7 +74,7 @@ TEST(the_warps_of_a_grid_take_each_request_once)
         uint32_t count = 2 * request_grid_grain(&grid);
         uint32_t each = grid.rounds * GLOBAL_REQUEST_IN_FLIGHT;
         uint32_t step = 1U << request_grid_step_bits(&grid);
-        bool taken[2048] = {0};
+        bool taken[4096] = {0};
         assert_int_equal(count / each % GLOBAL_REQUEST_WARPS, 0);
         for (uint32_t i = 0; i < count; i++) {
             uint32_t first = request_grid_first(&grid, i / each);

@@ -4,10 +4,9 @@
 #include "kernels/global_request.h"
 #include "reports/layout/packing.h"
 
-#include <string.h>
-
 struct state {
     struct global_request request;
+    struct request packed; /* the first request */
     unsigned useful_bytes; /* of one request */
     bool in_dram;
 };
@@ -15,7 +14,7 @@ struct state {
 PROBE_STATE(struct state)
 
 /* A block that moved less than this would measure how fast blocks start. */
-enum { LEAST_BLOCK_BYTES = 16384 };
+enum { LEAST_BLOCK_BYTES_IN_DRAM = 16384, LEAST_BLOCK_BYTES_IN_L2 = 32768 };
 
 static size_t buffer_bytes(const struct request_grid *grid)
 {
@@ -23,8 +22,8 @@ static size_t buffer_bytes(const struct request_grid *grid)
 }
 
 /* About `wanted` requests: for DRAM no fewer, and for L2 no more. */
-static struct request_grid grid_of(const struct request *request, uint32_t rounds, uint32_t wanted,
-                                   bool in_dram, uint64_t most_gap_bytes)
+static void lay_out(struct state *state, const struct request *request, uint32_t rounds,
+                    uint32_t wanted, uint64_t most_gap_bytes)
 {
     unsigned most_shift_bits = 0;
     while (rounds * GLOBAL_REQUEST_IN_FLIGHT << (most_shift_bits + 1) <= wanted)
@@ -34,10 +33,10 @@ static struct request_grid grid_of(const struct request *request, uint32_t round
                                 .shift_bytes = packing.shift_bytes,
                                 .shift_bits = packing.shift_bits,
                                 .rounds = rounds};
-    memcpy(grid.offsets, packing.request.addresses, sizeof packing.request.addresses);
     uint32_t grain = request_grid_grain(&grid);
-    grid.count = (uint32_t)round_down(wanted + (in_dram ? grain - 1 : 0), grain);
-    return grid;
+    grid.count = (uint32_t)round_down(wanted + (state->in_dram ? grain - 1 : 0), grain);
+    state->request.grid = grid;
+    state->packed = packing.request;
 }
 
 /* Narrows the pattern's widest gaps until its copies fit the memory at hand. */
@@ -46,18 +45,19 @@ static bool choose_grid(struct trial *trial, const struct request *request, unsi
     struct state *state = state_of(trial);
     size_t round_bytes =
         GLOBAL_REQUEST_WARPS * GLOBAL_REQUEST_IN_FLIGHT * sectors * SECTOR_MODEL_SECTOR_BYTES;
-    uint32_t rounds = (uint32_t)((LEAST_BLOCK_BYTES + round_bytes - 1) / round_bytes);
+    size_t block_bytes = state->in_dram ? LEAST_BLOCK_BYTES_IN_DRAM : LEAST_BLOCK_BYTES_IN_L2;
+    uint32_t rounds = (uint32_t)((block_bytes + round_bytes - 1) / round_bytes);
     unsigned each_bytes = packing_footprint_bytes(request);
     size_t footprint_bytes = level_footprint(trial, state->in_dram ? LEVEL_DRAM : LEVEL_L2);
     uint32_t wanted = (uint32_t)((footprint_bytes + each_bytes - 1) / each_bytes);
 
-    struct request_grid *grid = &state->request.grid;
+    const struct request_grid *grid = &state->request.grid;
     uint64_t gap_bytes = GLOBAL_ADDRESS_LIMIT;
-    *grid = grid_of(request, rounds, wanted, state->in_dram, gap_bytes);
+    lay_out(state, request, rounds, wanted, gap_bytes);
     uint64_t typed_period_bytes = grid->period_bytes;
     while (buffer_bytes(grid) > trial_device_room(trial) && gap_bytes > SECTOR_MODEL_LINE_BYTES) {
         gap_bytes /= 2;
-        *grid = grid_of(request, rounds, wanted, state->in_dram, gap_bytes);
+        lay_out(state, request, rounds, wanted, gap_bytes);
     }
     if (grid->period_bytes != typed_period_bytes)
         trial_note(trial, "gaps_narrowed_to_bytes", (double)gap_bytes);
@@ -81,13 +81,16 @@ static bool prepare(struct trial *trial)
                              .mismatches = mismatches_new(trial),
                              .width = instruction.width_bytes,
                              .stores = instruction.is_store},
-                            cost.useful_bytes,
-                            trial_value(trial, "level") == LEVEL_DRAM};
+                            .useful_bytes = cost.useful_bytes,
+                            .in_dram = trial_value(trial, "level") == LEVEL_DRAM};
     if (!buffer_exists(state->request.mismatches) || !choose_grid(trial, &request, cost.sectors))
         return false;
     size_t bytes = buffer_bytes(&state->request.grid);
     state->request.base = trial_memory(trial, MEMORY_DEVICE, bytes);
-    if (!buffer_exists(state->request.base))
+    state->request.offsets = trial_memory(trial, MEMORY_DEVICE, sizeof state->packed.addresses);
+    if (!buffer_exists(state->request.base) || !buffer_exists(state->request.offsets) ||
+        !trial_copy(trial, state->request.offsets, buffer_of_host(state->packed.addresses),
+                    sizeof state->packed.addresses))
         return false;
     LAUNCH(trial, fill, state->request.base, bytes,
            instruction.is_store ? data_ramp(trial->seed + 1) : state->request.data);
@@ -117,7 +120,8 @@ static bool verify(struct trial *trial)
     struct global_request check = state_of(trial)->request;
     check.stores = false;
     check.passes = 1;
-    uint64_t last = request_grid_start(&check.grid, check.grid.count - 1) + check.grid.offsets[0];
+    uint64_t last = request_grid_start(&check.grid, check.grid.count - 1) +
+                    state_of(trial)->packed.addresses[0];
     if (!mismatches_plant(trial, buffer_at(check.base, last)))
         return false;
     LAUNCH(trial, global_request, &check);
@@ -126,12 +130,14 @@ static bool verify(struct trial *trial)
 
 const struct probe global_pattern_probe = {
     .name = "global.pattern",
-    .version = 1,
+    .version = 2,
+    .oldest_usable_version = 2,
     .section = SECTION_GLOBAL,
     .order = 4195,
     .summary = "Your own global memory pattern",
     .method = "Every warp repeats one request, each time on sectors of its own, over a buffer that "
-              "L2 holds or that only DRAM does. Loads bypass L1. Only the bytes that lanes ask for "
+              "L2 holds or that only DRAM does. Eight are in flight in each warp, and loads bypass "
+              "L1. Only the bytes that lanes ask for "
               "are counted.",
     .reading = "The fewer of a sector's bytes the lanes use, the lower the bars.",
     .figure = FIGURE_BARS,
