@@ -14,6 +14,8 @@ enum ring_walk_access {
     RING_WALK_NO_ALLOCATE,
 };
 
+enum { RING_WALK_IDLE = MAX_SMS };
+
 /* In each round, a warp reads one chunk: `vectors` loads of 16 bytes in each lane. Warp w of block
  * b starts at chunk start + b * block_spacing + w, and advances by `step` chunks, round the ring.
  */
@@ -23,6 +25,9 @@ struct ring_walk {
     uint32_t chunks, start, block_spacing, step;
     uint32_t vectors; /* 1, 2, 4 or 8 */
     struct data data; /* what the ring holds */
+    /* If it exists, it has 32 bits for each SM id: the number b that the block on this SM takes, or
+     * RING_WALK_IDLE. The grid then has a block for every SM. It needs CAPABILITY_SM_IDS. */
+    struct buffer roles;
 };
 
 static inline size_t ring_walk_chunk_bytes(uint32_t vectors, uint32_t warp_lanes)

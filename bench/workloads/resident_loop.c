@@ -72,6 +72,38 @@ bool resident_loop_prepare(struct trial *trial, struct resident_loop *loop, size
     return true;
 }
 
+static bool assign_sms(struct trial *trial, struct resident_loop *loop, const uint32_t *sm_ids)
+{
+    uint32_t roles[MAX_SMS];
+    for (uint32_t id = 0; id < MAX_SMS; id++)
+        roles[id] = RING_WALK_IDLE;
+    for (uint32_t block = 0; block < loop->blocks; block++)
+        roles[sm_ids[block]] = block;
+    loop->ring_walk.roles = trial_memory(trial, MEMORY_DEVICE, sizeof roles);
+    return buffer_exists(loop->ring_walk.roles) &&
+           trial_copy(trial, loop->ring_walk.roles, buffer_of_host(roles), sizeof roles);
+}
+
+bool resident_loop_prepare_on_sms(struct trial *trial, struct resident_loop *loop, enum level level,
+                                  const uint32_t *sm_ids, uint32_t count)
+{
+    /* With ordinary loads, an SM's share of a buffer in L2 could stay in its L1. */
+    if (level == LEVEL_L2 && !trial_needs(trial, CAPABILITY_CACHE_OPERATORS))
+        return false;
+    size_t bytes = level_footprint(trial, level);
+    *loop = resident_loop_for(trial, level);
+    loop->blocks = count;
+    loop->own_chunks = true;
+    /* As many loads in flight as leave every warp a chunk of its own. */
+    size_t warps = warps_of(trial, loop, count);
+    uint32_t *vectors = &loop->ring_walk.vectors;
+    for (*vectors = 8; *vectors > 1 && warps * resident_loop_chunk_bytes(trial, loop) > bytes;)
+        *vectors /= 2;
+    trial_note(trial, "loads", *vectors);
+    return (!sm_ids || assign_sms(trial, loop, sm_ids)) &&
+           resident_loop_prepare(trial, loop, bytes);
+}
+
 static uint32_t expected_sum(const struct resident_loop *loop, struct grid grid)
 {
     const struct ring_walk *ring_walk = &loop->ring_walk;
@@ -89,12 +121,15 @@ bool resident_loop_sample(struct trial *trial, struct resident_loop *loop, struc
 {
     struct ring_walk *ring_walk = &loop->ring_walk;
     struct grid grid = trial_grid(trial, loop->blocks, loop->threads);
-    LAUNCH(trial, ring_walk, grid, ring_walk);
+    struct grid launched = grid;
+    if (buffer_exists(ring_walk->roles))
+        launched.blocks = trial->device->sm_count;
+    LAUNCH(trial, ring_walk, launched, ring_walk);
     uint32_t sum = expected_sum(loop, grid);
     /* The next sample goes on from here, so that it finds nothing of this one in a cache. */
     ring_walk->start =
         (uint32_t)((ring_walk->start + (uint64_t)ring_walk->step * grid_rounds(grid)) %
                    ring_walk->chunks);
     sample->bytes = grid_timed_warp_rounds(grid) * (double)resident_loop_chunk_bytes(trial, loop);
-    return trial_collect(trial, grid, sum, sample);
+    return trial_collect(trial, launched, sum, sample);
 }

@@ -31,6 +31,10 @@ size_t resident_loop_chunk_bytes(const struct trial *trial, const struct residen
 
 /* Set all but the ring_walk's buffer and data first. `bytes` is rounded down to whole chunks. */
 bool resident_loop_prepare(struct trial *trial, struct resident_loop *loop, size_t bytes);
+/* One full block on each of `count` SMs, which share a buffer of that level out between them.
+ * Without `sm_ids`, the scheduler chooses the SMs. */
+bool resident_loop_prepare_on_sms(struct trial *trial, struct resident_loop *loop, enum level level,
+                                  const uint32_t *sm_ids, uint32_t count);
 /* The usual shape for a level: one full block on each SM. */
 struct resident_loop resident_loop_for(const struct trial *trial, enum level level);
 

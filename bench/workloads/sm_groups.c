@@ -42,7 +42,7 @@ static bool run_clusters(struct trial *trial, struct sets *sets, uint32_t size, 
     return true;
 }
 
-bool sm_groups_find(struct trial *trial, struct sm_groups *groups)
+static bool find(struct trial *trial, struct sm_groups *groups)
 {
     size_t bytes = sizeof(uint32_t) * trial->device->sm_count * BLOCKS_FOR_EACH_SM;
     struct buffer on_device = trial_memory(trial, MEMORY_DEVICE, bytes);
@@ -64,10 +64,57 @@ bool sm_groups_find(struct trial *trial, struct sm_groups *groups)
                 return false;
     }
 
-    *groups = (struct sm_groups){0};
     for (uint32_t sm = 0; sm < MAX_SMS; sm++)
         if (sets.joined[sm])
             groups->of_sm[sm] =
                 sets.label[sm] == sm ? ++groups->count : groups->of_sm[sets.label[sm]];
     return true;
+}
+
+const struct sm_groups *sm_groups_of(struct trial *trial)
+{
+    struct session *session = trial->session;
+    if (!session->sm_groups) {
+        struct sm_groups *groups = pool_alloc(session->pool, 1, sizeof *groups);
+        if (!trial_has(trial, CAPABILITY_CLUSTERS) || find(trial, groups))
+            session->sm_groups = groups;
+    }
+    return session->sm_groups;
+}
+
+/* Neighbouring ids are the two SMs of one TPC, so the even ids come first. */
+static uint32_t members_of(const struct sm_groups *groups, const struct device *device,
+                           uint32_t group, uint32_t *ids)
+{
+    uint32_t count = 0;
+    for (uint32_t parity = 0; parity < 2; parity++)
+        for (const uint16_t *id = device->sm_ids; id < device->sm_ids + device->sm_count; id++)
+            if (*id % 2 == parity && groups->of_sm[*id] == group)
+                ids[count++] = *id;
+    return count;
+}
+
+void sm_groups_spread(const struct sm_groups *groups, const struct device *device, uint32_t *ids)
+{
+    uint32_t members[MAX_SMS];
+    uint32_t count = 0;
+    for (uint32_t turn = 0, before = UINT32_MAX; count != before; turn++) {
+        before = count;
+        for (uint32_t group = 1; group <= groups->count; group++)
+            if (turn < members_of(groups, device, group, members))
+                ids[count++] = members[turn];
+    }
+    members_of(groups, device, 0, ids + count);
+}
+
+uint32_t sm_groups_largest(const struct sm_groups *groups, const struct device *device,
+                           uint32_t *ids)
+{
+    uint32_t most = 0;
+    for (uint32_t group = 1; group <= groups->count; group++) {
+        uint32_t members[MAX_SMS];
+        if (members_of(groups, device, group, members) > most)
+            most = members_of(groups, device, group, ids);
+    }
+    return most;
 }

@@ -25,5 +25,7 @@ struct session {
     struct result result;             /* the findings so far */
     struct early_point *early_points; /* see point_sample_early */
     size_t early_point_count;
+    struct sm_groups *sm_groups; /* once a probe has found them */
+    unsigned profile_count;      /* the samples that a profiler was given */
     bool gpu_lost;
 };

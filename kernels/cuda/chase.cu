@@ -108,10 +108,7 @@ template <unsigned Path>
 __global__ void __launch_bounds__(BLOCK_THREADS) chase_kernel(timed_grid grid, cuda_chase chase)
 {
     if (chase.sm != CHASE_EVERY_SM && this_sm() != static_cast<uint32_t>(chase.sm)) {
-        /* Hold this SM until the whole grid is placed, so that a block reaches the chosen one. */
-        for (uint64_t start = now_ns(); threadIdx.x == 0 && now_ns() - start < 4000;) {
-        }
-        __syncthreads();
+        hold_idle_sm();
         return;
     }
     uint32_t start = chase.start + blockIdx.x * chase.block_spacing;

@@ -17,6 +17,15 @@ __device__ __forceinline__ uint32_t this_sm()
     return sm;
 }
 
+/* For a block whose SM has no work: it holds that SM until the whole grid is placed, so that a
+ * block reaches every SM that has. */
+__device__ __forceinline__ void hold_idle_sm()
+{
+    for (uint64_t start = now_ns(); threadIdx.x == 0 && now_ns() - start < 4000;) {
+    }
+    __syncthreads();
+}
+
 __device__ __forceinline__ uint32_t shared_address(const void *pointer)
 {
     return static_cast<uint32_t>(__cvta_generic_to_shared(pointer));

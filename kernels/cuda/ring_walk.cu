@@ -5,6 +5,7 @@
 struct cuda_ring_walk {
     const uint4 *base;
     uint32_t chunks, start, block_spacing, step;
+    const uint32_t *roles;
 };
 
 template <unsigned Access> __device__ __forceinline__ uint4 load(const uint4 *address)
@@ -37,7 +38,12 @@ template <unsigned Access, unsigned Vectors>
 __global__ void __launch_bounds__(BLOCK_THREADS, 1)
     ring_walk_kernel(timed_grid grid, cuda_ring_walk ring_walk)
 {
-    uint32_t warp = blockIdx.x * ring_walk.block_spacing + threadIdx.x / WARP_LANES;
+    uint32_t block = ring_walk.roles ? ring_walk.roles[this_sm()] : blockIdx.x;
+    if (ring_walk.roles && block == RING_WALK_IDLE) {
+        hold_idle_sm();
+        return;
+    }
+    uint32_t warp = block * ring_walk.block_spacing + threadIdx.x / WARP_LANES;
     uint32_t lane = threadIdx.x % WARP_LANES;
     uint32_t chunk = (ring_walk.start + warp) % ring_walk.chunks;
     uint32_t step = ring_walk.step % ring_walk.chunks;
@@ -74,8 +80,12 @@ static ring_walk_function *kernel_for(const ring_walk *ring_walk)
 
 static void launch_ring_walk(gpu *gpu, grid grid, const ring_walk *ring_walk)
 {
-    cuda_ring_walk resolved = {pointer_to<uint4>(ring_walk->base), ring_walk->chunks,
-                               ring_walk->start, ring_walk->block_spacing, ring_walk->step};
+    cuda_ring_walk resolved = {pointer_to<uint4>(ring_walk->base),
+                               ring_walk->chunks,
+                               ring_walk->start,
+                               ring_walk->block_spacing,
+                               ring_walk->step,
+                               pointer_to<uint32_t>(ring_walk->roles)};
     kernel_for(ring_walk)<<<grid.blocks, grid.threads>>>(timed(gpu, grid), resolved);
 }
 CUDA_LAUNCHER(ring_walk, launch_ring_walk);

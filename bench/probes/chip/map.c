@@ -29,13 +29,12 @@ static void note_sides(struct trial *trial, const struct side_survey *survey)
 static bool prepare(struct trial *trial)
 {
     struct side_survey survey;
-    struct sm_groups groups = {0};
-    if (!side_survey_take(trial, &survey) ||
-        (trial_has(trial, CAPABILITY_CLUSTERS) && !sm_groups_find(trial, &groups)))
+    const struct sm_groups *groups = sm_groups_of(trial);
+    if (!groups || !side_survey_take(trial, &survey))
         return false;
     note_for_each_sm(trial, "sm_ids", NULL);
     note_sides(trial, &survey);
-    note_for_each_sm(trial, "sm_groups", groups.of_sm);
+    note_for_each_sm(trial, "sm_groups", groups->of_sm);
     return true;
 }
 
