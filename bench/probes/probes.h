@@ -68,3 +68,16 @@ static inline uint64_t power_of_two_from(uint64_t value)
         power *= 2;
     return power;
 }
+
+/* For a macro that lists the values which have a kernel: the list as text, and whether it has one.
+ */
+#define TEXT_OF(...) UNEXPANDED_TEXT_OF(__VA_ARGS__)
+#define UNEXPANDED_TEXT_OF(...) #__VA_ARGS__
+#define IS_AMONG(value, ...) is_among(value, (const uint64_t[]){__VA_ARGS__, 0})
+
+static inline bool is_among(uint64_t value, const uint64_t *list)
+{
+    while (*list && *list != value)
+        list++;
+    return *list;
+}

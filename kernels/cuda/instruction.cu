@@ -5,29 +5,37 @@
 
 constexpr unsigned CHAINS = 6;
 
-__device__ __forceinline__ void run_segment(float (&x)[CHAINS], float step)
+constexpr unsigned KIB_INSTRUCTIONS = 1024 / CODE_INSTRUCTION_BYTES;
+
+template <unsigned First, unsigned Count>
+__device__ __forceinline__ void add(float (&x)[CHAINS], float step)
 {
 #pragma unroll
-    for (unsigned i = 0; i < CODE_SEGMENT_ADDS; i++)
+    for (unsigned i = First; i < First + Count; i++)
         asm volatile("fma.rn.f32 %0, %1, %1, %0;" : "+f"(x[i % CHAINS]) : "f"(step));
 }
 
-/* A fold expression writes every segment out. A loop this long would be unrolled only in part. */
+/* A fold expression writes the code out. A loop this long would be unrolled only in part. */
 template <unsigned... Index>
-__device__ __forceinline__ void run_segments(float (&x)[CHAINS], float step, uint32_t count,
-                                             std::integer_sequence<unsigned, Index...> /*all*/)
+__device__ __forceinline__ void add_kib(float (&x)[CHAINS], float step,
+                                        std::integer_sequence<unsigned, Index...> /*all*/)
 {
-    (void)((run_segment(x, step), count == Index + 1) || ...);
+    (add<Index * KIB_INSTRUCTIONS % CHAINS, KIB_INSTRUCTIONS>(x, step), ...);
 }
 
 /* Isolates instruction fetch: independent chains let one warp issue as fast as code arrives. The
- * operand is unknown at compile time, so no instruction folds into another. */
-__global__ void code_loop_kernel(timed_grid grid, uint32_t segments, uint32_t one)
+ * operand is unknown at compile time, so no instruction folds into another. Each length is a kernel
+ * of its own: a loop that left a longer one early would run a line of code elsewhere, which takes a
+ * way from one of the cache's sets. */
+template <unsigned Kib> __global__ void code_loop_kernel(timed_grid grid, uint32_t one)
 {
     float step = static_cast<float>(one + threadIdx.y);
     float x[CHAINS] = {};
-    auto round = [&] {
-        run_segments(x, step, segments, std::make_integer_sequence<unsigned, CODE_MAX_SEGMENTS>{});
+    auto round = [&]() __attribute__((always_inline))
+    {
+        add_kib(x, step, std::make_integer_sequence<unsigned, Kib - 1>{});
+        add<(Kib - 1) * KIB_INSTRUCTIONS % CHAINS, KIB_INSTRUCTIONS - CODE_COUNTING_INSTRUCTIONS>(
+            x, step);
     };
     run_timed(grid, round, [&] {
         uint32_t sum = 0;
@@ -38,8 +46,10 @@ __global__ void code_loop_kernel(timed_grid grid, uint32_t segments, uint32_t on
     });
 }
 
-static void launch_code_loop(gpu *gpu, grid grid, uint32_t segments, uint32_t one)
+static void launch_code_loop(gpu *gpu, grid grid, uint32_t kib, uint32_t one)
 {
-    code_loop_kernel<<<grid.blocks, grid.threads>>>(timed(gpu, grid), segments, one);
+    with_constant<CODE_LOOP_KIB>(kib, [&](auto length) {
+        code_loop_kernel<length><<<grid.blocks, grid.threads>>>(timed(gpu, grid), one);
+    });
 }
 CUDA_LAUNCHER(code_loop, launch_code_loop);

@@ -111,12 +111,11 @@ def test_register_chains_read_three_registers_with_no_reuse(kernels):
                 assert re.fullmatch(r"R\d+(, R\d+){3}", add), kernel
 
 
-def test_code_segments_have_the_stated_size(kernels):
+def test_code_loops_have_the_stated_size(kernels):
     for kernel, loop in loops_of(kernels, "code_loop_kernel"):
-        starts = [each.address for each in loop if each.opcode == "FFMA"][::N.CODE_SEGMENT_ADDS]
-        # The loop's own counting adds a few instructions of 16 bytes, once.
-        for index, start in enumerate(starts):
-            assert abs(start - starts[0] - index * N.CODE_SEGMENT_BYTES) <= 4 * 16, kernel
+        [kib] = template_of(kernel)[1]
+        # Architectures differ by an instruction or two in how they count rounds.
+        assert abs(len(loop) - kib * 1024 // N.CODE_INSTRUCTION_BYTES) <= 2, kernel
 
 
 @pytest.mark.parametrize("source, name, old, new", [

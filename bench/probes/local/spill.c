@@ -5,24 +5,13 @@
 
 PROBE_STATE(struct fma_operands)
 
-#define TEXT_OF(...) #__VA_ARGS__
-#define EXPANDED_TEXT_OF(...) TEXT_OF(__VA_ARGS__)
-#define LIVE_VALUES EXPANDED_TEXT_OF(SPILL_LIVE_VALUES)
-
-static bool has_kernel(uint32_t live_values)
-{
-    static const uint32_t counts[] = {SPILL_LIVE_VALUES};
-    for (size_t i = 0; i < COUNT_OF(counts); i++)
-        if (counts[i] == live_values)
-            return true;
-    return false;
-}
+#define LIVE_VALUES TEXT_OF(SPILL_LIVE_VALUES)
 
 static bool prepare(struct trial *trial)
 {
     if (!kept_on_cpu(trial, "live=16,48,96"))
         return false;
-    if (!has_kernel(trial_u32(trial, "live")))
+    if (!IS_AMONG(trial_u32(trial, "live"), SPILL_LIVE_VALUES))
         return trial_skip(trial, "there are kernels for %s live values", LIVE_VALUES);
     struct kernel_resources resources = {0};
     LAUNCH(trial, spill_resources, trial_u32(trial, "live"), &resources);
@@ -67,16 +56,18 @@ const struct probe local_spill_probe = {
               "one update of a warp. Each point records the local memory that the compiler reports "
               "for its kernel, and in CUDA its registers.",
     .reading = "The curve is flat while the values fit in registers. Beyond the cap, each spilled "
-               "value costs a load and a store in every round.",
+               "value costs a load and a store in every round. The stores write through to L2, "
+               "whose write rate then sets the cost.",
     .parameters = {{"live", "values", "live values in a thread", .title = "Live values per thread",
                     .values = LIVE_VALUES, .quick = "48,64,96", .min = 1, .max = 1024}},
     .metrics = {&metric_instruction_cost},
-    .clock = PACED_BY_SM,
-    .findings = {{"local.spill_slowdown", "Spilling, slowdown at 96 live values",
-                  "With 96 live values, more than the registers hold, each update takes {} as long "
-                  "as with no spills.",
-                  TOLERANCE_LOOSE, "live=96", "live=48", .derive = slowdown, .unit = "ratio",
-                  .better = BETTER_LOWER}},
+    .clock = PACED_BY_CHIP,
+    .findings =
+        {{"local.spill_slowdown", "Spilling, slowdown at 96 live values",
+          "In the largest blocks, where NVIDIA's GPUs cap a thread at 64 registers, an update "
+          "takes {} as long with 96 live values as with 48. Smaller blocks allow more registers.",
+          TOLERANCE_LOOSE, "live=96", "live=48", .derive = slowdown, .unit = "ratio",
+          .better = BETTER_LOWER}},
     .sampling = {.sample_seconds = 150e-6, .precision = 0.01},
     .prepare = prepare,
     .sample = sample,
