@@ -6,6 +6,8 @@
 enum cluster_route {
     CLUSTER_MULTICAST, /* each block loads its share of a chunk from `source`, for all of them */
     CLUSTER_TO_NEXT,   /* each block keeps chunks of its own, and sends them in turn to the next */
+    CLUSTER_IN_STEP,  /* each block loads all of that chunk for itself, once all are ready for it */
+    CLUSTER_DRIFTING, /* the same, as soon as it is ready itself */
 };
 
 enum { CLUSTER_COPY_MAX_STAGES = 16, CLUSTER_COPY_STAGE_WARPS = 2, CLUSTER_COPY_OWN_CHUNKS = 2 };

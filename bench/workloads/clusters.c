@@ -39,7 +39,7 @@ bool clusters_sample_stores(struct trial *trial, const struct clusters *clusters
     return trial_collect(trial, grid, grid.blocks * grid.threads * REMOTE_ROUND_STORES, sample);
 }
 
-/* A multicast goes round a third of L2, in which each cluster keeps to its own chunks. */
+/* Loads go round a third of L2, in which each cluster keeps to its own chunks. */
 static uint32_t source_chunks(const struct trial *trial, const struct clusters *clusters,
                               struct cluster_copy_shape shape)
 {
@@ -67,7 +67,7 @@ bool clusters_prepare_copies(struct trial *trial, struct clusters *clusters,
     if (!buffer_exists(copies->source))
         return false;
     LAUNCH(trial, fill, copies->source, bytes, copies->data);
-    if (route == CLUSTER_MULTICAST)
+    if (route != CLUSTER_TO_NEXT)
         note_serving_level(trial, bytes);
     return true;
 }

@@ -22,10 +22,10 @@ template <unsigned Route> struct cluster_stage {
     uint32_t rank = blockIdx.x % cluster_blocks;
     uint32_t next_rank = rank + 1 < cluster_blocks ? rank + 1 : 0;
     uint32_t previous_rank = (rank ? rank : cluster_blocks) - 1;
-    /* How many blocks this one sends to, and also how many it receives from. */
-    uint32_t partners = Route == CLUSTER_MULTICAST ? cluster_blocks : 1;
+    /* How many blocks this one waits for before it sends, and also how many wait for it. */
+    uint32_t partners = Route == CLUSTER_MULTICAST || Route == CLUSTER_IN_STEP ? cluster_blocks : 1;
     uint32_t vectors = copies.shape.chunk_bytes / sizeof(uint4);
-    uint32_t sent_vectors = vectors / partners;
+    uint32_t sent_vectors = Route == CLUSTER_MULTICAST ? vectors / partners : vectors;
     uint32_t sampled = sampled_vector(vectors);
     uint4 *landing = chunks + size_t{index} * vectors;
     uint4 *own = chunks + size_t{copies.shape.stages} * vectors;
@@ -49,7 +49,9 @@ template <unsigned Route> struct cluster_stage {
             full.expect(copies.shape.chunk_bytes);
         __syncwarp();
         uint32_t lane = threadIdx.x % WARP_LANES;
-        uint32_t sender = Route == CLUSTER_MULTICAST ? lane : previous_rank;
+        uint32_t sender = Route == CLUSTER_TO_NEXT    ? previous_rank
+                          : Route == CLUSTER_DRIFTING ? rank
+                                                      : lane;
         if (lane < partners)
             asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(
                              cluster_address(empty.address, sender))
@@ -58,12 +60,13 @@ template <unsigned Route> struct cluster_stage {
 
     __device__ __forceinline__ void send() const
     {
-        if constexpr (Route == CLUSTER_MULTICAST) {
-            const uint4 *from = copies.source + (sequence.chunk * vectors + rank * sent_vectors);
+        if constexpr (Route != CLUSTER_TO_NEXT) {
+            uint32_t skipped = Route == CLUSTER_MULTICAST ? rank * sent_vectors : 0;
+            const uint4 *from = copies.source + (sequence.chunk * vectors + skipped);
             auto everyone = static_cast<uint16_t>((1U << partners) - 1);
             if (!is_elected())
                 return;
-            if (partners == 1)
+            if (Route != CLUSTER_MULTICAST || partners == 1)
                 asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes "
                              "[%0], [%1], %2, [%3];" ::"r"(shared_address(landing)),
                              "l"(from), "r"(sent_vectors * 16), "r"(full.address)
@@ -71,7 +74,7 @@ template <unsigned Route> struct cluster_stage {
             else
                 asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
                              ".multicast::cluster [%0], [%1], %2, [%3], %4;" ::"r"(
-                                 shared_address(landing + rank * sent_vectors)),
+                                 shared_address(landing + skipped)),
                              "l"(from), "r"(sent_vectors * 16), "r"(full.address), "h"(everyone)
                              : "memory");
         } else if (is_elected()) {
@@ -151,11 +154,12 @@ static void launch_cluster_copies(gpu *gpu, grid grid, const cluster_copies *cop
 {
     cluster_copy_shape shape = copies->shape;
     size_t shared_bytes = size_t{cluster_copy_shared_chunks(shape)} * shape.chunk_bytes;
-    with_constant<CLUSTER_MULTICAST, CLUSTER_TO_NEXT>(shape.route, [&](auto route) {
-        auto kernel = check_all ? cluster_copy_kernel<route, 1> : cluster_copy_kernel<route, 0>;
-        cluster_launch(kernel, shape.cluster_blocks, shared_bytes)
-            .run(timed(gpu, grid),
-                 cuda_cluster_copies{pointer_to<const uint4>(copies->source), copies->data, shape});
-    });
+    with_constant<CLUSTER_MULTICAST, CLUSTER_TO_NEXT, CLUSTER_IN_STEP, CLUSTER_DRIFTING>(
+        shape.route, [&](auto route) {
+            auto kernel = check_all ? cluster_copy_kernel<route, 1> : cluster_copy_kernel<route, 0>;
+            cluster_launch(kernel, shape.cluster_blocks, shared_bytes)
+                .run(timed(gpu, grid), cuda_cluster_copies{pointer_to<const uint4>(copies->source),
+                                                           copies->data, shape});
+        });
 }
 CUDA_LAUNCHER(cluster_copies, launch_cluster_copies);
