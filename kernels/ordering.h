@@ -34,12 +34,20 @@ typedef void fences_launcher(struct gpu *gpu, struct grid grid, const struct rou
 typedef void signals_launcher(struct gpu *gpu, struct grid grid, const struct routed_lines *lines,
                               struct buffer gave_up);
 
-enum barrier_kind { BARRIER_MBARRIER, BARRIER_CLUSTER, BARRIER_CLUSTER_RELAXED, BARRIER_GRID };
+enum barrier_kind {
+    BARRIER_MBARRIER,
+    BARRIER_CLUSTER,
+    BARRIER_CLUSTER_RELAXED,
+    BARRIER_GRID,
+    BARRIER_CLUSTER_STORE
+};
 
 /* One block on each of grid.blocks SMs, with SCOPE_ROUND_WAITS barriers in a round. Once a round,
  * each thread takes a token and adds 1: from the next warp, or from the other block of its cluster
- * of two. The checksum is the sum of the tokens, which start at 0. Not for BARRIER_GRID. */
-typedef void scoped_barriers_launcher(struct gpu *gpu, struct grid grid, enum barrier_kind kind);
+ * of two. The checksum is the sum of the tokens, which start at 0. Not for BARRIER_GRID.
+ * Before each BARRIER_CLUSTER_STORE, each thread stores to its own one of `words`. */
+typedef void scoped_barriers_launcher(struct gpu *gpu, struct grid grid, enum barrier_kind kind,
+                                      struct buffer words);
 
 /* One barrier over all blocks in each round. `counters` has GRID_COUNTERS zeroed words,
  * GRID_COUNTER_BYTES apart. Each block's checksum counts the barriers at which it saw all arrive.

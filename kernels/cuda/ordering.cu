@@ -152,8 +152,9 @@ __global__ void __launch_bounds__(BLOCK_THREADS) mbarrier_kernel(timed_grid grid
 #endif
 
 /* As mbarrier_kernel, with the token from the other block. A relaxed barrier has no fence. */
-template <unsigned Relaxed>
-__global__ void IN_PAIRS __launch_bounds__(BLOCK_THREADS) cluster_barrier_kernel(timed_grid grid)
+template <unsigned Kind>
+__global__ void IN_PAIRS __launch_bounds__(BLOCK_THREADS)
+    cluster_barrier_kernel(timed_grid grid, uint32_t *words)
 {
 #if __CUDA_ARCH__ >= 900
     __shared__ uint32_t tokens[BLOCK_THREADS];
@@ -163,7 +164,9 @@ __global__ void IN_PAIRS __launch_bounds__(BLOCK_THREADS) cluster_barrier_kernel
         tokens[threadIdx.x] = token + 1;
 #pragma unroll
         for (unsigned i = 0; i < SCOPE_ROUND_WAITS; i++) {
-            if constexpr (Relaxed)
+            if constexpr (Kind == BARRIER_CLUSTER_STORE)
+                words[blockIdx.x * blockDim.x + threadIdx.x] = token + i;
+            if constexpr (Kind == BARRIER_CLUSTER_RELAXED)
                 asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
             else
                 cluster_barrier();
@@ -232,15 +235,16 @@ static void launch_signals(gpu *gpu, grid grid, const routed_lines *lines, buffe
 }
 CUDA_LAUNCHER(signals, launch_signals);
 
-static void launch_scoped_barriers(gpu *gpu, grid grid, barrier_kind kind)
+static void launch_scoped_barriers(gpu *gpu, grid grid, barrier_kind kind, buffer words)
 {
     if (kind == BARRIER_MBARRIER)
         mbarrier_kernel<<<grid.blocks, grid.threads, shared_bytes_to_own_sm(mbarrier_kernel)>>>(
             timed(gpu, grid));
-    else
-        cluster_launch(
-            kind == BARRIER_CLUSTER ? cluster_barrier_kernel<0> : cluster_barrier_kernel<1>, 2)
-            .run(timed(gpu, grid));
+    with_constant<BARRIER_CLUSTER, BARRIER_CLUSTER_RELAXED, BARRIER_CLUSTER_STORE>(
+        kind, [&](auto fixed) {
+            cluster_launch(cluster_barrier_kernel<fixed>, 2)
+                .run(timed(gpu, grid), pointer_to<uint32_t>(words));
+        });
 }
 CUDA_LAUNCHER(scoped_barriers, launch_scoped_barriers);
 

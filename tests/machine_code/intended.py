@@ -34,7 +34,7 @@ INTENDED = {
     "banks_kernel": lambda sources: {"FFMA": N.BANKS_ROUND_OPERATIONS},
     "shuffle_kernel": lambda: {"SHFL.IDX": N.SHUFFLE_ROUND_HOPS},
     "spill_kernel": lambda live: {"FFMA": live, **({"LDL.LU": ANY, "LDL": ANY, "STL": ANY} if live > 48 else {})},
-    "code_loop_kernel": lambda: {"FFMA": N.CODE_SEGMENT_ADDS * N.CODE_MAX_SEGMENTS},
+    "code_loop_kernel": lambda kib: {"FFMA": kib * 1024 // N.CODE_INSTRUCTION_BYTES - N.CODE_COUNTING_INSTRUCTIONS},
     "shared_load_kernel": lambda width: {"LDS" + WIDE[width]: N.SHARED_ROUND_ACCESSES},
     "shared_store_kernel": lambda width: {"STS" + WIDE[width]: N.SHARED_ROUND_ACCESSES},
     "shared_chase_kernel": lambda width: {"LDS" + WIDE[width]: N.SHARED_ROUND_ACCESSES},
@@ -43,8 +43,9 @@ INTENDED = {
     "request_store_kernel": lambda width, matrices, trans: {
         ("STSM" + matrix_shape(matrices, trans) if matrices else "STS" + WIDE[width]): N.REQUEST_ROUND_ACCESSES},
     "matrix_chase_kernel": lambda matrices, trans: {"LDSM" + matrix_shape(matrices, trans): N.REQUEST_ROUND_ACCESSES},
-    "global_request_kernel": lambda width, stores: {f"STG{WIDE[width]}": N.GLOBAL_REQUEST_IN_FLIGHT} if stores else {
-        f"LDG{WIDE[width]}.STRONG.GPU": N.GLOBAL_REQUEST_IN_FLIGHT, **MISMATCH},
+    "global_request_kernel": lambda width, stores: {"LDG.64.CONSTANT": 1} | (
+        {f"STG{WIDE[width]}": N.GLOBAL_REQUEST_IN_FLIGHT} if stores
+        else {f"LDG{WIDE[width]}.STRONG.GPU": N.GLOBAL_REQUEST_IN_FLIGHT, **MISMATCH}),
     "remote_load_kernel": lambda: {"LD.128.STRONG.SYS": N.REMOTE_ROUND_LOADS},
     "remote_chase_kernel": lambda: {"LD.64.STRONG.SYS": N.REMOTE_ROUND_HOPS},
     "remote_store_kernel": lambda: {"ST.128.STRONG.SYS": N.REMOTE_ROUND_STORES},
@@ -52,7 +53,8 @@ INTENDED = {
     "tensor_store_kernel": lambda: {"UTMASTG.2D": 1, **NEXT_TILE},
     "stored_tiles_kernel": lambda: {PAST_L1: 1, **MISMATCH},
     "cluster_copy_kernel": lambda route, check_all: [
-        [{"UBLKCP.S.G.MULTICAST": 1, "UBLKCP.S.G": 1}, {"UBLKCP.S.S": 1}][route], {"LDS.128": 1}],
+        [{"UBLKCP.S.G.MULTICAST": 1, "UBLKCP.S.G": 1}, {"UBLKCP.S.S": 1}, *[{"UBLKCP.S.G": 1}] * 2][route],
+        {"LDS.128": 1}],
     "table_kernel": lambda width, scatter, zipf: (
         {"STG" + WIDE[width]: N.TABLE_ROUND_ACCESSES} if scatter
         else {"LDG" + WIDE[width]: N.TABLE_ROUND_ACCESSES, **MISMATCH}),
@@ -90,9 +92,10 @@ INTENDED = {
     "grid_barrier_kernel": lambda: {"LDG.STRONG.GPU": 1},
     # sm_80 polls an mbarrier with a plain load.
     "mbarrier_kernel": lambda: {"SYNCS.PHASECHK.TRANS64.TRYWAIT": ANY, "LDS": ANY},
-    "cluster_barrier_kernel": lambda relaxed: {
+    "cluster_barrier_kernel": lambda kind: {
         "UCGABAR_ARV": N.SCOPE_ROUND_WAITS, "UCGABAR_WAIT": N.SCOPE_ROUND_WAITS,
-        "MEMBAR.ALL.GPU": 0 if relaxed else N.SCOPE_ROUND_WAITS, "STS": 1, "LD.STRONG.SYS": 1},
+        "MEMBAR.ALL.GPU": 0 if kind == 2 else N.SCOPE_ROUND_WAITS, "STG": N.SCOPE_ROUND_WAITS if kind == 4 else 0,
+        "STS": 1, "LD.STRONG.SYS": 1},
     "nap_kernel": lambda: {},
     "empty_kernel": lambda: {"LDG": 1, "STG": 1},
     "saxpy_kernel": lambda step: {"LDG.128": 2 if step else 0, "STG.128": 1},
@@ -109,8 +112,8 @@ FIRST_ARCHITECTURE |= {name: first for shape in [f"{count}, {trans}" for count i
                                            (f"request_store_kernel<16, {shape}>", 90)]}
 FIRST_ARCHITECTURE |= dict.fromkeys([
     "remote_store_kernel", "tensor_store_kernel", *(f"tensor_load_kernel<{n}>" for n in (0, 1)),
-    *(f"cluster_copy_kernel<{route}, {n}>" for route in (0, 1) for n in (0, 1))], 90)
-FIRST_ARCHITECTURE |= {"fence_kernel<1>": 90, "cluster_barrier_kernel<0>": 90, "cluster_barrier_kernel<1>": 90}
+    *(f"cluster_copy_kernel<{route}, {n}>" for route in range(4) for n in (0, 1))], 90)
+FIRST_ARCHITECTURE |= {"fence_kernel<1>": 90, **{f"cluster_barrier_kernel<{kind}>": 90 for kind in (1, 2, 4)}}
 # The compiler emulates these for this major architecture, where their probes skip them too.
 EMULATED_ON = {"cluster_copy_kernel<0, 0>": 12, "cluster_copy_kernel<0, 1>": 12}
 

@@ -2,16 +2,18 @@
 #include "harness/measure/clock.h"
 #include "kernels/launches.h"
 
-enum { WAY_WAIT, WAY_STREAM, WAY_GRAPH };
+enum { WAY_WAIT, WAY_STREAM, WAY_GRAPH, WAY_QUEUED };
 
 /* The kernels in one sample, by way: enough that the wait after a stream or a graph adds little. */
-static const uint32_t batch_kernels[] = {[WAY_WAIT] = 16, [WAY_STREAM] = 128, [WAY_GRAPH] = 256};
-enum { COUNTED_KERNELS = 16 };
+static const uint32_t batch_kernels[] = {
+    [WAY_WAIT] = 16, [WAY_STREAM] = 128, [WAY_GRAPH] = 256, [WAY_QUEUED] = 128};
+enum { COUNTED_KERNELS = 16, MOST_HEAD_STARTS = 6 };
 
 struct batch {
     uint32_t kernels;
     struct buffer counter; /* none while the batch is timed */
     void *graph;
+    double head_start_seconds;
 };
 
 PROBE_STATE(struct batch)
@@ -29,18 +31,19 @@ static bool prepare_batch(struct trial *trial, struct batch *batch)
     return trial_wait(trial);
 }
 
-static bool run_batch(struct trial *trial, const struct batch *batch)
+/* Leaves the wait for the last kernel to the caller. */
+static bool launch_batch(struct trial *trial, const struct batch *batch)
 {
     if (batch->graph) {
         LAUNCH(trial, graph_run, batch->graph);
-        return trial_wait(trial);
+        return true;
     }
     bool waits_for_each = trial_value(trial, "way") == WAY_WAIT;
     /* LAUNCH would look the launcher up each time, and that would be timed. */
     empty_launcher *launch = (empty_launcher *)trial_launcher(trial, "empty");
     for (uint32_t i = 1; launch && i <= batch->kernels; i++) {
         launch(trial->gpu, batch->counter);
-        if ((waits_for_each || i == batch->kernels) && !trial_wait(trial))
+        if (waits_for_each && i < batch->kernels && !trial_wait(trial))
             return false;
     }
     return launch != NULL;
@@ -50,16 +53,37 @@ static bool prepare(struct trial *trial)
 {
     struct batch *batch = state_of(trial);
     batch->kernels = batch_kernels[trial_value(trial, "way")];
-    return prepare_batch(trial, batch);
+    batch->head_start_seconds = 6e-6 * batch->kernels;
+    return (trial_value(trial, "way") != WAY_QUEUED ||
+            trial_needs(trial, CAPABILITY_CYCLE_COUNTER)) &&
+           prepare_batch(trial, batch);
+}
+
+/* The GPU is held up while the host queues. A sample counts only if the host was done in time. */
+static bool sample_queued(struct trial *trial, struct batch *batch, struct sample *sample)
+{
+    for (int tries = 0; tries < MOST_HEAD_STARTS; tries++, batch->head_start_seconds *= 2) {
+        double start = clock_seconds();
+        trial->gpu->backend->start_timer(trial->gpu, batch->head_start_seconds);
+        bool launched = launch_batch(trial, batch);
+        bool in_time = clock_seconds() - start < batch->head_start_seconds;
+        if (!launched || !trial_timer_stop(trial, sample))
+            return false;
+        if (in_time)
+            return true;
+    }
+    return trial_skip(trial, "the host cannot queue kernels ahead of the GPU");
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    const struct batch *batch = state_of(trial);
-    double start = clock_seconds();
-    bool ran = run_batch(trial, batch);
-    sample->seconds = clock_seconds() - start;
+    struct batch *batch = state_of(trial);
     sample->operations = batch->kernels;
+    if (trial_value(trial, "way") == WAY_QUEUED)
+        return sample_queued(trial, batch, sample);
+    double start = clock_seconds();
+    bool ran = launch_batch(trial, batch) && trial_wait(trial);
+    sample->seconds = clock_seconds() - start;
     return ran;
 }
 
@@ -69,33 +93,38 @@ static bool verify(struct trial *trial)
     struct batch counted = {COUNTED_KERNELS, trial_memory(trial, MEMORY_DEVICE, sizeof count)};
     return buffer_exists(counted.counter) &&
            trial_copy(trial, counted.counter, buffer_of_host(&count), sizeof count) &&
-           prepare_batch(trial, &counted) && run_batch(trial, &counted) &&
+           prepare_batch(trial, &counted) && launch_batch(trial, &counted) &&
            trial_copy(trial, buffer_of_host(&count), counted.counter, sizeof count) &&
            trial_expect(trial, "the count of kernels that ran", count, COUNTED_KERNELS);
 }
 
 const struct probe launch_overhead_probe = {
     .name = "launch.overhead",
-    .version = 1,
+    .version = 2,
     .section = SECTION_TRANSFERS,
     .order = 9500,
     .summary = "The cost of launching a kernel",
     .method = "The host's clock times empty kernels of one thread: with a wait after each, 128 in "
               "one stream with a wait at the end, or a chain of 256 in a graph that is already "
-              "built. Afterwards, kernels that count themselves are launched the same way.",
-    .reading = "Each bar is the time for one kernel. A kernel that is shorter than the stream's "
-               "bar leaves the GPU idle: fuse it with others, or put them in a graph.",
+              "built. The GPU's clock times 128 that the host queued while the GPU was held up. "
+              "Afterwards, kernels that count themselves are launched the same way.",
+    .reading = "Each bar is the time for one kernel. The stream's bar is the host's cost of "
+               "queueing it, and the queued bar is the GPU's cost of starting it.",
     .figure = FIGURE_BARS,
     .parameters = {{"way", .help = "how the kernels are launched",
-                    .choices = CHOICES("wait", "stream", "graph")}},
+                    .choices = CHOICES("wait", "stream", "graph", "queued")}},
     .metrics = {&metric_time},
     .clock = PACED_BY_HOST,
     .findings = {{"launch.wait_time", "Launching an empty kernel and waiting for it",
                   "Launching a kernel and waiting for it takes at least {}.", TOLERANCE_NOT_JUDGED,
                   .at = "way=wait"},
-                 {"launch.stream_time", "An empty kernel in a stream",
-                  "A stream starts at most one kernel every {}, so fuse kernels that are shorter.",
+                 {"launch.stream_time", "Queueing an empty kernel, on the host",
+                  "One host thread queues a kernel every {}. Shorter kernels leave the GPU idle: "
+                  "fuse them, or put them in a graph.",
                   TOLERANCE_NOT_JUDGED, .at = "way=stream"},
+                 {"launch.queued_time", "An empty kernel that is already queued",
+                  "Once the host is ahead, a stream starts a kernel every {}.",
+                  TOLERANCE_NOT_JUDGED, .at = "way=queued", .clock = PACED_BY_CHIP},
                  {"launch.graph_time", "An empty kernel in a graph",
                   "A graph starts at most one kernel every {}.", TOLERANCE_NOT_JUDGED,
                   .at = "way=graph"}},

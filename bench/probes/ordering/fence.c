@@ -42,7 +42,8 @@ const struct probe ordering_fence_probe = {
               "is the mean over those SMs.",
     .reading =
         "A fence beyond the block waits for all of L2, so the line's home makes little difference. "
-        "Use the narrowest scope that holds the readers, and one fence for many stores.",
+        "Only the block's scope is cheap: a cluster's fence costs as much as the GPU's. Use one "
+        "fence for many stores.",
     .figure = FIGURE_BARS,
     .parameters = {{"scope", .help = "who must see the store",
                     .choices = CHOICES("block", "cluster", "gpu", "system"),
