@@ -13,19 +13,14 @@ static struct table_shape shape_of(uint32_t row_bytes, uint32_t warp_lanes)
     return (struct table_shape){width, row_bytes / width, batch_rows, warp_rows / batch_rows};
 }
 
-static void note_level(struct trial *trial, size_t table_bytes, bool zipf)
+static void note_level(struct trial *trial, size_t table_bytes)
 {
-    if (table_bytes < device_dram_footprint(trial->device)) {
+    /* Unlike a stream, random draws hit whatever part of the table L2 holds, so DRAM's pins are no
+     * limit. */
+    if (table_bytes < device_dram_footprint(trial->device))
         note_serving_level(trial, table_bytes);
-    } else if (zipf) {
+    else
         trial_note_text(trial, "served_by", "cache and dram");
-    } else {
-        /* Unlike a stream, random draws do hit whatever share of the table L2 holds. */
-        struct limit limit = device_dram_limit(trial->device);
-        limit.value /= 1 - (double)trial->device->l2_bytes / (double)table_bytes;
-        note_serving_level(trial, table_bytes);
-        trial_set_limit(trial, limit);
-    }
 }
 
 bool table_rows_prepare(struct trial *trial, struct table_accesses *accesses, enum stream_op op)
@@ -53,7 +48,7 @@ bool table_rows_prepare(struct trial *trial, struct table_accesses *accesses, en
         return false;
     LAUNCH(trial, fill, accesses->table, rows * row_bytes,
            data_ramp(trial->seed + (op == STREAM_WRITE)));
-    note_level(trial, table_bytes, zipf);
+    note_level(trial, table_bytes);
     return trial_needs_threads(trial, TABLE_THREADS);
 }
 

@@ -39,8 +39,10 @@ static bool prepare(struct trial *trial)
                           STREAM_TILE_BYTES / KIB, trial->device->sm_count);
     const struct device *device = trial->device;
     size_t sm_bytes = device->l1_bytes ? device->l1_bytes : device->shared_bytes_per_sm;
-    if (op == STREAM_WRITE || bytes > sm_bytes)
+    if (op == STREAM_WRITE || bytes > sm_bytes) {
+        trial_note(trial, "bypasses_l1", trial_has(trial, CAPABILITY_CACHE_OPERATORS));
         return stream_prepare(trial, &state->stream, op, bytes, MEMORY_DEVICE);
+    }
 
     state->loop = resident_loop_for(trial, LEVEL_L1);
     struct ring_walk *walk = &state->loop.ring_walk;
@@ -94,8 +96,9 @@ const struct probe global_bandwidth_probe = {
     .method = "While the working set fits an SM's storage, every SM reads all of it through L1. "
               "For larger sets, and for writes, each block takes one tile in launch order, past "
               "L1, so that no block runs ahead of the others. Steps are bisected.",
-    .reading = "Reads step down from L1 to L2 to DRAM. Just past L1 they still beat L2, because "
-               "the chip merges loads of one line from neighbouring SMs. Writes always go to L2, "
+    .reading = "Reads step down from L1 to L2 to DRAM. Just past L1 they can still beat L2, where "
+               "the chip merges loads of one line from several SMs on their way to it. Writes "
+               "always go to L2, "
                "and their curve starts where each SM has a tile to itself.",
     .y_axis = Y_AXIS_LOG,
     .parameters = {SIZE_PARAMETER(.help = "the working set", .title = "Working set",
