@@ -1,5 +1,6 @@
 #include "bench/cli/command.h"
 #include "bench/probes/registry.h"
+#include "harness/probe/analysis.h"
 #include "harness/probe/plan.h"
 #include "reports/result/write.h"
 
@@ -42,7 +43,8 @@ static json_t *probe_to_json(const struct probe *probe, struct pool *pool)
     json_t *findings = json_array();
     for (const struct finding_spec *spec = probe->findings; spec->id; spec++)
         json_array_append_new(
-            findings, json_pack("{ss ss so so}", "id", spec->id, "title", spec->title, "tolerance",
+            findings, json_pack("{ss ss ss so so}", "id", spec->id, "title", spec->title, "unit",
+                                analysis_metric(probe, spec, pool).unit, "tolerance",
                                 number_to_json(spec->tolerance.same_card), "tolerance_other_card",
                                 number_to_json(spec->tolerance.other_card)));
     return json_pack("{ss si ss ss ss* so so}", "name", probe->name, "version", probe->version,

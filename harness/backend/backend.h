@@ -53,6 +53,8 @@ struct backend {
     /* Keeps the GPU busy for `seconds`, and tells what its clock did meanwhile. NULL without
      * CAPABILITY_CYCLE_COUNTER. */
     bool (*watch)(struct gpu *gpu, double seconds, struct watch *watch, struct failure *failure);
+    /* Starts or stops a profiler that is attached. It may be NULL. */
+    void (*set_profiling)(struct gpu *gpu, bool on);
 
     const struct launcher *launchers, *launchers_end; /* see DECLARE_LAUNCHERS */
 

@@ -6,6 +6,7 @@
 #include "reports/base/units.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct early_point {
@@ -182,14 +183,41 @@ void point_sample_early(struct session *session, const struct job *job, const ui
             job, .samples = pool_alloc(session->pool, 1, sizeof *early->samples)};
         memcpy(early->chosen, chosen, sizeof early->chosen);
     }
-    if (only_if_disturbed && !samples_are_disturbed(early->samples, job->probe->metrics[0]))
+    if (only_if_disturbed && !early->samples->noisy)
         return;
     trial.iterations = early->iterations;
-    if (prepare(&trial, NULL) && samples_add(&trial, early->samples) && verify(&trial))
+    if (prepare(&trial, NULL) && samples_add_keeping_best(&trial, early->samples) && verify(&trial))
         early->iterations = trial.iterations;
     release(&trial);
     if (trial.outcome == POINT_FAILED)
         early->failure = pool_printf(session->pool, "%s", trial.reason.message);
+}
+
+/* For scripts/check-counters: $MEMSTRATA_PROFILE names probes, each of whose points then gives a
+ * profiler one more sample. That is made long enough for the launch's own cost to vanish in it. */
+static bool profile(struct trial *trial, double sample_seconds)
+{
+    static const double least_seconds = 400e-6;
+    const struct probe *probe = trial->job->probe;
+    const char *names = getenv("MEMSTRATA_PROFILE");
+    void (*set_profiling)(struct gpu *, bool) = trial->gpu->backend->set_profiling;
+    if (!names || !set_profiling ||
+        !strstr(pool_printf(&trial->pool, " %s ", names),
+                pool_printf(&trial->pool, " %s ", probe->name)))
+        return true;
+    for (int doublings = 0; probe->sampling.sample_seconds > 0 && doublings < 4 &&
+                            ldexp(sample_seconds, doublings) < least_seconds;
+         doublings++)
+        trial->iterations *= 2;
+    struct sample sample;
+    set_profiling(trial->gpu, true);
+    bool sampled = samples_take_one(trial, &sample);
+    set_profiling(trial->gpu, false);
+    trial_note(trial, "profile", trial->session->profile_count++);
+    trial_note(trial, "profile_iterations", trial->iterations);
+    trial_note(trial, "profile_operations", sample.operations);
+    trial_note(trial, "profile_bytes", sample.bytes);
+    return sampled;
 }
 
 static bool measure(struct trial *trial, struct samples *samples)
@@ -211,7 +239,7 @@ static bool measure(struct trial *trial, struct samples *samples)
         trial_note(trial, "sample_operations", samples->taken[0].operations);
         trial_note(trial, "sample_bytes", samples->taken[0].bytes);
     }
-    return verify(trial);
+    return profile(trial, samples->taken[0].seconds) && verify(trial);
 }
 
 struct measurement point_measure(struct session *session, const struct job *job,

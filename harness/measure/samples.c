@@ -8,8 +8,8 @@
 
 enum { MAX_ITERATIONS = 1 << 20, PAUSE_US = 10000, MAX_PAUSED_SAMPLES = 24 };
 
-/* A host's figures wander by a few percent. A wider interval than this means that it was busy. */
-static const double undisturbed_precision = 0.05;
+/* If even the best samples span a wider interval than this, the host was busy for most of them. */
+static const double undisturbed_precision = 0.015;
 
 bool samples_take_one(struct trial *trial, struct sample *sample)
 {
@@ -75,7 +75,7 @@ struct estimate samples_estimate(const struct samples *samples, const struct sam
     return stopping_estimate(figures, samples->count);
 }
 
-bool samples_add(struct trial *trial, struct samples *samples)
+static bool add_one(struct trial *trial, struct samples *samples)
 {
     struct sample sample;
     return samples_take_one(trial, &sample) && keep(trial, samples, &sample);
@@ -90,7 +90,7 @@ bool samples_add_until_precise(struct trial *trial, struct samples *samples)
     double start = clock_seconds();
     enum sampling_state state = SAMPLING_GO_ON;
     while (state == SAMPLING_GO_ON) {
-        if (!samples_add(trial, samples))
+        if (!add_one(trial, samples))
             return false;
         state = stopping_state(samples_estimate(samples, probe->metrics[0]),
                                clock_seconds() - start, sampling, trial->session->options->preset);
@@ -99,22 +99,36 @@ bool samples_add_until_precise(struct trial *trial, struct samples *samples)
     return true;
 }
 
-bool samples_are_disturbed(const struct samples *samples, const struct sample_metric *metric)
+/* Other work on the host can only make a sample worse. */
+static void drop_all_but_best(struct samples *samples, const struct sample_metric *metric)
 {
-    if (samples->count < STATISTICS_MIN_SAMPLES)
+    double sign = metric->metric.better == BETTER_LOWER ? -1 : 1;
+    while (samples->count > STATISTICS_MIN_SAMPLES) {
+        struct sample *worst = samples->taken;
+        for (struct sample *each = worst; each < samples->taken + samples->count; each++)
+            if (sign * metric->of(each) < sign * metric->of(worst))
+                worst = each;
+        *worst = samples->taken[--samples->count];
+    }
+}
+
+bool samples_add_keeping_best(struct trial *trial, struct samples *samples)
+{
+    const struct sample_metric *metric = trial->job->probe->metrics[0];
+    if (!add_one(trial, samples))
         return false;
-    struct estimate so_far = samples_estimate(samples, metric);
-    return (so_far.high - so_far.low) / 2 > undisturbed_precision * so_far.value;
+    drop_all_but_best(samples, metric);
+    struct estimate best = samples_estimate(samples, metric);
+    samples->noisy = (best.high - best.low) / 2 > undisturbed_precision * best.value;
+    return true;
 }
 
 bool samples_add_with_pauses(struct trial *trial, struct samples *samples)
 {
-    /* Samples from all over the run must stay in the majority. */
-    size_t most = samples->count >= STATISTICS_MIN_SAMPLES ? 2 * STATISTICS_MIN_SAMPLES - 1
-                                                           : MAX_PAUSED_SAMPLES;
-    while (samples_add(trial, samples)) {
-        samples->noisy = samples_are_disturbed(samples, trial->job->probe->metrics[0]);
-        if (samples->count >= (samples->noisy ? most : STATISTICS_MIN_SAMPLES))
+    /* Samples from all over the run have had their pauses. */
+    size_t most = samples->count >= STATISTICS_MIN_SAMPLES ? 1 : MAX_PAUSED_SAMPLES;
+    for (size_t added = 1; samples_add_keeping_best(trial, samples); added++) {
+        if (samples->count >= STATISTICS_MIN_SAMPLES && (!samples->noisy || added >= most))
             return true;
         usleep(PAUSE_US);
     }

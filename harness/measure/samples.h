@@ -18,10 +18,9 @@ bool samples_take_one(struct trial *trial, struct sample *sample);
  * NULL. */
 bool samples_calibrate(struct trial *trial, struct samples *samples);
 
-bool samples_add(struct trial *trial, struct samples *samples);
 bool samples_add_until_precise(struct trial *trial, struct samples *samples);
-/* Whether a spread point's samples differ as they do only on a busy host. */
-bool samples_are_disturbed(const struct samples *samples, const struct sample_metric *metric);
+/* For a spread point: only the best few stay, and they are `noisy` while even those differ. */
+bool samples_add_keeping_best(struct trial *trial, struct samples *samples);
 /* For a spread point: pauses between samples, so that one burst of other work spoils only a few. */
 bool samples_add_with_pauses(struct trial *trial, struct samples *samples);
 

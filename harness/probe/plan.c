@@ -2,9 +2,11 @@
 
 #include "harness/probe/lane_values.h"
 #include "harness/probe/pattern.h"
+#include "kernels/data.h"
 #include "reports/base/nearest.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 json_t *parameter_value_to_json(const struct parameter *parameter, uint64_t value)
@@ -63,6 +65,26 @@ static bool is_wanted(const struct probe *probe, const struct probe *const *prob
     return pattern_count == 0 && (!probe->draws_full_power || preset == PRESET_THOROUGH);
 }
 
+/* For tests: $MEMSTRATA_SHUFFLE seeds a random order, in which each probe follows the one it needs.
+ */
+static void shuffle(struct plan *plan, const char *seed_text)
+{
+    uint32_t chance = (uint32_t)strtoul(seed_text, NULL, 10);
+    for (size_t placed = 0; placed < plan->job_count;) {
+        struct job *rest = plan->jobs + placed;
+        size_t rest_count = plan->job_count - placed;
+        struct job *drawn = rest + hash32(++chance * 0x9E3779B1U) % rest_count;
+        bool must_wait = false;
+        for (size_t i = 0; i < rest_count; i++)
+            must_wait |= rest[i].probe == drawn->probe->needs;
+        if (must_wait)
+            continue;
+        struct job next = *drawn;
+        *drawn = *rest;
+        plan->jobs[placed++] = next;
+    }
+}
+
 bool plan_select(struct plan *plan, const struct probe *const *probes, const char *const *patterns,
                  size_t pattern_count, enum preset preset, struct pool *pool,
                  struct failure *failure)
@@ -85,6 +107,9 @@ bool plan_select(struct plan *plan, const struct probe *const *probes, const cha
             }
         }
     }
+    const char *shuffle_seed = getenv("MEMSTRATA_SHUFFLE");
+    if (shuffle_seed)
+        shuffle(plan, shuffle_seed);
     return true;
 }
 

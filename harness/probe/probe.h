@@ -61,7 +61,7 @@ struct sampling {
     double precision;      /* sampling stops at this relative half-width of the interval */
     double point_seconds;  /* or after this long, with the point flagged as noisy */
     /* For figures that a busy host disturbs: the first point of each curve gathers its samples
-     * between the earlier probes of the run. */
+     * between the earlier probes of the run, and the best of them stand. */
     bool spread;
 };
 

@@ -76,7 +76,8 @@ static void add_place(struct roof_list *levels, const struct machine *machine, e
         if (box->sizes.count)
             add_level(levels, &roof, pool);
         has_sized |= box->sizes.count > 0;
-        if (rate > roof_highest(&fastest))
+        /* All of the host's levels cross one link, and the first of them has that link's rate. */
+        if (place == PLACE_HOST ? !fastest.name : rate > roof_highest(&fastest))
             fastest = roof;
     }
     if (!has_sized && fastest.name)

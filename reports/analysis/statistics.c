@@ -78,3 +78,9 @@ double statistics_mad(double *values, size_t count)
         values[i] = fabs(values[i] - median);
     return statistics_median(values, count);
 }
+
+struct estimate estimate_difference(struct estimate from, struct estimate taken)
+{
+    return (struct estimate){from.value - taken.value, from.low - taken.high, from.high - taken.low,
+                             from.samples < taken.samples ? from.samples : taken.samples};
+}

@@ -15,6 +15,7 @@ struct estimate estimate_exact(double value, size_t samples);
 struct estimate estimate_scaled(struct estimate estimate, double factor);
 /* Of two positive estimates. The interval spans the extremes, so it covers at least as much. */
 struct estimate estimate_ratio(struct estimate numerator, struct estimate denominator);
+struct estimate estimate_difference(struct estimate from, struct estimate taken);
 
 /* The fewest samples whose extremes bracket the median with 95% confidence. */
 enum { STATISTICS_MIN_SAMPLES = 6 };

@@ -64,6 +64,13 @@ def test_the_roofline_has_a_roof_for_each_level_up_to_the_ceiling(plot):
     assert "# DRAM\n25 50000\n" in (out / "roofline.dat").read_text()
 
 
+def test_the_hosts_roof_is_that_of_pinned_memory_even_if_staging_was_faster(plot):
+    result = with_ceilings(made_up())
+    result["findings"].append(level("Host staged", "host", 9000, "read_bandwidth", 52e9, "B/s"))
+    shown = " ".join(texts(plot(result, options="--probe roofline"), "roofline"))
+    assert "Host pinned" in shown and "Host staged" not in shown
+
+
 def test_a_roofline_without_ceilings_says_so(plot):
     assert "No ceiling was measured" in texts(plot(made_up(), options="--probe roofline"), "roofline")
     out = plot(with_ceilings(made_up("One")), made_up("Two"), options="--probe roofline")

@@ -116,7 +116,23 @@ def test_a_size_that_fits_the_free_memory_is_measured_even_past_4_gib(double, gi
 def test_a_spread_point_outlasts_a_busy_moment(double):
     earlier = ["basic", "special.tuned", "special.step", "special.calibrated", "special.checked"]
     [point] = points(double.measure(*earlier, "special.spread", "--set", "turn=7"), "special.spread")
-    assert point["value"] == 100 and point["samples"] > 7
+    assert (point["value"], point["high"]) == (100, 100)
+
+
+def test_a_spread_point_outlasts_a_host_that_is_mostly_busy(double):
+    earlier = ["basic", "special.tuned", "special.step", "special.calibrated", "special.checked"]
+    [point] = points(double.measure(*earlier, "special.spread", "--set", "quiet=3"), "special.spread")
+    assert point["value"] == 100
+
+
+def test_a_shuffled_run_keeps_each_probe_after_the_one_that_it_needs(double, monkeypatch):
+    orders = set()
+    for seed in range(8):
+        monkeypatch.setenv("MEMSTRATA_SHUFFLE", str(seed))
+        names = list(double.measure("basic", "special.dependent")["probes"])
+        assert names.index("basic.first") < names.index("special.dependent")
+        orders.add(tuple(names))
+    assert len(orders) > 1 and len({frozenset(order) for order in orders}) == 1
 
 
 def test_a_disturbed_point_of_a_judged_finding_is_measured_again(double):

@@ -167,16 +167,18 @@ static const struct probe checked =
     LATENCY_PROBE("checked", .sample = sample_checked,
                   .parameters = {{"answer", .help = "only 42 is right", .values = "42"}});
 
-/* The host is busy while the probe has its turn, and only then. */
+/* The host is busy while the probe has its turn, and from when `quiet` probes have run. */
 static bool sample_spread(struct trial *trial, struct sample *sample)
 {
-    bool its_turn = trial->session->result.probe_count == trial_value(trial, "turn");
-    return take_cycles(sample, its_turn ? 1000 : 100);
+    size_t done = trial->session->result.probe_count;
+    bool busy = done == trial_value(trial, "turn") || done > trial_value(trial, "quiet");
+    return take_cycles(sample, busy ? 1000 : 100);
 }
 
-static const struct probe spread =
-    LATENCY_PROBE("spread", .sample = sample_spread, .sampling = {.spread = true},
-                  .parameters = {{"turn", .help = "the probes that come first", .values = "99"}});
+static const struct probe spread = LATENCY_PROBE(
+    "spread", .sample = sample_spread, .sampling = {.spread = true},
+    .parameters = {{"turn", .help = "the probes that come first", .values = "99"},
+                   {"quiet", .help = "the probes that run on a quiet host", .values = "99"}});
 
 /* Only its first try is disturbed. */
 static bool prepare_disturbed(struct trial *trial)

@@ -46,14 +46,15 @@ static bool verify(struct trial *trial)
 
 const struct probe transfer_pinned_probe = {
     .name = "transfer.pinned",
-    .version = 1,
+    .version = 2,
     .section = SECTION_TRANSFERS,
     .order = 9020,
     .summary = "Pinned bandwidth: allocated, registered and write-combined",
     .method = "Copies run back to back on the GPU's clock, from or to memory that the driver "
               "allocated (cudaHostAlloc or CL_MEM_ALLOC_HOST_PTR), that cudaHostRegister pinned, "
               "or that is write-combined. The first kind is sampled "
-              "throughout the run, so that a moment's load on the host cannot decide its figure.",
+              "throughout the run, and its six fastest samples stand, since other work on the host "
+              "can only slow them.",
     .reading = "A limit is the PCIe link's rate after line coding. Packet headers take about a "
                "tenth of it.",
     .figure = FIGURE_BARS,

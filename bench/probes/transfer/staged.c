@@ -1,6 +1,8 @@
 #include "bench/workloads/marked_copy.h"
 #include "bench/workloads/on_cpu.h"
 #include "bench/workloads/staging_ring.h"
+#include "harness/probe/selector.h"
+#include "reports/base/units.h"
 
 /* A few threads are slow, so a sample of theirs stages only a part of the buffer. Equal parts go
  * round it, which keeps them out of the CPU's caches. */
@@ -55,6 +57,36 @@ static bool verify(struct trial *trial)
     return marked_copy_verify(trial, &state->copy);
 }
 
+static struct estimate seconds_per_byte(struct estimate bandwidth)
+{
+    return estimate_ratio(estimate_exact(1, bandwidth.samples), bandwidth);
+}
+
+/* The time to pin a large buffer grows with its size, so the ring's follows from a smaller one's.
+ */
+static struct finding_value payback(const struct analysis *analysis, const char *at)
+{
+    struct finding_value pinning =
+        analysis_earlier_point(analysis, &transfer_pinning_probe, "pinning=allocated size=4M");
+    struct finding_value pageable = analysis_earlier(analysis, "pageable.h2d_bandwidth");
+    struct finding_value staged = analysis_point(analysis, at);
+    if (staged.reason || pageable.reason || pinning.reason)
+        return staged.reason ? staged : pageable.reason ? pageable : pinning;
+    struct estimate saved =
+        estimate_difference(seconds_per_byte(pageable.estimate), seconds_per_byte(staged.estimate));
+    if (!(saved.low > 0))
+        return finding_value_unknown("staged copies are no faster here");
+    double ring_bytes = fact_number(selector_find(analysis->curves, at).series->params, "ring");
+    if (isnan(ring_bytes))
+        return finding_value_unknown("the ring's size was not recorded");
+    struct estimate ring_seconds = estimate_ratio(
+        pinning.estimate, estimate_exact(4 * MIB / ring_bytes, pinning.estimate.samples));
+    struct finding_value bytes = finding_value_of(estimate_ratio(ring_seconds, saved));
+    bytes.remark = pool_printf(analysis->pool, "pinning the ring takes %s",
+                               units_format(ring_seconds.value, "s").text);
+    return bytes;
+}
+
 const struct probe transfer_staged_probe = {
     .name = "transfer.staged",
     .version = 2,
@@ -84,10 +116,17 @@ const struct probe transfer_staged_probe = {
                     .choices = CHOICES("uncached", "cached")}},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_HOST,
-    .findings = {{"staged.h2d_bandwidth", "Pageable to device, staged by 12 threads",
-                  "Twelve threads that stage pageable data through small pinned buffers reach {}.",
-                  TOLERANCE_NOT_JUDGED, .at = "threads=12", .level = IN_HOST_STAGED,
-                  .role = FINDING_READ_BANDWIDTH}},
+    .findings =
+        {{"staged.h2d_bandwidth", "Pageable to device, staged by 12 threads",
+          "Twelve threads that stage pageable data through a ring that is already pinned reach {}.",
+          TOLERANCE_NOT_JUDGED, .at = "threads=12", .level = IN_HOST_STAGED,
+          .role = FINDING_READ_BANDWIDTH},
+         {"staged.payback_bytes", "Bytes after which staging repays its ring",
+          "Staging repays the pinning of its ring only after {}. Copy less than that straight from "
+          "pageable memory.",
+          TOLERANCE_NOT_JUDGED, .at = "threads=12", .derive = payback, .unit = "B",
+          .better = BETTER_LOWER, .source = SOURCE_INFERRED}},
+    .needs = &transfer_pinning_probe,
     .capabilities = CAPABILITY_QUEUES | CAPABILITY_ROW_COPIES,
     .sampling = HOST_SAMPLING,
     .prepare = prepare,

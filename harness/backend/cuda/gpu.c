@@ -165,6 +165,22 @@ static bool watch_clock(struct gpu *gpu, double seconds, struct watch *watch,
     return watched;
 }
 
+/* These are in the runtime, but their header is a package of its own. */
+cudaError_t cudaProfilerStart(void);
+cudaError_t cudaProfilerStop(void);
+
+/* A launch of the watch kernel marks the end of each range in the profiler's list. */
+static void set_profiling(struct gpu *gpu, bool on)
+{
+    struct cuda_gpu *cuda = cuda_use(gpu);
+    if (on) {
+        cudaProfilerStart();
+        return;
+    }
+    launch_watch(cuda->watch, 0);
+    cudaProfilerStop();
+}
+
 DECLARE_LAUNCHERS(cuda);
 
 const struct backend cuda_backend = {
@@ -188,6 +204,7 @@ const struct backend cuda_backend = {
     .stop_timer = stop_timer,
     .collect = collect,
     .watch = watch_clock,
+    .set_profiling = set_profiling,
     .launchers = cuda_launchers,
     .launchers_end = cuda_launchers_end,
     .queues = &cuda_queues,
