@@ -1,6 +1,6 @@
 #include "bench/cli/drawn_inputs.h"
 #include "bench/cli/drawn_points.h"
-#include "plots/figures/plot_files.h"
+#include "plots/files/plot_files.h"
 #include "reports/base/escape.h"
 
 static bool read_range(const struct arguments *arguments, const char *option,

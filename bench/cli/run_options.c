@@ -2,7 +2,7 @@
 
 #include "bench/probes/registry.h"
 #include "harness/device/roster.h"
-#include "plots/figures/folder.h"
+#include "plots/gnuplot/folder.h"
 #include "plots/html/report.h"
 #include "reports/base/output.h"
 #include "reports/result/protect.h"

@@ -1,7 +1,7 @@
 #include "plots/figures/bars.h"
 
-#include "plots/figures/annotations.h"
-#include "plots/figures/text_metrics.h"
+#include "plots/parts/annotations.h"
+#include "plots/parts/text_metrics.h"
 
 extern const char embedded_bars_gp[];
 

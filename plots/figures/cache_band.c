@@ -1,7 +1,7 @@
 #include "plots/figures/cache_band.h"
 
-#include "plots/figures/machine.h"
-#include "plots/figures/text_metrics.h"
+#include "plots/chart/machine.h"
+#include "plots/parts/text_metrics.h"
 
 #include <string.h>
 

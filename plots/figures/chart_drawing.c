@@ -1,10 +1,10 @@
 #include "plots/figures/chart_drawing.h"
 
 #include "plots/figures/bars.h"
-#include "plots/figures/captions.h"
 #include "plots/figures/floor_plan.h"
 #include "plots/figures/lines.h"
 #include "plots/figures/map.h"
+#include "plots/parts/captions.h"
 #include "reports/base/escape.h"
 #include "reports/result/names.h"
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "plots/chart/chart.h"
-#include "plots/figures/axis_range.h"
-#include "plots/figures/layout.h"
 #include "plots/gnuplot/gnuplot.h"
+#include "plots/parts/axis_range.h"
+#include "plots/parts/layout.h"
 
 /* The data does not depend on the look, so pictures of several formats and sizes can share it. */
 struct drawing chart_drawing(const struct chart *chart, const struct overlay *overlay,

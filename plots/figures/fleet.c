@@ -1,6 +1,6 @@
 #include "plots/figures/fleet.h"
 
-#include "plots/figures/folder.h"
+#include "plots/gnuplot/folder.h"
 #include "reports/base/escape.h"
 #include "reports/base/units.h"
 

@@ -2,8 +2,8 @@
  * from three lists among the facts of a probe's first point: sm_ids, sm_sides and sm_groups. */
 #pragma once
 
-#include "plots/figures/figure.h"
 #include "plots/gnuplot/gnuplot.h"
+#include "plots/parts/chart_figure.h"
 
 /* Whether the chart's probe asks for a floor plan, and every run has the lists for one. */
 bool floor_plan_suits(const struct chart *chart);

@@ -1,7 +1,7 @@
 #include "plots/figures/hierarchy.h"
 
 #include "plots/figures/machine_text.h"
-#include "plots/figures/text_metrics.h"
+#include "plots/parts/text_metrics.h"
 #include "reports/result/device_words.h"
 
 static const double PAD_EM = 0.4, LEAST_BOX_EM = 8.2, THREADS_EM = 1.5, HEADING_EM = 1.5;

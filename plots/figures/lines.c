@@ -1,7 +1,7 @@
 #include "plots/figures/lines.h"
 
-#include "plots/figures/annotations.h"
 #include "plots/figures/cache_band.h"
+#include "plots/parts/annotations.h"
 
 /* A wider range than this would flatten the small values on a linear axis. */
 static const double LINEAR_RANGE = 50;

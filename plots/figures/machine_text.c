@@ -1,7 +1,7 @@
 #include "plots/figures/machine_text.h"
 
-#include "plots/figures/captions.h"
-#include "plots/figures/text_metrics.h"
+#include "plots/parts/captions.h"
+#include "plots/parts/text_metrics.h"
 #include "reports/base/escape.h"
 #include "reports/summary/levels.h"
 #include "reports/summary/ratios.h"

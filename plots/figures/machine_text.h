@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "plots/figures/diagram.h"
-#include "plots/figures/machine.h"
+#include "plots/chart/machine.h"
+#include "plots/parts/diagram.h"
 #include "reports/summary/cell.h"
 
 /* With more runs, only the first, the least and the greatest get a bar. */

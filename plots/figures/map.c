@@ -1,6 +1,6 @@
 #include "plots/figures/map.h"
 
-#include "plots/figures/text_metrics.h"
+#include "plots/parts/text_metrics.h"
 
 extern const char embedded_map_gp[];
 

@@ -2,10 +2,10 @@
  */
 #pragma once
 
-#include "plots/figures/axis_range.h"
-#include "plots/figures/layout.h"
-#include "plots/figures/roofs.h"
+#include "plots/chart/roofs.h"
 #include "plots/gnuplot/gnuplot.h"
+#include "plots/parts/axis_range.h"
+#include "plots/parts/layout.h"
 
 /* Makes its script and data. False if no run has the read bandwidth of a level. */
 bool roofline_draw(const struct overlay *overlay, const struct roofline_points *points,

@@ -1,7 +1,7 @@
 #include "plots/figures/roofline_labels.h"
 
-#include "plots/figures/captions.h"
-#include "plots/figures/text_metrics.h"
+#include "plots/parts/captions.h"
+#include "plots/parts/text_metrics.h"
 
 extern const char embedded_roofline_gp[];
 

@@ -1,9 +1,9 @@
 /* A roofline on its way to gnuplot, and the labels of its roofs, ceilings and points. */
 #pragma once
 
-#include "plots/figures/axis_ticks.h"
-#include "plots/figures/label_placement.h"
-#include "plots/figures/roofs.h"
+#include "plots/chart/roofs.h"
+#include "plots/parts/axis.h"
+#include "plots/parts/label_placement.h"
 
 struct roofline {
     const struct overlay *overlay;

@@ -1,6 +1,6 @@
 #include "plots/html/advice.h"
 
-#include "plots/figures/captions.h"
+#include "plots/parts/captions.h"
 #include "reports/base/escape.h"
 #include "reports/base/units.h"
 #include "reports/result/upgrade.h"

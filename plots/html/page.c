@@ -1,6 +1,6 @@
 #include "plots/html/page.h"
 
-#include "plots/figures/folder.h"
+#include "plots/gnuplot/folder.h"
 #include "reports/base/escape.h"
 
 #include <stdint.h>

@@ -1,6 +1,6 @@
-#include "plots/figures/captions.h"
 #include "plots/html/advice.h"
 #include "plots/html/report_parts.h"
+#include "plots/parts/captions.h"
 #include "reports/base/escape.h"
 #include "reports/summary/ratios.h"
 

@@ -1,5 +1,5 @@
-#include "plots/figures/captions.h"
 #include "plots/html/report_parts.h"
+#include "plots/parts/captions.h"
 #include "reports/base/escape.h"
 #include "reports/base/nearest.h"
 #include "reports/gate/verdict.h"

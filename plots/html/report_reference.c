@@ -1,5 +1,5 @@
-#include "plots/figures/captions.h"
 #include "plots/html/report_parts.h"
+#include "plots/parts/captions.h"
 #include "reports/gate/health.h"
 #include "reports/gate/identity.h"
 #include "reports/gate/reference.h"

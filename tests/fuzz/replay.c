@@ -1,5 +1,5 @@
 /* Runs a fuzz target once on each file named, so that any compiler can check the corpus. */
-#include "plots/figures/folder.h"
+#include "plots/gnuplot/folder.h"
 #include "tests/fuzz/fuzz.h"
 
 int main(int argc, char **argv)

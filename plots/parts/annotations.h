@@ -1,8 +1,8 @@
 /* The labels in a lone panel: of a probe's plateaus, edges and knee, and of its limits. */
 #pragma once
 
-#include "plots/figures/annotator.h"
-#include "plots/figures/limit_lines.h"
+#include "plots/parts/annotator.h"
+#include "plots/parts/limit_lines.h"
 
 /* For lines, a scatter or a trade-off, at the panel's size that the layout has now. */
 struct annotations annotate_curves(const struct chart_figure *figure,

@@ -1,7 +1,7 @@
-#include "plots/figures/figure.h"
+#include "plots/parts/chart_figure.h"
 
-#include "plots/figures/captions.h"
-#include "plots/figures/text_metrics.h"
+#include "plots/parts/captions.h"
+#include "plots/parts/text_metrics.h"
 #include "reports/base/units.h"
 
 extern const char embedded_ranges_gp[];

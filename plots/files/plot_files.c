@@ -1,11 +1,11 @@
-#include "plots/figures/plot_files.h"
+#include "plots/files/plot_files.h"
 
-#include "plots/chart/series_choice.h"
+#include "plots/chart/machine.h"
+#include "plots/chart/roofs.h"
 #include "plots/figures/chart_drawing.h"
-#include "plots/figures/folder.h"
 #include "plots/figures/hierarchy.h"
-#include "plots/figures/machine.h"
-#include "plots/figures/roofs.h"
+#include "plots/files/series_choice.h"
+#include "plots/gnuplot/folder.h"
 #include "reports/base/map.h"
 #include "reports/base/nearest.h"
 

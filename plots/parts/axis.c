@@ -1,7 +1,7 @@
-#include "plots/figures/axis_ticks.h"
+#include "plots/parts/axis.h"
 
-#include "plots/figures/captions.h"
-#include "plots/figures/text_metrics.h"
+#include "plots/parts/captions.h"
+#include "plots/parts/text_metrics.h"
 #include "reports/base/units.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
-#include "plots/figures/annotations.h"
+#include "plots/parts/annotations.h"
 
-#include "plots/figures/captions.h"
-#include "plots/figures/marks.h"
+#include "plots/parts/captions.h"
+#include "plots/parts/marks.h"
 
 #include <string.h>
 

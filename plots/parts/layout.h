@@ -2,7 +2,7 @@
  * not grow a canvas to fit its content, so the height is worked out here. Lengths are in ems. */
 #pragma once
 
-#include "plots/figures/key.h"
+#include "plots/parts/key.h"
 
 enum size { SIZE_COLUMN, SIZE_WIDE, SIZE_SLIDE, SIZE_PAGE, SIZE_WHOLE_PAGE };
 

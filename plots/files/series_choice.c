@@ -1,4 +1,4 @@
-#include "plots/chart/series_choice.h"
+#include "plots/files/series_choice.h"
 
 #include "plots/chart/probe_copy.h"
 #include "reports/base/escape.h"

@@ -1,6 +1,6 @@
-#include "plots/figures/roofs.h"
+#include "plots/chart/roofs.h"
 
-#include "plots/figures/machine.h"
+#include "plots/chart/machine.h"
 #include "reports/summary/levels.h"
 
 enum { MAX_CEILINGS = 8 };

@@ -1,7 +1,7 @@
 /* The physical limits of a chart's curves, which are drawn as dashed lines. */
 #pragma once
 
-#include "plots/figures/figure.h"
+#include "plots/parts/chart_figure.h"
 
 /* More limits than this share one entry of the key, and have no labels. */
 enum { MAX_NAMED_LIMITS = 3 };

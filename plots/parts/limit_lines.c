@@ -1,7 +1,7 @@
-#include "plots/figures/limit_lines.h"
+#include "plots/parts/limit_lines.h"
 
-#include "plots/figures/captions.h"
-#include "plots/figures/text_metrics.h"
+#include "plots/parts/captions.h"
+#include "plots/parts/text_metrics.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "plots/figures/layout.h"
+#include "plots/parts/layout.h"
 
-#include "plots/figures/text_metrics.h"
+#include "plots/parts/text_metrics.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "plots/figures/diagram.h"
+#include "plots/parts/diagram.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "plots/figures/folder.h"
+#include "plots/gnuplot/folder.h"
 
 #include "reports/base/held_signals.h"
 #include "reports/base/output.h"

@@ -1,4 +1,4 @@
-#include "plots/figures/axis_range.h"
+#include "plots/parts/axis_range.h"
 
 #include "reports/base/escape.h"
 

@@ -1,6 +1,6 @@
-#include "plots/figures/key.h"
+#include "plots/parts/key.h"
 
-#include "plots/figures/text_metrics.h"
+#include "plots/parts/text_metrics.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "plots/figures/text_metrics.h"
+#include "plots/parts/text_metrics.h"
 
 #include <ctype.h>
 #include <math.h>

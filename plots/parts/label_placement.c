@@ -1,6 +1,6 @@
-#include "plots/figures/label_placement.h"
+#include "plots/parts/label_placement.h"
 
-#include "plots/figures/text_metrics.h"
+#include "plots/parts/text_metrics.h"
 
 #include <math.h>
 

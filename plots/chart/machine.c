@@ -1,4 +1,4 @@
-#include "plots/figures/machine.h"
+#include "plots/chart/machine.h"
 
 #include "reports/summary/levels.h"
 

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "plots/chart/span.h"
-#include "plots/figures/axis_range.h"
 #include "plots/gnuplot/script.h"
+#include "plots/parts/axis_range.h"
 
 enum tick_style {
     TICKS_LINEAR,

@@ -1,4 +1,4 @@
-#include "plots/figures/captions.h"
+#include "plots/parts/captions.h"
 
 #include "reports/result/names.h"
 

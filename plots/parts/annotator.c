@@ -1,6 +1,6 @@
-#include "plots/figures/annotator.h"
+#include "plots/parts/annotator.h"
 
-#include "plots/figures/text_metrics.h"
+#include "plots/parts/text_metrics.h"
 
 struct annotator annotator_make(const struct chart_figure *figure, const struct drawn_axis *across)
 {

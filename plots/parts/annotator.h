@@ -1,8 +1,8 @@
 /* Collects the labels of a lone panel as gnuplot commands, each tied to a place in the data. */
 #pragma once
 
-#include "plots/figures/figure.h"
-#include "plots/figures/label_placement.h"
+#include "plots/parts/chart_figure.h"
+#include "plots/parts/label_placement.h"
 
 struct annotations {
     struct text_list commands; /* for the script, after figure_write_range_lookup */

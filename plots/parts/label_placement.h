@@ -2,7 +2,7 @@
  * Lengths are in ems, from the panel's bottom left corner. */
 #pragma once
 
-#include "plots/figures/layout.h"
+#include "plots/parts/layout.h"
 
 struct box {
     double left, right, bottom, top;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "plots/chart/chart.h"
-#include "plots/figures/axis_ticks.h"
-#include "plots/figures/layout.h"
+#include "plots/parts/axis.h"
+#include "plots/parts/layout.h"
 
 struct chart_figure {
     const struct chart *chart;

@@ -1,7 +1,7 @@
-#include "plots/figures/marks.h"
+#include "plots/parts/marks.h"
 
-#include "plots/figures/captions.h"
-#include "plots/figures/text_metrics.h"
+#include "plots/parts/captions.h"
+#include "plots/parts/text_metrics.h"
 
 #include <string.h>
 
