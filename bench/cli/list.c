@@ -43,10 +43,11 @@ static json_t *probe_to_json(const struct probe *probe, struct pool *pool)
     json_t *findings = json_array();
     for (const struct finding_spec *spec = probe->findings; spec->id; spec++)
         json_array_append_new(
-            findings, json_pack("{ss ss ss so so}", "id", spec->id, "title", spec->title, "unit",
-                                analysis_metric(probe, spec, pool).unit, "tolerance",
-                                number_to_json(spec->tolerance.same_card), "tolerance_other_card",
-                                number_to_json(spec->tolerance.other_card)));
+            findings,
+            json_pack("{ss ss ss ss* so so}", "id", spec->id, "title", spec->title, "unit",
+                      analysis_metric(probe, spec, pool).unit, "point", spec->at, "tolerance",
+                      number_to_json(spec->tolerance.same_card), "tolerance_other_card",
+                      number_to_json(spec->tolerance.other_card)));
     return json_pack("{ss si ss ss ss* so so}", "name", probe->name, "version", probe->version,
                      "summary", probe->summary, "method", probe->method, "needs",
                      probe->needs ? probe->needs->name : NULL, "parameters", parameters, "findings",
