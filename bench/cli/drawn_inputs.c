@@ -1,8 +1,9 @@
 #include "bench/cli/drawn_inputs.h"
 
 #include "bench/cli/inputs.h"
-#include "plots/chart/chart.h"
+#include "plots/html/report.h"
 #include "reports/base/escape.h"
+#include "reports/gate/identity.h"
 #include "reports/result/anonymous.h"
 #include "reports/result/device_words.h"
 
@@ -14,6 +15,9 @@ struct result *drawn_inputs_load(const struct arguments *arguments, struct pool 
         !inputs_read_names(arguments, &names, pool, failure))
         return NULL;
     struct result *results = inputs_load(arguments, pool, failure);
+    for (size_t i = 1; results && i < arguments->operand_count; i++)
+        if (identity_same_card(results, &results[i]))
+            json_object_set_new(results[i].device, REPORT_SAME_CARD_FACT, json_true());
     bool label_left_out = false;
     for (size_t i = 0; results && i < arguments->operand_count; i++) {
         if (results[i].run.shared_gpu)

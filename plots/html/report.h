@@ -5,6 +5,9 @@
 #include "reports/base/failure.h"
 #include "reports/result/result.h"
 
+/* A device's fact, true if it is the first run's card. An anonymous result no longer shows that. */
+#define REPORT_SAME_CARD_FACT "same_card_as_the_first_run"
+
 /* Whether gnuplot works and the page may be written. Creates nothing. */
 bool report_check(const char *folder, struct failure *failure);
 

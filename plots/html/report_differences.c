@@ -1,3 +1,4 @@
+#include "plots/html/report.h"
 #include "plots/html/report_parts.h"
 #include "plots/parts/captions.h"
 #include "reports/gate/identity.h"
@@ -9,7 +10,7 @@
 
 enum { DEVICE_ROWS_SHOWN = 7, HOST_ROWS_SHOWN = 3 };
 
-/* Stands in for the tolerance of a finding that the gates do not judge. */
+/* The least tolerance of a finding that the gates do not judge between two runs. */
 static const double tolerance_if_informative = 0.03;
 
 /* One finding, with each run held against the first. */
@@ -38,12 +39,12 @@ struct pair {
     bool same_card, same_model, same_clock;
 };
 
-/* Noise makes no difference of a change that is within the allowance. */
+/* A noisy change counts only if it is beyond the allowance, and the gates judge the finding. */
 static bool is_within(const struct finding *base, struct observation was, struct observation now,
                       double tolerance)
 {
-    double allowance =
-        rule_allowance(base, isnan(tolerance) ? tolerance_if_informative : tolerance);
+    double unjudged = fmax(tolerance_if_informative, rule_tolerance(base, true));
+    double allowance = rule_allowance(base, isnan(tolerance) ? unjudged : tolerance);
     struct judgement judged = rule_judge(base, was, now, allowance);
     return judged.grade == GRADE_UNCHANGED ||
            (judged.grade == GRADE_NOISY && (isnan(tolerance) || fabs(judged.change) <= allowance));
@@ -67,9 +68,9 @@ static bool are_the_same(struct pair pair, const struct finding *base,
 
 static struct pair pair_of(struct pool *pool, const struct result *base, const struct result *run)
 {
-    /* An anonymous page cannot tell two cards of a model apart, so it takes them for one. */
-    bool same_model = strcmp(identity_model(pool, base), identity_model(pool, run)) == 0;
-    struct pair pair = {base, run, .same_card = same_model, .same_model = same_model};
+    struct pair pair = {
+        base, run, .same_card = json_is_true(json_object_get(run->device, REPORT_SAME_CARD_FACT)),
+        .same_model = strcmp(identity_model(pool, base), identity_model(pool, run)) == 0};
     const struct finding *was = result_finding(base, SM_CLOCK_ID);
     const struct finding *now = result_finding(run, SM_CLOCK_ID);
     pair.same_clock = was && now && are_the_same(pair, was, now, NAN);

@@ -94,6 +94,19 @@ def test_runs_differ_where_compare_fails(report, memstrata, change, differing):
         page.index("What differs most"):page.index("The same, within")]
 
 
+@pytest.mark.parametrize("options", [[], ["--identify"]])
+@pytest.mark.parametrize("same_card", [True, False])
+def test_two_cards_of_a_model_get_the_tolerances_of_compare(report, memstrata, same_card, options):
+    base, run = real_run(), scale(real_run(night=2), "dram.read_bandwidth", 0.985)
+    scale(run, "sync.grid_latency", 1.05)  # within its tolerance for one card; it has none for two
+    base["device"]["uuid"] = "GPU-0badcafe-1111-2222-3333-444444444444"
+    run["device"]["uuid"] = base["device"]["uuid"].replace("4444", "4444" if same_card else "5555")
+    page = prose(report(base, run, options=options))
+    assert memstrata("compare", "run0.json", "run1.json").returncode == same_card
+    assert ("What differs most" in page) == same_card
+    assert ("0badcafe" in page) == bool(options)
+
+
 def test_one_sick_run_among_several_is_named(report, reference):
     sick = {**reference, "run": {**reference["run"], "label": "sick", "complete": False}}
     shown = first_screen(report(reference, sick))
