@@ -6,8 +6,8 @@ add_custom_target(version
   BYPRODUCTS ${version_source} VERBATIM)
 
 # Apart, so that the manual can bring its own main, and the tests their own probes and back end.
-file(GLOB cli_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.c)
-list(REMOVE_ITEM cli_sources cli/main.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.c)
+list(FILTER cli_sources EXCLUDE REGEX "^cli/(main.c|manual/)")
 add_library(cli OBJECT ${cli_sources} ${version_source})
 add_dependencies(cli version)
 target_link_libraries(cli PUBLIC plots harness reports)

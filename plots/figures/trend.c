@@ -1,7 +1,7 @@
 #include "plots/figures/trend.h"
 
 #include "reports/base/units.h"
-#include "reports/gate/trend_events.h"
+#include "reports/gate/trend/events.h"
 
 extern const char embedded_trend_gp[];
 

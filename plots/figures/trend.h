@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plots/gnuplot/gnuplot.h"
-#include "reports/gate/trend.h"
+#include "reports/gate/trend/trend.h"
 
 /* The script and data of an SVG. `series` must have been chosen and judged. */
 struct drawing trend_figure(const struct trend_gpu *gpu, const struct trend_series *series,

@@ -1,8 +1,8 @@
 #include "plots/html/report.h"
 #include "plots/html/report_parts.h"
 #include "plots/parts/captions.h"
-#include "reports/gate/identity.h"
 #include "reports/gate/rule.h"
+#include "reports/result/identity.h"
 #include "reports/summary/levels.h"
 #include "reports/summary/ratios.h"
 

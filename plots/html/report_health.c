@@ -1,5 +1,5 @@
 #include "plots/html/report_parts.h"
-#include "reports/gate/health.h"
+#include "reports/gate/health/health.h"
 
 /* More troubles than this would push the levels off the first screen. */
 enum { MOST_TROUBLES_SHOWN = 3 };

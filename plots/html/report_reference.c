@@ -1,8 +1,8 @@
 #include "plots/html/report_parts.h"
 #include "plots/parts/captions.h"
-#include "reports/gate/health.h"
-#include "reports/gate/identity.h"
+#include "reports/gate/health/health.h"
 #include "reports/gate/reference.h"
+#include "reports/result/identity.h"
 
 #include <stdlib.h>
 

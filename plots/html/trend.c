@@ -4,8 +4,8 @@
 #include "plots/html/page.h"
 #include "reports/base/escape.h"
 #include "reports/base/units.h"
-#include "reports/gate/identity.h"
-#include "reports/gate/trend_events.h"
+#include "reports/gate/trend/events.h"
+#include "reports/result/identity.h"
 
 /* These keep the page small enough to mail. */
 enum { MOST_FIGURES = 200, MOST_ROWS = 100, MOST_CHANGES_BY_A_FIGURE = 6 };

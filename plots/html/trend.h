@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reports/base/failure.h"
-#include "reports/gate/trend.h"
+#include "reports/gate/trend/trend.h"
 
 /* The page names no file, host or UUID, unless `identify` is set. */
 bool trend_page_write(const struct trend *trend, const struct verdict *verdict, bool identify,

@@ -1,7 +1,7 @@
 #include "reports/analysis/change_points.h"
 
 #include "reports/analysis/piecewise.h"
-#include "reports/analysis/statistics.h"
+#include "reports/base/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "reports/analysis/sides.h"
 
-#include "reports/analysis/statistics.h"
+#include "reports/base/statistics.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
 /* Formats values in base units (B, s, B/s) with the multiples that people read (KiB, us, GB/s). */
 #pragma once
 
-#include "reports/analysis/statistics.h"
+#include "reports/base/statistics.h"
 
 #include <stdbool.h>
 

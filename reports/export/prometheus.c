@@ -4,9 +4,9 @@
 #include "reports/base/escape.h"
 #include "reports/base/map.h"
 #include "reports/export/export.h"
-#include "reports/gate/health.h"
-#include "reports/gate/identity.h"
+#include "reports/gate/health/health.h"
 #include "reports/gate/rule.h"
+#include "reports/result/identity.h"
 #include "reports/result/started.h"
 
 #include <string.h>

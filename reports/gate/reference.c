@@ -1,7 +1,7 @@
 #include "reports/gate/reference.h"
 
-#include "reports/gate/identity.h"
 #include "reports/reference/built_in.h"
+#include "reports/result/identity.h"
 #include "reports/result/read.h"
 
 #include <string.h>

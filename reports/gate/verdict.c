@@ -87,14 +87,6 @@ const char *verdict_change(struct pool *pool, double change)
     return change == 0 ? "0%" : pool_printf(pool, "%+.2f%%", 100 * change);
 }
 
-json_t *verdict_json_text(struct pool *pool, const char *text)
-{
-    if (!text)
-        return json_null();
-    json_t *string = json_string(text);
-    return string ? string : json_string(escape_terminal(pool, text));
-}
-
 const char *verdict_headline(const struct verdict *verdict)
 {
     enum outcome outcome = verdict_outcome(verdict);
@@ -139,21 +131,21 @@ static void print_json(FILE *out, const struct verdict *verdict, struct pool *po
 {
     json_t *steps = json_array();
     for (size_t i = 0; i < verdict->next_steps.count; i++)
-        json_array_append_new(steps, verdict_json_text(pool, verdict->next_steps.items[i]));
+        json_array_append_new(steps, text_to_json(pool, verdict->next_steps.items[i]));
     /* The outcome follows the exit code, so warnings are counted beside it. */
     enum outcome outcome = verdict_outcome(verdict);
     json_t *document =
         json_pack("{ss ss sI so so}", "command", verdict->command, "outcome",
                   outcome_name(outcome_passes(outcome) ? OUTCOME_PASSED : outcome), "warnings",
                   (json_int_t)count_cases(verdict, OUTCOME_WARNING), "summary",
-                  verdict_json_text(pool, verdict->summary), "next_steps", steps);
+                  text_to_json(pool, verdict->summary), "next_steps", steps);
     json_object_update(document, verdict->subject);
     json_t *cases = json_array();
     for (size_t i = 0; i < verdict->case_count; i++) {
         const struct verdict_case *judged = &verdict->cases[i];
-        json_t *object = json_pack("{so ss so}", "name", verdict_json_text(pool, judged->name),
+        json_t *object = json_pack("{so ss so}", "name", text_to_json(pool, judged->name),
                                    "outcome", outcome_name(judged->outcome), "message",
-                                   verdict_json_text(pool, judged->message));
+                                   text_to_json(pool, judged->message));
         json_object_update(object, judged->details);
         json_array_append_new(cases, object);
     }

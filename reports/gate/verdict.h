@@ -66,5 +66,3 @@ void verdict_print(FILE *out, const struct verdict *verdict, enum verdict_format
 const char *verdict_count(struct pool *pool, size_t count, const char *noun);
 /* A fraction as "+1.25%"; "" for NaN. */
 const char *verdict_change(struct pool *pool, double change);
-/* Valid as a JSON string, whatever bytes a path holds; null for NULL. A new reference. */
-json_t *verdict_json_text(struct pool *pool, const char *text);

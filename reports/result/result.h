@@ -3,8 +3,8 @@
  * Absent text is NULL, and an absent number is NaN. */
 #pragma once
 
-#include "reports/analysis/statistics.h"
 #include "reports/base/pool.h"
+#include "reports/base/statistics.h"
 #include "reports/result/traits.h"
 
 #include <math.h>

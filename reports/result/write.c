@@ -1,5 +1,6 @@
 #include "reports/result/write.h"
 
+#include "reports/base/escape.h"
 #include "reports/base/output.h"
 
 #include <math.h>
@@ -13,6 +14,14 @@ json_t *number_to_json(double number)
     if (number == floor(number) && fabs(number) < 0x1p53)
         return json_integer((json_int_t)number);
     return json_real(number);
+}
+
+json_t *text_to_json(struct pool *pool, const char *text)
+{
+    if (!text)
+        return json_null();
+    json_t *string = json_string(text);
+    return string ? string : json_string(escape_terminal(pool, text));
 }
 
 /* For json_pack's "o*", which leaves out a key whose value is NULL. */

@@ -1,6 +1,6 @@
 #include "reports/summary/ratios.h"
 
-#include "reports/gate/identity.h"
+#include "reports/result/identity.h"
 #include "reports/summary/cell.h"
 #include "reports/summary/levels.h"
 

@@ -1,9 +1,9 @@
 /* Any bytes are refused with a message, or give a result that every gate and export can print. */
 #include "reports/export/export.h"
-#include "reports/gate/baseline.h"
-#include "reports/gate/comparison.h"
-#include "reports/gate/fleet.h"
-#include "reports/gate/health.h"
+#include "reports/gate/baseline/baseline.h"
+#include "reports/gate/compare/comparison.h"
+#include "reports/gate/fleet/fleet.h"
+#include "reports/gate/health/health.h"
 #include "reports/result/parse.h"
 #include "reports/result/read.h"
 #include "reports/result/write.h"

@@ -1,7 +1,7 @@
 /* Seeded properties of the search for steps, drifts and spikes, on made-up series. */
 #include "reports/analysis/change_points.h"
 #include "reports/analysis/failing_stretch.h"
-#include "reports/analysis/statistics.h"
+#include "reports/base/statistics.h"
 #include "tests/unit/chance.h"
 #include "tests/unit/unit.h"
 

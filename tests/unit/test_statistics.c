@@ -1,5 +1,5 @@
-#include "reports/analysis/statistics.h"
 #include "reports/base/pool.h"
+#include "reports/base/statistics.h"
 #include "tests/unit/chance.h"
 #include "tests/unit/unit.h"
 

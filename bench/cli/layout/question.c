@@ -1,0 +1,135 @@
+#include "bench/cli/layout/question.h"
+
+#include "harness/probe/values.h"
+#include "reports/base/text.h"
+
+#include <string.h>
+
+enum { MOST_ACCESSES = 1024, MOST_QUOTED_BYTES = 100 };
+
+static bool read_variables(const struct arguments *arguments, struct pool *pool,
+                           struct variables *variables, struct failure *failure)
+{
+    const char *setting;
+    for (size_t i = 0; (setting = arguments_nth(arguments, "set", i)); i++) {
+        const char *equals = strchr(setting, '=');
+        if (!equals)
+            return FAIL(failure, "--set takes NAME=VALUES, such as k=0..3, not '%.80s'", setting);
+        const char *name = values_trim(pool_printf(pool, "%.*s", (int)(equals - setting), setting));
+        struct values values;
+        if (!values_parse(equals + 1, (struct values_syntax){0}, pool, &values, failure) ||
+            !variables_add(variables, (struct variable){name, values.items, values.count},
+                           failure)) {
+            failure_prefix(failure, pool_printf(pool, "--set %.40s", name));
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Puts the text that an error is about before it, so that its column means something. */
+static bool refuse_text(const char *subject, const char *text, struct pool *pool,
+                        struct failure *failure)
+{
+    failure_prefix(failure, pool_printf(pool, "%s '%.*s%s'", subject, MOST_QUOTED_BYTES, text,
+                                        strlen(text) > MOST_QUOTED_BYTES ? "..." : ""));
+    return false;
+}
+
+static bool refuse_access(const struct access *access, struct pool *pool, struct failure *failure)
+{
+    return refuse_text(access->instruction.name, access->text, pool, failure);
+}
+
+/* An index may also be ranges such as 0..62:2, as in the --set of a probe. */
+static bool parse_index(struct access *access, uint64_t limit_bytes, struct pool *pool,
+                        struct failure *failure)
+{
+    const char *typed = access->text;
+    if (strstr(typed, "..") && !strstr(typed, "...")) {
+        struct values values;
+        if (!values_parse(typed, (struct values_syntax){0}, pool, &values, failure))
+            return false;
+        struct text_list numbers = {0};
+        for (size_t i = 0; i < values.count; i++)
+            text_list_add(&numbers, pool, "%ju,", (uintmax_t)values.items[i]);
+        access->text = text_list_join(&numbers, pool, "");
+    }
+    bool parsed = access_parse_index(access, limit_bytes, pool, failure);
+    access->text = typed;
+    return parsed;
+}
+
+static bool answer_indices(const struct arguments *arguments, struct access *accesses, size_t count,
+                           struct pool *pool, struct layout_answer *answer, struct failure *failure)
+{
+    bool global = arguments_has(arguments, "global");
+    for (size_t i = 0; i < count; i++) {
+        if (global && accesses[i].instruction.matrices)
+            return FAIL(failure, "%s works on shared memory only, so --global does not apply",
+                        accesses[i].instruction.name);
+        if (!parse_index(&accesses[i], global ? GLOBAL_ADDRESS_LIMIT : SHARED_ADDRESS_LIMIT, pool,
+                         failure))
+            return refuse_access(&accesses[i], pool, failure);
+    }
+    *answer = answer_for_indices(accesses, count, global, pool);
+    return true;
+}
+
+static bool answer_tile(const struct arguments *arguments, struct access *accesses, size_t count,
+                        struct pool *pool, struct layout_answer *answer, struct failure *failure)
+{
+    struct tile *tile = pool_alloc(pool, 1, sizeof *tile);
+    if (!tile_parse(arguments_value(arguments, "tile"), arguments_value(arguments, "element"), tile,
+                    failure))
+        return false;
+    struct tile_layout given = {tile->columns};
+    const char *formula = arguments_value(arguments, "offset");
+    if (formula && !tile_layout_parse(tile, formula, accesses->variables, pool, &given, failure))
+        return refuse_text("--offset", formula, pool, failure);
+    struct tile_access *repeated = pool_alloc(pool, count, sizeof *repeated);
+    for (size_t i = 0; i < count; i++)
+        if (!access_parse_row_and_column(&accesses[i], pool, failure) ||
+            !tile_repeat_access(tile, &accesses[i], pool, &repeated[i], failure))
+            return refuse_access(&accesses[i], pool, failure);
+    *answer = answer_for_tile(tile, given, repeated, count, pool);
+    return true;
+}
+
+static bool check_tile_options(const struct arguments *arguments, struct failure *failure)
+{
+    if (!arguments_has(arguments, "tile"))
+        return !(arguments_has(arguments, "element") || arguments_has(arguments, "offset")) ||
+               FAIL(failure, "--element and --offset describe a tile, so they need --tile");
+    if (arguments_has(arguments, "global"))
+        return FAIL(failure, "--tile is for shared memory; with --global, give each lane's index");
+    return arguments_has(arguments, "element") ||
+           FAIL(failure, "--tile needs --element, such as half, float or a number of bytes");
+}
+
+bool layout_question_answer(const struct arguments *arguments, struct pool *pool,
+                            struct layout_answer *answer, struct failure *failure)
+{
+    size_t count = (arguments->operand_count + 1) / 2;
+    if (count > MOST_ACCESSES)
+        return FAIL(failure, "%zu accesses are more than the limit of %d", count, MOST_ACCESSES);
+    struct variables *variables = pool_alloc(pool, 1, sizeof *variables);
+    if (!check_tile_options(arguments, failure) ||
+        !read_variables(arguments, pool, variables, failure))
+        return false;
+    struct access *accesses = pool_alloc(pool, count, sizeof *accesses);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = arguments->operands[2 * i];
+        if (!instruction_parse(name, pool, &accesses[i].instruction, failure)) {
+            if (i > 0)
+                failure_prefix(failure, "an index with spaces needs quotes");
+            return false;
+        }
+        if (2 * i + 1 == arguments->operand_count)
+            return FAIL(failure, "%s needs an index, such as 'lane*2'", name);
+        accesses[i].text = arguments->operands[2 * i + 1];
+        accesses[i].variables = variables;
+    }
+    return (arguments_has(arguments, "tile") ? answer_tile : answer_indices)(
+        arguments, accesses, count, pool, answer, failure);
+}
