@@ -3,9 +3,9 @@
 #include "bench/cli/inputs.h"
 #include "plots/html/report.h"
 #include "reports/base/escape.h"
-#include "reports/gate/identity.h"
 #include "reports/result/anonymous.h"
 #include "reports/result/device_words.h"
+#include "reports/result/identity.h"
 
 struct result *drawn_inputs_load(const struct arguments *arguments, struct pool *pool,
                                  struct failure *failure)
