@@ -22,7 +22,7 @@ list(JOIN probe_lines "" probe_list)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(CONFIGURE OUTPUT ${generated}/bench/probes/list.def CONTENT "${probe_list}")
 
-file(GLOB workloads CONFIGURE_DEPENDS workloads/*.c)
+file(GLOB workloads CONFIGURE_DEPENDS workloads/*/*.c)
 add_library(probes OBJECT probes/registry.c ${probe_files} ${workloads})
 target_include_directories(probes PRIVATE ${generated})
 target_link_libraries(probes PUBLIC harness)

@@ -1,6 +1,6 @@
 #include "harness/device/power_meter.h"
 
-#include "harness/measure/clock.h"
+#include "harness/device/clock.h"
 
 #include <math.h>
 #include <unistd.h>

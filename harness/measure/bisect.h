@@ -1,14 +1,7 @@
 /* Adding points to a measured curve where its steps are not yet placed well enough. */
 #pragma once
 
-#include "reports/result/result.h"
-
-enum bisection {
-    BISECT_NOTHING,
-    BISECT_STEPS,
-    BISECT_FEET,    /* where each step begins, and only the outline of the rest of it */
-    BISECT_ROUGHLY, /* for a noisy device: only high steps, and less finely */
-};
+#include "harness/probe/probe.h"
 
 /* Calls `measure` for each x that is worth adding, which is always a multiple of `grain`.
  * `measure` inserts the point into `series`, and returns false to end the bisection. */

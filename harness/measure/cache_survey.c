@@ -1,6 +1,6 @@
 #include "harness/measure/cache_survey.h"
 
-#include "harness/process/interrupt.h"
+#include "harness/measure/interrupt.h"
 #include "kernels/chase.h"
 #include "reports/analysis/hierarchy.h"
 

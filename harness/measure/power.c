@@ -1,6 +1,6 @@
 #include "harness/measure/power.h"
 
-#include "harness/measure/clock.h"
+#include "harness/device/clock.h"
 
 /* The counter lags behind the load, and the card takes a moment to adjust its voltage and clock. */
 static const double settling_seconds = 0.15;

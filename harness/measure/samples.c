@@ -1,7 +1,7 @@
 #include "harness/measure/samples.h"
 
-#include "harness/measure/clock.h"
-#include "harness/process/interrupt.h"
+#include "harness/device/clock.h"
+#include "harness/measure/interrupt.h"
 
 #include <math.h>
 #include <unistd.h>

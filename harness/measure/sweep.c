@@ -1,11 +1,11 @@
 #include "harness/measure/sweep.h"
 
+#include "harness/device/clock.h"
 #include "harness/measure/bisect.h"
-#include "harness/measure/clock.h"
+#include "harness/measure/interrupt.h"
 #include "harness/measure/point.h"
 #include "harness/probe/analysis.h"
 #include "harness/probe/selector.h"
-#include "harness/process/interrupt.h"
 
 #include <math.h>
 

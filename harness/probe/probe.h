@@ -2,7 +2,6 @@
 #pragma once
 
 #include "harness/device/capability.h"
-#include "harness/measure/bisect.h"
 #include "harness/probe/metrics.h"
 
 struct analysis;
@@ -53,6 +52,13 @@ struct finding_spec {
     struct health_bound bound;
     bool bracket;  /* its `low` and `high` are points of the sweep, not a 95% interval */
     bool optional; /* it is left out where it has no value, since most devices lack the thing */
+};
+
+enum bisection {
+    BISECT_NOTHING,
+    BISECT_STEPS,
+    BISECT_FEET,    /* where each step begins, and only the outline of the rest of it */
+    BISECT_ROUGHLY, /* for a noisy device: only high steps, and less finely */
 };
 
 /* How a point is sampled. A zero takes the default. */

@@ -1,11 +1,11 @@
 #include "harness/process/supervisor.h"
 
+#include "harness/device/clock.h"
 #include "harness/device/host.h"
-#include "harness/measure/clock.h"
+#include "harness/measure/interrupt.h"
 #include "harness/probe/analysis.h"
 #include "harness/probe/fitting.h"
 #include "harness/process/child.h"
-#include "harness/process/interrupt.h"
 #include "harness/process/worker.h"
 #include "reports/result/read.h"
 

@@ -1,14 +1,14 @@
 #include "harness/process/worker.h"
 
 #include "harness/backend/offers.h"
+#include "harness/backend/roster.h"
 #include "harness/device/host.h"
-#include "harness/device/monitor.h"
-#include "harness/device/roster.h"
 #include "harness/measure/cache_survey.h"
+#include "harness/measure/interrupt.h"
+#include "harness/measure/monitor.h"
 #include "harness/measure/sweep.h"
 #include "harness/probe/analysis.h"
 #include "harness/probe/fitting.h"
-#include "harness/process/interrupt.h"
 #include "reports/result/write.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* A libnvidia-ml.so.1 for the double. A GPU's link is as wide as its PCI bus number. */
+#include "harness/device/clock.h"
 #include "harness/device/nvml_api.h"
-#include "harness/measure/clock.h"
 #include "tests/double/double.h"
 
 #include <stdio.h>

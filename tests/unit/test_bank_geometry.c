@@ -1,5 +1,5 @@
 /* Banks and conflicts, on simulated shared memories and on the recorded runs. */
-#include "bench/workloads/bank_sweep.h"
+#include "bench/workloads/shared/bank_sweep.h"
 #include "reports/analysis/bank_geometry.h"
 #include "tests/unit/curves.h"
 

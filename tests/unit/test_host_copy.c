@@ -1,4 +1,4 @@
-#include "bench/workloads/host_copy.h"
+#include "bench/workloads/transfer/host_copy.h"
 #include "tests/unit/chance.h"
 #include "tests/unit/unit.h"
 

@@ -2,8 +2,8 @@
 
 #include "bench/cli/measure/run_options.h"
 #include "bench/cli/measure/run_output.h"
+#include "harness/measure/interrupt.h"
 #include "harness/probe/selector.h"
-#include "harness/process/interrupt.h"
 #include "harness/process/supervisor.h"
 #include "reports/base/escape.h"
 #include "reports/summary/warnings.h"

@@ -2,7 +2,7 @@
 #include "bench/cli/measure/run_options.h"
 #include "bench/cli/measure/run_output.h"
 #include "bench/cli/version.h"
-#include "harness/process/interrupt.h"
+#include "harness/measure/interrupt.h"
 #include "harness/process/supervisor.h"
 #include "plots/html/report.h"
 #include "reports/base/escape.h"

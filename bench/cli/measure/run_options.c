@@ -1,7 +1,7 @@
 #include "bench/cli/measure/run_options.h"
 
 #include "bench/probes/registry.h"
-#include "harness/device/roster.h"
+#include "harness/backend/roster.h"
 #include "plots/gnuplot/folder.h"
 #include "plots/html/report.h"
 #include "reports/base/output.h"

@@ -1,4 +1,5 @@
-#include "bench/workloads/typed_atomics.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/atomic/typed_atomics.h"
 
 PROBE_STATE(struct typed_atomics)
 

@@ -1,5 +1,6 @@
-#include "bench/workloads/l2_sides.h"
-#include "bench/workloads/sm_groups.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/chip/l2_sides.h"
+#include "bench/workloads/chip/sm_groups.h"
 #include "harness/probe/selector.h"
 
 /* Stores a list with the entry of `by_id` for each SM. */

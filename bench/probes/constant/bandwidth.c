@@ -1,4 +1,5 @@
-#include "bench/workloads/constant_chain.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/constant/constant_chain.h"
 
 PROBE_STATE(struct buffer)
 

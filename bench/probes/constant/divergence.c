@@ -1,5 +1,6 @@
-#include "bench/workloads/constant_chain.h"
-#include "bench/workloads/on_cpu.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/constant/constant_chain.h"
 
 PROBE_STATE(struct constant_chain)
 

@@ -1,7 +1,8 @@
-#include "bench/workloads/constant_chain.h"
-#include "bench/workloads/geometry_findings.h"
-#include "bench/workloads/on_cpu.h"
-#include "bench/workloads/pointer_chase.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/geometry_findings.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/constant/constant_chain.h"
+#include "bench/workloads/global/pointer_chase.h"
 
 PROBE_STATE(struct constant_chain)
 

@@ -1,5 +1,6 @@
-#include "bench/workloads/bank_pattern.h"
-#include "bench/workloads/resident_loop.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/global/resident_loop.h"
+#include "bench/workloads/shared/bank_pattern.h"
 #include "harness/measure/power.h"
 #include "kernels/nap.h"
 

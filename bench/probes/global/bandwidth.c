@@ -1,7 +1,8 @@
-#include "bench/workloads/bandwidth_plateaus.h"
-#include "bench/workloads/on_cpu.h"
-#include "bench/workloads/resident_loop.h"
-#include "bench/workloads/stream.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/global/bandwidth_plateaus.h"
+#include "bench/workloads/global/resident_loop.h"
+#include "bench/workloads/global/stream.h"
 #include "reports/base/text.h"
 
 #include <string.h>

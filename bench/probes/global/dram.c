@@ -1,6 +1,7 @@
-#include "bench/workloads/on_cpu.h"
-#include "bench/workloads/persistence.h"
-#include "bench/workloads/stream.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/global/persistence.h"
+#include "bench/workloads/global/stream.h"
 #include "reports/base/units.h"
 
 PROBE_STATE(struct stream)

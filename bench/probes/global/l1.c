@@ -1,4 +1,5 @@
-#include "bench/workloads/resident_loop.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/global/resident_loop.h"
 
 PROBE_STATE(struct resident_loop)
 

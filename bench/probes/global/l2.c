@@ -1,6 +1,7 @@
-#include "bench/workloads/on_cpu.h"
-#include "bench/workloads/resident_loop.h"
-#include "bench/workloads/stream.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/global/resident_loop.h"
+#include "bench/workloads/global/stream.h"
 
 PROBE_STATE(struct stream)
 

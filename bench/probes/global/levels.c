@@ -1,5 +1,6 @@
-#include "bench/workloads/pointer_chase.h"
-#include "bench/workloads/resident_loop.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/global/pointer_chase.h"
+#include "bench/workloads/global/resident_loop.h"
 
 PROBE_STATE(struct pointer_chase)
 

@@ -1,5 +1,6 @@
-#include "bench/workloads/pointer_chase.h"
-#include "bench/workloads/stream.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/global/pointer_chase.h"
+#include "bench/workloads/global/stream.h"
 
 /* A full block keeps what DRAM delivers in this time in flight, several times what hides its
  * latency. */

@@ -1,5 +1,6 @@
-#include "bench/workloads/on_cpu.h"
-#include "bench/workloads/resident_loop.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/global/resident_loop.h"
 
 PROBE_STATE(struct resident_loop)
 

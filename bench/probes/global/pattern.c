@@ -1,6 +1,7 @@
-#include "bench/workloads/resident_loop.h"
-#include "bench/workloads/shared_request.h"
-#include "bench/workloads/stream.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/global/resident_loop.h"
+#include "bench/workloads/global/stream.h"
+#include "bench/workloads/shared/shared_request.h"
 #include "kernels/global_request.h"
 #include "reports/layout/packing.h"
 

@@ -1,6 +1,7 @@
-#include "bench/workloads/persistence.h"
-#include "bench/workloads/pointer_chase.h"
-#include "bench/workloads/stream.h"
+#include "bench/workloads/global/persistence.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/global/pointer_chase.h"
+#include "bench/workloads/global/stream.h"
 
 enum { NORMAL, PERSISTING };
 

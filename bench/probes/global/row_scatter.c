@@ -1,4 +1,5 @@
-#include "bench/workloads/table_rows.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/global/table_rows.h"
 
 PROBE_STATE(struct table_accesses)
 

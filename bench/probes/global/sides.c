@@ -1,5 +1,6 @@
-#include "bench/workloads/l2_sides.h"
-#include "bench/workloads/stream.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/chip/l2_sides.h"
+#include "bench/workloads/global/stream.h"
 #include "harness/probe/selector.h"
 
 #include <string.h>

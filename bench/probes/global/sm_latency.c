@@ -1,4 +1,5 @@
-#include "bench/workloads/pointer_chase.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/global/pointer_chase.h"
 
 PROBE_STATE(struct pointer_chase)
 

@@ -1,5 +1,6 @@
-#include "bench/workloads/resident_loop.h"
-#include "bench/workloads/sm_groups.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/chip/sm_groups.h"
+#include "bench/workloads/global/resident_loop.h"
 #include "harness/probe/selector.h"
 
 PROBE_STATE(struct resident_loop)

@@ -1,4 +1,5 @@
-#include "bench/workloads/coalescing.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/global/coalescing.h"
 #include "kernels/table.h"
 
 PROBE_STATE(struct coalescing)

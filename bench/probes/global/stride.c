@@ -1,5 +1,6 @@
-#include "bench/workloads/coalescing.h"
-#include "bench/workloads/on_cpu.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/global/coalescing.h"
 
 PROBE_STATE(struct coalescing)
 

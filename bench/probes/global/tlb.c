@@ -1,5 +1,6 @@
-#include "bench/workloads/pointer_chase.h"
-#include "bench/workloads/tlb_sweep.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/global/pointer_chase.h"
+#include "bench/workloads/global/tlb_sweep.h"
 #include "reports/analysis/tlb_steps.h"
 
 PROBE_STATE(struct pointer_chase)

@@ -1,4 +1,5 @@
-#include "bench/workloads/geometry_findings.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/geometry_findings.h"
 #include "kernels/instruction.h"
 
 static bool sample(struct trial *trial, struct sample *sample)

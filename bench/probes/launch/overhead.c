@@ -1,5 +1,5 @@
 #include "bench/probes/probes.h"
-#include "harness/measure/clock.h"
+#include "harness/device/clock.h"
 #include "kernels/launches.h"
 
 enum { WAY_WAIT, WAY_STREAM, WAY_GRAPH, WAY_QUEUED };

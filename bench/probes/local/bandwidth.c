@@ -1,6 +1,7 @@
-#include "bench/workloads/local_array.h"
-#include "bench/workloads/on_cpu.h"
-#include "bench/workloads/warp_grid.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/common/warp_grid.h"
+#include "bench/workloads/local/local_array.h"
 
 static bool prepare(struct trial *trial)
 {

@@ -1,5 +1,6 @@
-#include "bench/workloads/local_array.h"
-#include "bench/workloads/on_cpu.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/local/local_array.h"
 
 static bool prepare(struct trial *trial)
 {

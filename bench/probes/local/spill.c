@@ -1,6 +1,7 @@
-#include "bench/workloads/fma_operands.h"
-#include "bench/workloads/local_array.h"
-#include "bench/workloads/on_cpu.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/local/local_array.h"
+#include "bench/workloads/register/fma_operands.h"
 #include "harness/probe/selector.h"
 
 PROBE_STATE(struct fma_operands)

@@ -1,4 +1,5 @@
-#include "bench/workloads/sm_routes.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/ordering/sm_routes.h"
 
 PROBE_STATE(struct sm_routes)
 

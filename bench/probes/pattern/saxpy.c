@@ -1,5 +1,6 @@
 #include "kernels/saxpy.h"
-#include "bench/workloads/verify_words.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/pattern/verify_words.h"
 
 #include <string.h>
 

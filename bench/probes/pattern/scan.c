@@ -1,4 +1,5 @@
-#include "bench/workloads/sums.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/pattern/sums.h"
 
 PROBE_STATE(struct sums)
 

@@ -1,6 +1,7 @@
 #include "kernels/transpose.h"
-#include "bench/workloads/on_cpu.h"
-#include "bench/workloads/verify_words.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/pattern/verify_words.h"
 
 struct state {
     struct buffer to, from;

@@ -1,4 +1,5 @@
-#include "bench/workloads/fma_operands.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/register/fma_operands.h"
 
 PROBE_STATE(struct fma_operands)
 

@@ -1,5 +1,6 @@
-#include "bench/workloads/fma_operands.h"
-#include "bench/workloads/on_cpu.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/register/fma_operands.h"
 
 PROBE_STATE(struct fma_operands)
 

@@ -1,6 +1,7 @@
-#include "bench/workloads/bank_pattern.h"
-#include "bench/workloads/bank_sweep.h"
-#include "bench/workloads/on_cpu.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/shared/bank_pattern.h"
+#include "bench/workloads/shared/bank_sweep.h"
 #include "reports/analysis/bank_geometry.h"
 #include "reports/result/known_levels.h"
 

@@ -1,5 +1,6 @@
-#include "bench/workloads/bank_pattern.h"
-#include "bench/workloads/on_cpu.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/shared/bank_pattern.h"
 #include "reports/analysis/bank_geometry.h"
 #include "reports/result/known_levels.h"
 

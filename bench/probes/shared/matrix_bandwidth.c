@@ -1,4 +1,5 @@
-#include "bench/workloads/shared_request.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/shared/shared_request.h"
 
 PROBE_STATE(struct request_workload)
 

@@ -1,5 +1,6 @@
-#include "bench/workloads/bank_pattern.h"
-#include "bench/workloads/on_cpu.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/shared/bank_pattern.h"
 
 PROBE_STATE(struct shared_pattern)
 

@@ -1,4 +1,5 @@
-#include "bench/workloads/shared_request.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/shared/shared_request.h"
 #include "harness/probe/selector.h"
 #include "reports/base/text.h"
 #include "reports/layout/banks.h"

@@ -1,4 +1,5 @@
-#include "bench/workloads/clusters.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/chip/clusters.h"
 
 PROBE_STATE(struct clusters)
 

@@ -1,4 +1,5 @@
-#include "bench/workloads/bank_pattern.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/shared/bank_pattern.h"
 
 PROBE_STATE(struct shared_pattern)
 

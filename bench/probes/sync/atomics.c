@@ -1,4 +1,5 @@
-#include "bench/workloads/on_cpu.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
 #include "kernels/data.h"
 #include "kernels/sync.h"
 

@@ -1,6 +1,7 @@
 #include "kernels/kernel_pipe.h"
-#include "bench/workloads/call_timing.h"
-#include "bench/workloads/copies.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/call_timing.h"
+#include "bench/workloads/common/copies.h"
 
 PROBE_STATE(struct kernel_pipe)
 

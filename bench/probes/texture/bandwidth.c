@@ -1,5 +1,6 @@
-#include "bench/workloads/on_cpu.h"
-#include "bench/workloads/texture_read.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/texture/texture_read.h"
 
 PROBE_STATE(struct image)
 

@@ -1,4 +1,5 @@
-#include "bench/workloads/tile_copies.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/tma/tile_copies.h"
 
 PROBE_STATE(struct tile_copies)
 

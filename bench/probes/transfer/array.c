@@ -1,5 +1,6 @@
-#include "bench/workloads/round_trip.h"
-#include "bench/workloads/textures.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/textures.h"
+#include "bench/workloads/transfer/round_trip.h"
 
 struct state {
     struct round_trip trip;

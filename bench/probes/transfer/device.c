@@ -1,6 +1,7 @@
-#include "bench/workloads/marked_copy.h"
-#include "bench/workloads/on_cpu.h"
-#include "bench/workloads/stream.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/global/stream.h"
+#include "bench/workloads/transfer/marked_copy.h"
 
 PROBE_STATE(struct marked_copy)
 

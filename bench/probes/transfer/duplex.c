@@ -1,5 +1,6 @@
-#include "bench/workloads/marked_copy.h"
-#include "bench/workloads/on_cpu.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/transfer/marked_copy.h"
 
 enum { BOTH = 2, H2D_BESIDE_D2H, D2H_BESIDE_H2D };
 

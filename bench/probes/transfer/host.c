@@ -1,4 +1,5 @@
-#include "bench/workloads/marked_copy.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/transfer/marked_copy.h"
 
 PROBE_STATE(struct marked_copy)
 

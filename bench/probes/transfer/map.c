@@ -1,4 +1,5 @@
-#include "bench/workloads/marked_copy.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/transfer/marked_copy.h"
 #include "kernels/buffer_map.h"
 #include "kernels/data.h"
 

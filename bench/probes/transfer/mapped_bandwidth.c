@@ -1,4 +1,5 @@
-#include "bench/workloads/stream.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/global/stream.h"
 
 PROBE_STATE(struct stream)
 

@@ -1,7 +1,8 @@
-#include "bench/workloads/call_timing.h"
-#include "bench/workloads/copies.h"
-#include "bench/workloads/on_cpu.h"
-#include "bench/workloads/stream.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/call_timing.h"
+#include "bench/workloads/common/copies.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/global/stream.h"
 
 enum { FORM_1D, FORM_2D };
 enum { ROW_BYTES = 4096, PITCH_BYTES = ROW_BYTES + 512, CHECKED_ROWS = 64 };

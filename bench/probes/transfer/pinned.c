@@ -1,5 +1,6 @@
-#include "bench/workloads/marked_copy.h"
-#include "bench/workloads/pinning.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/transfer/marked_copy.h"
+#include "bench/workloads/transfer/pinning.h"
 
 struct state {
     struct marked_copy copy;

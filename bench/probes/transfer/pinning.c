@@ -1,6 +1,7 @@
-#include "bench/workloads/pinning.h"
-#include "bench/workloads/marked_copy.h"
-#include "harness/measure/clock.h"
+#include "bench/workloads/transfer/pinning.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/transfer/marked_copy.h"
+#include "harness/device/clock.h"
 #include "harness/probe/selector.h"
 
 /* A driver carves small buffers out of large pinned blocks, so one that is freed at once costs

@@ -1,5 +1,6 @@
-#include "bench/workloads/marked_copy.h"
-#include "bench/workloads/on_cpu.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/transfer/marked_copy.h"
 
 enum { MAX_ROWS = 16384, PADDING_BYTES = 512 };
 #define MAX_BYTES (16 * MIB)

@@ -1,6 +1,7 @@
-#include "bench/workloads/marked_copy.h"
-#include "bench/workloads/on_cpu.h"
-#include "bench/workloads/staging_ring.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
+#include "bench/workloads/transfer/marked_copy.h"
+#include "bench/workloads/transfer/staging_ring.h"
 #include "harness/probe/selector.h"
 #include "reports/base/units.h"
 

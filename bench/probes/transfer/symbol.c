@@ -1,4 +1,5 @@
-#include "bench/workloads/round_trip.h"
+#include "bench/probes/probes.h"
+#include "bench/workloads/transfer/round_trip.h"
 #include "kernels/constant.h"
 
 PROBE_STATE(struct round_trip)

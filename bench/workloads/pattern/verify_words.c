@@ -1,0 +1,67 @@
+#include "bench/workloads/pattern/verify_words.h"
+
+#include "bench/workloads/common/on_cpu.h"
+#include "harness/probe/selector.h"
+
+enum { WINDOWS = 16, WINDOW_WORDS = 8192 };
+
+static struct finding_value share_of(const struct analysis *analysis, const char *at,
+                                     const char *id)
+{
+    struct finding_value point = analysis_point(analysis, at);
+    const char *method = selector_value(at, "method", analysis->pool);
+    if (point.reason) {
+        /* A method that never ran has a better reason than a missing point. */
+        struct finding_value last =
+            analysis_point(analysis, pool_printf(analysis->pool, "method=%s", method));
+        return last.reason ? last
+                           : unless_cpu(analysis, point,
+                                        "on a CPU, the presets leave out arrays this large");
+    }
+    return finding_value_ratio(point, analysis_earlier(analysis, id));
+}
+
+struct finding_value share_of_read(const struct analysis *analysis, const char *at)
+{
+    return share_of(analysis, at, "dram.read_bandwidth");
+}
+
+struct finding_value share_of_copy(const struct analysis *analysis, const char *at)
+{
+    return share_of(analysis, at, "dram.copy_bandwidth");
+}
+
+struct finding_value share_of_triad(const struct analysis *analysis, const char *at)
+{
+    return share_of(analysis, at, "dram.triad_bandwidth");
+}
+
+uint64_t adjust_length(struct trial *trial, uint64_t length)
+{
+    return length == 128 * MIB ? doubled_until_dram(trial, length, length * sizeof(uint32_t), 2)
+                               : length;
+}
+
+bool length_is_kept(struct trial *trial)
+{
+    return kept_on_cpu(trial, "length=1001,65537,1000003 kind=inclusive");
+}
+
+bool verify_words(struct trial *trial, struct buffer words, size_t count,
+                  uint32_t (*expected)(const struct trial *trial, size_t index))
+{
+    size_t length = count < WINDOW_WORDS ? count : WINDOW_WORDS;
+    size_t windows = count == length ? 1 : WINDOWS;
+    struct buffer pinned = trial_memory(trial, MEMORY_PINNED, length * sizeof(uint32_t));
+    const uint32_t *window = pinned.host;
+    bool right = window != NULL;
+    for (size_t i = 0; right && i < windows; i++) {
+        size_t start = (count - length) * i / (WINDOWS - 1);
+        right = trial_copy(trial, pinned, buffer_at(words, start * sizeof *window),
+                           length * sizeof *window);
+        for (size_t j = 0; right && j < length; j++)
+            right = trial_expect(trial, "an element of the result", window[j],
+                                 expected(trial, start + j));
+    }
+    return right;
+}
