@@ -1,9 +1,10 @@
 #include "plots/chart/chart.h"
 
-#include "reports/base/escape.h"
+#include "reports/base/units.h"
 #include "reports/result/names.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool overlay_make(const struct result *results, size_t count, struct pool *pool,
@@ -13,114 +14,6 @@ bool overlay_make(const struct result *results, size_t count, struct pool *pool,
         return FAIL(failure, "at most %d files can be overlaid; 'memstrata fleet' takes more",
                     CHART_MAX_RUNS);
     *overlay = (struct overlay){results, names_of_runs(results, count, pool), count};
-    return true;
-}
-
-/* Numbers below 1e100 keep the arithmetic on an axis's range finite. */
-static bool is_drawable(const struct series *series)
-{
-    double largest = fabs(series->limit.value);
-    for (const struct point *point = series->points; point < series->points + series->point_count;
-         point++)
-        largest = fmax(fmax(largest, fmax(fabs(point->x), fabs(point->y.value))),
-                       fmax(fabs(point->y.low), fabs(point->y.high)));
-    return largest < 1e100;
-}
-
-static bool same_metric(const struct metric *one, const struct metric *other)
-{
-    return strcmp(one->name, other->name) == 0 && strcmp(one->unit, other->unit) == 0;
-}
-
-static bool same_axis(const struct axis *one, const struct axis *other)
-{
-    return strcmp(one->name, other->name) == 0 && strcmp(one->unit, other->unit) == 0 &&
-           (one->scale == SCALE_CATEGORY) == (other->scale == SCALE_CATEGORY);
-}
-
-static struct chart *chart_for(struct charts *charts, const struct probe_result *probe,
-                               const struct metric *metric, struct pool *pool)
-{
-    for (struct chart *chart = charts->items; chart < charts->items + charts->count; chart++)
-        if (strcmp(chart->probe->name, probe->name) == 0 && same_metric(chart->metric, metric) &&
-            same_axis(&chart->probe->x, &probe->x))
-            return chart;
-    struct chart *chart = POOL_APPEND(pool, charts->items, charts->count);
-    *chart = (struct chart){.probe = probe,
-                            .metric = metric,
-                            .first_metric = same_metric(metric, &probe->series[0].metric)};
-    return chart;
-}
-
-static bool add_probe(struct charts *charts, size_t run, const struct probe_result *probe,
-                      struct pool *pool, struct failure *failure)
-{
-    if (probe->series_count > CHART_MAX_SERIES)
-        return FAIL(failure, "%s has more than %d series, too many to draw", probe->name,
-                    CHART_MAX_SERIES);
-    if (probe->figure == FIGURE_TRADEOFF)
-        probe = tradeoff_pair_metrics(probe, pool);
-    for (size_t i = 0; i < probe->series_count; i++) {
-        const struct series *series = &probe->series[i];
-        if (!series_has_value(series))
-            continue;
-        if (!is_drawable(series))
-            return FAIL(failure, "%s has a number of 1e100 or more, too large to draw",
-                        probe->name);
-        struct chart *chart = chart_for(charts, probe, &series->metric, pool);
-        if (chart->first_metric && chart->y_axis == Y_AXIS_AUTO)
-            chart->y_axis = probe->y_axis;
-        chart->point_count += series->point_count;
-        if (chart->point_count > CHART_MAX_POINTS)
-            return FAIL(failure, "%s has more than %d points, too many to draw", probe->name,
-                        CHART_MAX_POINTS);
-        *POOL_APPEND(pool, chart->curves, chart->curve_count) =
-            (struct chart_curve){.run = run, .probe = probe, .series = series};
-    }
-    return charts->count <= CHART_MAX_COUNT ||
-           FAIL(failure, "the results make more than %d figures", CHART_MAX_COUNT);
-}
-
-/* Names that differ only in case clash too, because some file systems ignore case. */
-static bool name_is_taken(const struct charts *charts, size_t before, const char *name)
-{
-    for (size_t i = 0; i < before; i++)
-        if (strcasecmp(charts->items[i].name, name) == 0)
-            return true;
-    return strcasecmp(name, "hierarchy") == 0 || strcasecmp(name, "roofline") == 0;
-}
-
-static const char *file_name(const struct charts *charts, size_t index, struct pool *pool)
-{
-    const struct chart *chart = &charts->items[index];
-    const char *name = chart->probe->name;
-    if (!chart->first_metric)
-        name = pool_printf(pool, "%s-%s", name, chart->metric->name);
-    name = escape_file_name(pool, name);
-    while (name_is_taken(charts, index, name))
-        name = pool_printf(pool, "%s-%zu", name, index + 1);
-    return name;
-}
-
-bool charts_find(const struct overlay *overlay, struct pool *pool, struct charts *charts,
-                 struct failure *failure)
-{
-    *charts = (struct charts){0};
-    for (size_t run = 0; run < overlay->count; run++)
-        for (size_t i = 0; i < overlay->results[run].probe_count; i++)
-            if (!add_probe(charts, run,
-                           latency_convert(overlay->results, overlay->count, run,
-                                           &overlay->results[run].probes[i], overlay->latency,
-                                           pool),
-                           pool, failure))
-                return false;
-    for (size_t i = 0; i < charts->count; i++) {
-        struct chart *chart = &charts->items[i];
-        chart->name = file_name(charts, i, pool);
-        chart_find_slots(chart, pool);
-        if (!chart_arrange(chart, overlay, pool, failure))
-            return false;
-    }
     return true;
 }
 
@@ -154,4 +47,91 @@ struct curve_range chart_panel_curves(const struct chart *chart, size_t panel)
         range.end += chart->curves[i].panel <= panel;
     }
     return range;
+}
+
+/* A chart with more values of x than these is drawn as lines, on a scale. */
+enum { MAX_BAR_GROUPS = 64, MAX_SLOTS = 1024 };
+
+/* Categories are matched by label, because two runs may list them differently. */
+static size_t find_slot(const struct chart *chart, const struct chart_curve *curve, double x)
+{
+    const char *category = name_of_category(&curve->probe->x, x);
+    size_t i = 0;
+    while (i < chart->slot_count &&
+           (category ? strcmp(category, text_or(chart->slots[i].category, "")) != 0
+                     : x != chart->slots[i].x))
+        i++;
+    return i;
+}
+
+static int compare_slots(const void *one, const void *other)
+{
+    double left = ((const struct slot *)one)->x;
+    double right = ((const struct slot *)other)->x;
+    return (left > right) - (left < right);
+}
+
+static const char *number_label(const struct axis *axis, double x, struct pool *pool)
+{
+    return units_has_multiples(axis->unit)
+               ? pool_printf(pool, "%s", units_format_brief(x, axis->unit).text)
+               : pool_printf(pool, "%.10g", x / units_multiple(x, axis->unit).size);
+}
+
+/* Returns false if there are more slots than `most`. */
+static bool list_slots(struct chart *chart, size_t most, struct pool *pool)
+{
+    for (const struct chart_curve *curve = chart->curves;
+         curve < chart->curves + chart->curve_count; curve++)
+        for (size_t i = 0; i < curve->series->point_count; i++) {
+            double x = curve->series->points[i].x;
+            if (find_slot(chart, curve, x) < chart->slot_count)
+                continue;
+            if (chart->slot_count == most)
+                return false;
+            const char *category = name_of_category(&curve->probe->x, x);
+            *POOL_APPEND(pool, chart->slots, chart->slot_count) = (struct slot){
+                x, category,
+                category ? name_in_words(category, pool) : number_label(&curve->probe->x, x, pool)};
+        }
+    if (chart->probe->x.scale != SCALE_CATEGORY)
+        qsort(chart->slots, chart->slot_count, sizeof *chart->slots, compare_slots);
+    return true;
+}
+
+void chart_find_slots(struct chart *chart, struct pool *pool)
+{
+    struct span x = chart_x_values(chart);
+    enum scale scale = chart->probe->x.scale;
+    chart->figure = chart->probe->figure;
+    if (chart->figure != FIGURE_MAP && chart->figure != FIGURE_TRADEOFF &&
+        (scale == SCALE_CATEGORY || x.least == x.most))
+        chart->figure = FIGURE_BARS;
+
+    /* A logarithmic axis has no place for zero. */
+    bool wants_slots = chart->figure == FIGURE_BARS || chart->figure == FIGURE_MAP ||
+                       (scale == SCALE_LOG && x.least <= 0);
+    chart->by_slot =
+        wants_slots &&
+        list_slots(chart, chart->figure == FIGURE_MAP ? MAX_SLOTS : MAX_BAR_GROUPS, pool);
+    if (wants_slots && !chart->by_slot)
+        chart->figure = FIGURE_LINES;
+}
+
+double chart_position(const struct chart *chart, const struct chart_curve *curve, double x)
+{
+    return chart->by_slot ? (double)find_slot(chart, curve, x) : x;
+}
+
+struct probe_result *probe_result_copy(const struct probe_result *probe, struct pool *pool)
+{
+    struct probe_result *copy = pool_alloc(pool, 1, sizeof *copy);
+    *copy = *probe;
+    copy->series = pool_alloc(pool, probe->series_count + 1, sizeof *copy->series);
+    copy->marks = pool_alloc(pool, probe->mark_count + 1, sizeof *copy->marks);
+    for (size_t i = 0; i < probe->series_count; i++)
+        copy->series[i] = probe->series[i];
+    for (size_t i = 0; i < probe->mark_count; i++)
+        copy->marks[i] = probe->marks[i];
+    return copy;
 }

@@ -1,11 +1,11 @@
 /* What a figure shows: one metric of one probe, from every run that has it. */
 #pragma once
 
-#include "plots/chart/latency.h"
 #include "plots/chart/span.h"
 #include "reports/base/failure.h"
 #include "reports/base/text.h"
 #include "reports/result/result.h"
+#include "reports/summary/levels.h"
 
 enum {
     CHART_MAX_RUNS = 32,
@@ -63,17 +63,8 @@ struct chart {
     size_t slot_count;
 };
 
-struct charts {
-    struct chart *items;
-    size_t count;
-};
-
 bool overlay_make(const struct result *results, size_t count, struct pool *pool,
                   struct overlay *overlay, struct failure *failure);
-
-/* Finds every chart, in the order of the files. A metric with no value at all has none. */
-bool charts_find(const struct overlay *overlay, struct pool *pool, struct charts *charts,
-                 struct failure *failure);
 
 struct span chart_x_values(const struct chart *chart);
 struct span chart_y_values(const struct chart *chart, bool with_intervals);
@@ -85,22 +76,12 @@ struct curve_range {
 
 struct curve_range chart_panel_curves(const struct chart *chart, size_t panel);
 
-/* A FIGURE_TRADEOFF probe as it is drawn: only its first metric, with the second's values as x.
- * Points keep their order, so x need not rise, and each series' limit is the one of x. */
-const struct probe_result *tradeoff_pair_metrics(const struct probe_result *probe,
-                                                 struct pool *pool);
-
-/* Gives the curves their panels, titles and styles. */
-bool chart_arrange(struct chart *chart, const struct overlay *overlay, struct pool *pool,
-                   struct failure *failure);
-
-/* Drops the curves of each run whose map equals an earlier run's. Returns a title for the panel of
- * each run, which names all that it stands for. */
-const char **chart_merge_equal_maps(struct chart *chart, const struct overlay *overlay,
-                                    struct pool *pool);
-
 /* Chooses the kind of figure that suits the values of x, and lists the slots if it has any. */
 void chart_find_slots(struct chart *chart, struct pool *pool);
 
 /* Where a point stands: its x, or the index of its slot. */
 double chart_position(const struct chart *chart, const struct chart_curve *curve, double x);
+
+/* A copy that may be changed for drawing. It has its own series and marks, and shares the points.
+ */
+struct probe_result *probe_result_copy(const struct probe_result *probe, struct pool *pool);

@@ -1,6 +1,6 @@
 #include "plots/chart/latency.h"
 
-#include "plots/chart/probe_copy.h"
+#include "plots/chart/chart.h"
 #include "reports/base/text.h"
 
 const char *latency_unit_shown(enum latency_unit wish, bool any_seconds)

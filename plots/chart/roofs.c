@@ -30,7 +30,7 @@ static struct roof empty_roof(const char *name)
     return roof;
 }
 
-/* A broadcast counts its bytes many times over, so it is no roof. */
+/* Only read bandwidths make a roof: a broadcast's rate counts each byte many times. */
 static struct roof roof_of_box(const struct machine_box *box)
 {
     struct roof roof = empty_roof(box->name);

@@ -1,7 +1,7 @@
-#include "plots/figures/bars.h"
+#include "plots/figures/chart_kinds.h"
 
 #include "plots/parts/annotations.h"
-#include "plots/parts/text_metrics.h"
+#include "plots/parts/captions.h"
 
 extern const char embedded_bars_gp[];
 
@@ -49,7 +49,7 @@ static void lay_out(struct bars *bars)
 {
     struct chart_figure *figure = bars->figure;
     const struct chart *chart = figure->chart;
-    struct layout *layout = &figure->layout;
+    struct figure_layout *layout = &figure->layout;
     double groups = (double)chart->slot_count;
     layout->x_title = figure->y.title;
     layout->y_title =
@@ -120,7 +120,7 @@ static void write_panel(const struct bars *bars, size_t panel)
     static const char marker[] = "using (0.02):(row($1, c)) axes x2y1 with points";
     if (bars->marked)
         text_list_add(&elements, pool, "%s %s linestyle style[c + 1]", each, bar);
-    /* What the key shows of a curve has a line of its own. */
+    /* Each curve gets its own element of the plot command, to carry its title in the key. */
     for (size_t i = curves.first; i < curves.end; i++) {
         text_list_add(&elements, pool, "c = %zu, data index c %s linestyle %zu%s", i,
                       bars->marked ? marker : bar, figure_style(&chart->curves[i]),
@@ -145,7 +145,7 @@ static void write_panel(const struct bars *bars, size_t panel)
 const char *bars_script(struct chart_figure *figure)
 {
     const struct chart *chart = figure->chart;
-    const struct layout *layout = &figure->layout;
+    const struct figure_layout *layout = &figure->layout;
     struct pool *pool = figure->pool;
     struct bars bars = {
         .figure = figure,

@@ -1,9 +1,6 @@
 #include "plots/figures/chart_drawing.h"
 
-#include "plots/figures/bars.h"
-#include "plots/figures/floor_plan.h"
-#include "plots/figures/lines.h"
-#include "plots/figures/map.h"
+#include "plots/figures/chart_kinds.h"
 #include "plots/parts/captions.h"
 #include "reports/base/escape.h"
 #include "reports/result/names.h"
@@ -79,9 +76,9 @@ static const char *write_data(const struct chart_figure *figure)
     return text_close(&data, pool);
 }
 
-bool chart_drawing_within(const struct chart *chart, const struct overlay *overlay,
-                          struct look look, struct axis_ranges ranges, struct pool *pool,
-                          struct drawing *drawing, struct failure *failure)
+bool chart_draw(const struct chart *chart, const struct overlay *overlay, struct look look,
+                struct axis_ranges ranges, struct pool *pool, struct drawing *drawing,
+                struct failure *failure)
 {
     bool floor_plan = floor_plan_suits(chart);
     bool bars = chart->figure == FIGURE_BARS && !floor_plan;
@@ -109,13 +106,4 @@ bool chart_drawing_within(const struct chart *chart, const struct overlay *overl
         *drawing =
             (struct drawing){.name = chart->name, .script = script, .data = write_data(&figure)};
     return script != NULL;
-}
-
-struct drawing chart_drawing(const struct chart *chart, const struct overlay *overlay,
-                             struct look look, struct pool *pool)
-{
-    struct drawing drawing = {0};
-    chart_drawing_within(chart, overlay, look, (struct axis_ranges){0}, pool, &drawing,
-                         &(struct failure){0});
-    return drawing;
 }

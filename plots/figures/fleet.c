@@ -15,7 +15,7 @@ enum { REACH = 3, BINS_PER_ALLOWANCE = 20, MIDDLE_BIN = REACH * BINS_PER_ALLOWAN
 static const double font_pt = 9, row_em = 1.5, margins_em = 9, width_in = 11;
 
 struct rows {
-    struct text_list ids, figures, culprits;
+    struct text_list ids, medians, culprits;
     FILE *data;
 };
 
@@ -70,7 +70,7 @@ static void add_row(struct rows *rows, const struct fleet *fleet, const struct f
 {
     struct pool *pool = fleet->pool;
     text_list_add(&rows->ids, pool, "%s", column->finding.id);
-    text_list_add(&rows->figures, pool, "%s, %.3g%%",
+    text_list_add(&rows->medians, pool, "%s, %.3g%%",
                   units_format(column->median, column->finding.unit).text, 100 * column->allowance);
     text_list_add(&rows->culprits, pool, "%s", culprits(fleet, column));
     write_histogram(rows->data, rows->ids.count, column);
@@ -100,7 +100,7 @@ static bool draft(const struct fleet *fleet, const struct fleet_model *model,
     script_number(&script, "reach", REACH);
     script_number(&script, "bin_width", 1.0 / BINS_PER_ALLOWANCE);
     script_texts(&script, "ids", &rows.ids);
-    script_texts(&script, "figures", &rows.figures);
+    script_texts(&script, "medians", &rows.medians);
     script_texts(&script, "culprits", &rows.culprits);
     drawing->script = script_close(&script, embedded_fleet_gp);
     return rows.ids.count > 0;

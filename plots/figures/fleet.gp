@@ -11,7 +11,7 @@ set label 'better' at first -reach, screen screen_y(3.7) textcolor rgb faint
 set label 'worse' right at first reach, screen screen_y(3.7) textcolor rgb faint
 do for [r = 1:rows] {
     set label ids[r] at screen screen_x(1), first r
-    set label figures[r] right at screen screen_x(29), first r
+    set label medians[r] right at screen screen_x(29), first r
     set label culprits[r] at screen 1 - screen_x(16), first r textcolor rgb alarm
 }
 

@@ -1,4 +1,4 @@
-#include "plots/figures/floor_plan.h"
+#include "plots/figures/chart_kinds.h"
 
 #include "reports/base/escape.h"
 
@@ -110,7 +110,7 @@ static void add_panel(struct plan *plan, const struct chart_curve *curve, size_t
 
 static void lay_out(const struct plan *plan)
 {
-    struct layout *layout = &plan->figure->layout;
+    struct figure_layout *layout = &plan->figure->layout;
     layout->x_title = layout->y_title = "";
     layout->left = layout->right = 0.7;
     layout->above = 0.2;
@@ -125,7 +125,7 @@ static void lay_out(const struct plan *plan)
 struct drawing floor_plan_drawing(struct chart_figure *figure)
 {
     const struct chart *chart = figure->chart;
-    struct layout *layout = &figure->layout;
+    struct figure_layout *layout = &figure->layout;
     struct text data;
     struct plan plan = {figure, text_open(&data), .widths = span_empty()};
     fprintf(plan.data,

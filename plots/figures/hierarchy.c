@@ -1,7 +1,7 @@
 #include "plots/figures/hierarchy.h"
 
 #include "plots/figures/machine_text.h"
-#include "plots/parts/text_metrics.h"
+#include "plots/parts/captions.h"
 #include "reports/result/device_words.h"
 
 static const double PAD_EM = 0.4, LEAST_BOX_EM = 8.2, THREADS_EM = 1.5, HEADING_EM = 1.5;
@@ -117,7 +117,7 @@ static const char *sm_heading(const struct overlay *overlay, struct pool *pool)
                                     : pool_printf(pool, "Each %s", words.unit);
 }
 
-/* Its memories hang from a bar that stands for the threads. Of two rows, one stands on the bar. */
+/* An SM's memories are linked to a bar for its threads: one row below it, a second above. */
 static void draw_sm(struct sheet *sheet)
 {
     struct diagram *diagram = &sheet->writer.diagram;
@@ -149,8 +149,8 @@ static void draw_sm(struct sheet *sheet)
     sheet->lone_above = true;
 }
 
-/* Levels follow one another. One of no size of its own is no stage on the way, and stands beside
- * the next. So do all kinds of host memory. */
+/* Each level that has a size starts below the one before. A level with no size stores nothing, so
+ * it stands beside the next. All kinds of host memory stand side by side. */
 static void draw_rows(struct sheet *sheet, enum place place)
 {
     for (size_t count; (count = boxes_in(sheet, place));) {
@@ -209,7 +209,8 @@ static struct sheet fitted_sheet(const struct overlay *overlay, const struct mac
     }
 }
 
-static void add_runs_to_key(const struct overlay *overlay, struct layout *layout, struct pool *pool)
+static void add_runs_to_key(const struct overlay *overlay, struct figure_layout *layout,
+                            struct pool *pool)
 {
     bool many = overlay->count > MACHINE_MAX_BARS;
     for (size_t run = 0; overlay->count > 1 && run < (many ? 2 : overlay->count); run++) {
@@ -232,7 +233,7 @@ bool hierarchy_draw(const struct overlay *overlay, const char *name, struct look
         return false;
     struct sheet sheet = fitted_sheet(overlay, &machine, look, pool);
 
-    struct layout layout = {
+    struct figure_layout layout = {
         .look = look,
         .title =
             overlay->count > 1 ? "Memory hierarchy" : fact_text(overlay->results[0].device, "name"),

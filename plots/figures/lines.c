@@ -1,14 +1,99 @@
-#include "plots/figures/lines.h"
+#include "plots/figures/chart_kinds.h"
 
-#include "plots/figures/cache_band.h"
+#include "plots/chart/machine.h"
 #include "plots/parts/annotations.h"
+#include "plots/parts/captions.h"
+
+#include <string.h>
+
+static const char BAND_FILL[] = "fillstyle solid noborder fillcolor rgb 0xE3F1E1";
+
+/* The points that fit the cache, and those after them that are still faster than DRAM can be.
+ * Empty unless the curve passes the limit and also reaches DRAM. Fast points up to `in_sm_x` are
+ * left out, since an SM's own cache may serve them. */
+static struct span cached_range(const struct series *series, double in_sm_x)
+{
+    struct span range = span_empty();
+    bool passes = false;
+    for (const struct point *point = series->points; point < series->points + series->point_count;
+         point++) {
+        bool above = series->limit.value > 0 && point->y.value > series->limit.value;
+        if (point_is_served_by(point, "dram"))
+            return passes ? range : span_empty();
+        if (above && point->x <= in_sm_x)
+            range = span_empty();
+        else if (point_is_served_by(point, "cache") ||
+                 (above && point_is_served_by(point, "cache and dram"))) {
+            span_add(&range, point->x);
+            passes |= above;
+        }
+    }
+    return span_empty();
+}
+
+/* The size of an SM's largest storage; 0 if none is known. */
+static double sm_storage_bytes(const struct machine *machine)
+{
+    double bytes = 0;
+    for (const struct machine_box *box = machine->boxes; box < machine->boxes + machine->count;
+         box++)
+        for (size_t i = 0; box->place == PLACE_SM && i < box->sizes.count; i++)
+            bytes = fmax(bytes, machine_first_finding(&box->sizes.items[i])->estimate.value);
+    return bytes;
+}
+
+/* The one cache on the chip that has a size, or else "caches". */
+static const char *cache_name(const struct machine *machine, struct pool *pool)
+{
+    const char *name = NULL;
+    for (size_t i = 0; i < machine->count; i++)
+        if (machine->boxes[i].place == PLACE_CHIP && machine->boxes[i].sizes.count)
+            name = name ? "caches" : text_fit(pool, machine->boxes[i].name, 5);
+    return name && sm_storage_bytes(machine) > 0 ? name : "caches";
+}
+
+/* The band ends where the first of the curves leaves the cache, so that it holds for all. */
+static struct span band_of(const struct chart *chart, double in_sm_x)
+{
+    struct span band = {INFINITY, INFINITY};
+    for (size_t i = 0; chart->figure == FIGURE_LINES && !chart->by_slot && i < chart->curve_count;
+         i++) {
+        struct span range = cached_range(chart->curves[i].series, in_sm_x);
+        if (range.least <= range.most)
+            band = (struct span){fmin(band.least, range.least), fmin(band.most, range.most)};
+    }
+    return band;
+}
+
+/* Where curves pass DRAM's limit because a cache serves them, that range of x is shaded. Adds this
+ * band to the key, and returns the command that draws it, or NULL if the figure has none. */
+static const char *add_cache_band(struct chart_figure *figure)
+{
+    const struct chart *chart = figure->chart;
+    struct pool *pool = figure->pool;
+    if (isinf(band_of(chart, 0).least))
+        return NULL;
+    struct machine machine = machine_of(figure->overlay, pool);
+    double in_sm_x = strcmp(chart->probe->x.unit, "B") == 0 ? sm_storage_bytes(&machine) : 0;
+    struct span band = band_of(chart, in_sm_x);
+    if (!(band.least < band.most) || band.most < figure->x.range.least ||
+        band.least > figure->x.range.most)
+        return NULL;
+    key_add(&figure->layout.key,
+            (struct key_entry){pool_printf(pool, "served by %s", cache_name(&machine, pool)),
+                               pool_printf(pool, "boxes %s", BAND_FILL)},
+            pool);
+    return pool_printf(pool,
+                       "set object 1 rectangle from %.7g, graph 0 to %.7g, graph 1 behind clip %s",
+                       band.least / figure->x.divisor, band.most / figure->x.divisor, BAND_FILL);
+}
 
 /* A wider range than this would flatten the small values on a linear axis. */
 static const double LINEAR_RANGE = 50;
 /* The least height of a panel whose plateaus have labels. */
 static const double LABELLED_PANEL_EM = 17;
 
-/* A rate that climbs from nearly nothing to its peak stays linear, where half of it shows. */
+/* A rate's climb to its peak does not count: a linear axis shows better where it reaches half. */
 static bool wants_log(const struct chart *chart)
 {
     struct span values = span_empty();
@@ -74,14 +159,13 @@ static const char *plot_style(const struct chart *chart)
 static struct annotations lay_out(struct chart_figure *figure, const struct limit_lines *limits)
 {
     const struct chart *chart = figure->chart;
-    struct layout *layout = &figure->layout;
+    struct figure_layout *layout = &figure->layout;
     bool crowded = chart->figure == FIGURE_SCATTER || chart->curve_count > 3 * chart->panels.count;
     layout->x_title = figure->x.title;
     layout->y_title = figure->y.title;
     layout->left = axis_label_width_em(&figure->y) + 1.2;
     layout->left_is_ticks = true;
-    /* Half of the last label hangs over, and all of that half if a user ends the range at a tick.
-     */
+    /* Up to half of the last tick's label hangs over the panel's right edge. */
     layout->right =
         fmax(axis_label_width_em(&figure->x) / 2 + (chart->panels.count > 1 ? 0 : 0.3), 0.8);
     layout->above = 0.7;
@@ -94,7 +178,7 @@ static struct annotations lay_out(struct chart_figure *figure, const struct limi
             fmax(layout->panel_height, LABELLED_PANEL_EM + (figure->overlay->count > 1 ? 3 : 0));
     figure_add_curves_to_key(figure, plot_style(chart));
     size_t curve_entries = layout->key.count;
-    const char *band = cache_band_add(figure);
+    const char *band = add_cache_band(figure);
     layout_fit(layout);
 
     struct annotations annotations = annotate_curves(figure, limits);
@@ -124,7 +208,7 @@ static void write_slot_ticks(struct chart_figure *figure)
 
 static void write_axes(struct chart_figure *figure)
 {
-    const struct layout *layout = &figure->layout;
+    const struct figure_layout *layout = &figure->layout;
     struct script *script = &figure->script;
     axis_write_range(&figure->x, "x", script);
     axis_write_range(&figure->y, "y", script);

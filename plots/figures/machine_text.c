@@ -1,7 +1,7 @@
 #include "plots/figures/machine_text.h"
 
+#include "plots/chart/latency.h"
 #include "plots/parts/captions.h"
-#include "plots/parts/text_metrics.h"
 #include "reports/base/escape.h"
 #include "reports/summary/levels.h"
 #include "reports/summary/ratios.h"

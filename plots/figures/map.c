@@ -1,6 +1,6 @@
-#include "plots/figures/map.h"
+#include "plots/figures/chart_kinds.h"
 
-#include "plots/parts/text_metrics.h"
+#include "plots/parts/captions.h"
 
 extern const char embedded_map_gp[];
 
@@ -55,7 +55,7 @@ static void lay_out(struct map *map, struct span values)
 {
     struct chart_figure *figure = map->figure;
     const struct chart *chart = figure->chart;
-    struct layout *layout = &figure->layout;
+    struct figure_layout *layout = &figure->layout;
     double rows_em = ROW_EM * (double)map->rows.count;
     layout->x_title = figure->x.title;
     layout->left = text_widest_em(&map->rows) + 0.5;
@@ -96,7 +96,7 @@ static void lay_out(struct map *map, struct span values)
 /* One colour box, beside the first panels, serves all of them. */
 static void write_colour_box(struct chart_figure *figure)
 {
-    const struct layout *layout = &figure->layout;
+    const struct figure_layout *layout = &figure->layout;
     struct script *script = &figure->script;
     double length_em = fmin(layout->height - layout->top - 3.4, 16);
     double title_em = fmin(text_width_em(figure->y.title), layout->height);
@@ -137,7 +137,7 @@ static void write_names(const struct map *map)
 static void write_panel(const struct map *map, size_t panel)
 {
     struct chart_figure *figure = map->figure;
-    const struct layout *layout = &figure->layout;
+    const struct figure_layout *layout = &figure->layout;
     struct pool *pool = figure->pool;
     struct curve_range curves = chart_panel_curves(figure->chart, panel / map->bands);
     size_t left = panel % map->bands * map->band_columns;

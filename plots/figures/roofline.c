@@ -1,9 +1,148 @@
 #include "plots/figures/roofline.h"
 
-#include "plots/figures/roofline_labels.h"
+#include "plots/parts/captions.h"
+#include "plots/parts/label_placement.h"
 #include "reports/base/escape.h"
 
-extern const char embedded_ranges_gp[];
+extern const char embedded_roofline_gp[];
+
+/* With more runs, labels have no values. */
+enum { MAX_VALUED_RUNS = 2 };
+
+struct roofline {
+    const struct overlay *overlay;
+    const struct roofline_points *points;
+    struct pool *pool;
+    struct roofs roofs;
+    struct drawn_axis x, y;
+    struct figure_layout layout;
+    struct label_space space;
+    struct script script;
+};
+
+/* Where a value lies in the panel. */
+static double across_em(const struct roofline *roofline, double flop_per_byte)
+{
+    return axis_fraction(&roofline->x, flop_per_byte) * roofline->layout.panel_width;
+}
+
+static double up_em(const struct roofline *roofline, double gflops)
+{
+    return axis_fraction(&roofline->y, gflops) * roofline->layout.panel_height;
+}
+
+/* The FLOP for each byte at which the roof of that rate enters the panel. */
+static double entry_of(const struct roofline *roofline, double rate)
+{
+    return fmax(roofline->x.range.least, roofline->y.range.least / rate);
+}
+
+/* Such as "DRAM 3240 / 4660 GB/s". A ceiling has no `unit`, since the axis gives it.
+ * Runs that lie within 2% have one value. */
+static const char *roof_text(const struct roofline *roofline, const struct roof *roof,
+                             const char *unit)
+{
+    struct pool *pool = roofline->pool;
+    size_t count = roofline->overlay->count;
+    const char *name = text_fit(pool, roof->name, 9);
+    if (count > MAX_VALUED_RUNS)
+        return name;
+    struct text_list values = {0};
+    for (size_t run = 0; run < count; run++)
+        if (run == 0 || !(fabs(roof->rates[run] / roof->rates[0] - 1) < 0.02))
+            text_list_add(&values, pool, "%s",
+                          caption_round(pool, (*unit ? 1e9 : 1) * roof->rates[run], unit));
+    return pool_printf(pool, "%s %s", name, caption_join(values, pool));
+}
+
+/* Keeps the labels of points off a roof's label, which lies along it. */
+static void reserve_roof_label(struct roofline *roofline, double rate, const char *text)
+{
+    double from = entry_of(roofline, rate);
+    double x = across_em(roofline, from);
+    double y = up_em(roofline, from * rate);
+    double slope = atan2(up_em(roofline, 10 * from * rate) - y, across_em(roofline, 10 * from) - x);
+    double length = 1 + 0.9 * text_width_em(text);
+    x -= 0.9 * sin(slope);
+    y += 0.9 * cos(slope);
+    label_space_add_line(&roofline->space, x, y, x + length * cos(slope), y + length * sin(slope));
+}
+
+/* Left of where it starts, clear of the kernels that it bounds; with no room there, at its end. */
+static void label_ceiling(struct roofline *roofline, const struct roof *ceiling)
+{
+    struct script *script = &roofline->script;
+    double rate = roof_highest(ceiling);
+    double start = rate / roof_list_span(&roofline->roofs.levels).most;
+    const char *text = roof_text(roofline, ceiling, "");
+    double width = 0.9 * text_width_em(text) + 0.6;
+    bool before = across_em(roofline, start) > width && start < roofline->x.range.most;
+    double rise = before ? 0.15 : 0.65;
+    fprintf(script->out,
+            "set label %s at %s, first in_y(%.7g) right front offset screen %g/width_em, "
+            "%g/height_em font small\n",
+            script_quote(script, text),
+            before ? pool_printf(roofline->pool, "in_x(%.7g)", start) : "graph 1", rate,
+            before ? -0.5 : 0, rise);
+    double right = before ? across_em(roofline, start) : roofline->layout.panel_width;
+    double y = up_em(roofline, rate) + rise;
+    label_space_add_line(&roofline->space, right - width, y, right, y);
+}
+
+static void label_roofs(struct roofline *roofline)
+{
+    const struct roofs *roofs = &roofline->roofs;
+    const struct figure_layout *layout = &roofline->layout;
+    struct script *script = &roofline->script;
+    struct text_list texts = {0}, rates = {0};
+    for (size_t i = 0; i < roofs->levels.count; i++) {
+        double rate = roof_highest(&roofs->levels.items[i]);
+        text_list_add(&texts, roofline->pool, "%s",
+                      roof_text(roofline, &roofs->levels.items[i], "B/s"));
+        text_list_add(&rates, roofline->pool, "%e", rate);
+        reserve_roof_label(roofline, rate, texts.items[i]);
+    }
+    script_texts(script, "roof", &texts);
+    script_array(script, "roof_rate", &rates);
+    fprintf(script->out, "margins_x = %.1f; margins_y = %.1f\n%s",
+            layout->width - layout->panel_width, layout->height - layout->panel_height,
+            embedded_roofline_gp);
+    for (size_t i = 0; i < roofs->ceilings.count; i++)
+        label_ceiling(roofline, &roofs->ceilings.items[i]);
+    if (!roofs->ceilings.count)
+        fputs("set label 'No ceiling was measured' at graph 1, 0 right front textcolor rgb faint "
+              "offset screen 0, 0.8/height_em\n",
+              script->out);
+}
+
+/* A name goes to a clear place beside its point, or else to its right, over whatever is there. */
+static void label_points(struct roofline *roofline)
+{
+    struct script *script = &roofline->script;
+    struct text_list names = {0}, places = {0};
+    for (size_t i = 0; i < roofline->points->count; i++) {
+        const struct roofline_point *point = &roofline->points->items[i];
+        const char *name = text_fit(roofline->pool, point->name, 12);
+        double x = across_em(roofline, point->flop_per_byte);
+        double y = up_em(roofline, point->gflops);
+        struct box box = label_place_beside(&roofline->space, name, x, y);
+        text_list_add(&names, roofline->pool, "%s", name);
+        text_list_add(&places, roofline->pool, "%.7g, %.7g, %.2f, %.2f", point->flop_per_byte,
+                      point->gflops, (box.left + box.right) / 2 - x,
+                      (box.bottom + box.top) / 2 - y);
+    }
+    if (!names.count)
+        return;
+    script_texts(script, "kernel", &names);
+    fprintf(script->out,
+            "array place[%zu] = [%s]  # of each kernel: x, y, and its label's offset\n",
+            4 * places.count,
+            text_list_join(&places, roofline->pool, places.count > 5 ? ", \\\n    " : ", "));
+    fputs("set for [i = 1:|kernel|] label kernel[i] at in_x(place[4*i - 3]), in_y(place[4*i - 2]) "
+          "center front textcolor rgb colour(5) offset screen place[4*i - 1]/width_em, "
+          "place[4*i]/height_em\n",
+          script->out);
+}
 
 /* Lines that have no end are drawn this far, in FLOP a byte, beyond any range. */
 static const double FAR_LEFT = 1e-9, FAR_RIGHT = 1e12;
@@ -55,19 +194,19 @@ static const char *run_style(size_t run, struct pool *pool)
 static void lay_out(struct roofline *roofline, struct look look)
 {
     const struct overlay *overlay = roofline->overlay;
-    struct layout *layout = &roofline->layout;
-    *layout = (struct layout){.look = look,
-                              .title = "Roofline",
-                              .x_title = roofline->x.title,
-                              .y_title = roofline->y.title,
-                              .left = axis_label_width_em(&roofline->y) + 0.9,
-                              .right = 1.2,
-                              .above = 0.7,
-                              .below = 1.9,
-                              .least_width = INFINITY,
-                              .least_height = INFINITY,
-                              .wanted_height =
-                                  overlay->count > 1 && layout_width_em(look) < 40 ? 31 : 25};
+    struct figure_layout *layout = &roofline->layout;
+    *layout = (struct figure_layout){
+        .look = look,
+        .title = "Roofline",
+        .x_title = roofline->x.title,
+        .y_title = roofline->y.title,
+        .left = axis_label_width_em(&roofline->y) + 0.9,
+        .right = 1.2,
+        .above = 0.7,
+        .below = 1.9,
+        .least_width = INFINITY,
+        .least_height = INFINITY,
+        .wanted_height = overlay->count > 1 && layout_width_em(look) < 40 ? 31 : 25};
     text_list_add(&layout->panels, roofline->pool, "%s", "");
     layout_fit(layout);
     for (size_t run = 0; overlay->count > 1 && run < overlay->count; run++) {
@@ -104,13 +243,12 @@ static const char *write_data(struct roofline *roofline)
                 continue;
             fprintf(out, "%g %.7g # %s\n%.7g %.7g\n\n", FAR_LEFT, FAR_LEFT * rate,
                     escape_terminal(pool, roof->name), ridge, ridge * rate);
-            double from = roofline_entry_of(roofline, rate);
+            double from = entry_of(roofline, rate);
             double to = fmin(ridge, fmin(roofline->x.range.most, roofline->y.range.most / rate));
             if (from < to)
-                label_space_add_line(&roofline->space, roofline_across_em(roofline, from),
-                                     roofline_up_em(roofline, from * rate),
-                                     roofline_across_em(roofline, to),
-                                     roofline_up_em(roofline, to * rate));
+                label_space_add_line(&roofline->space, across_em(roofline, from),
+                                     up_em(roofline, from * rate), across_em(roofline, to),
+                                     up_em(roofline, to * rate));
         }
         for (const struct roof *roof = roofs->ceilings.items;
              roof < roofs->ceilings.items + roofs->ceilings.count; roof++) {
@@ -120,9 +258,9 @@ static const char *write_data(struct roofline *roofline)
                 continue;
             fprintf(out, "%.7g %.7g # %s\n%g %.7g\n\n", from, rate,
                     escape_terminal(pool, roof->name), FAR_RIGHT, rate);
-            label_space_add_line(&roofline->space, fmax(0, roofline_across_em(roofline, from)),
-                                 roofline_up_em(roofline, rate), roofline->layout.panel_width,
-                                 roofline_up_em(roofline, rate));
+            label_space_add_line(&roofline->space, fmax(0, across_em(roofline, from)),
+                                 up_em(roofline, rate), roofline->layout.panel_width,
+                                 up_em(roofline, rate));
         }
         fputc('\n', out);
     }
@@ -130,8 +268,8 @@ static const char *write_data(struct roofline *roofline)
         const struct roofline_point *point = &roofline->points->items[i];
         fprintf(out, "%.7g %.7g # %s\n", point->flop_per_byte, point->gflops,
                 escape_terminal(pool, point->name));
-        double x = roofline_across_em(roofline, point->flop_per_byte);
-        double y = roofline_up_em(roofline, point->gflops);
+        double x = across_em(roofline, point->flop_per_byte);
+        double y = up_em(roofline, point->gflops);
         label_space_add_line(&roofline->space, x - 0.2, y - 0.2, x + 0.2, y + 0.2);
     }
     return text_close(&data, pool);
@@ -139,20 +277,17 @@ static const char *write_data(struct roofline *roofline)
 
 static const char *write_script(struct roofline *roofline, const char *name)
 {
-    const struct layout *layout = &roofline->layout;
+    const struct figure_layout *layout = &roofline->layout;
     struct script *script = &roofline->script;
     size_t count = roofline->overlay->count;
     script_open(script, name, layout->canvas, roofline->pool);
     axis_write_range(&roofline->x, "x", script);
     axis_write_range(&roofline->y, "y", script);
-    fprintf(script->out,
-            "set table $trial; plot data; unset table  # so that ticks and labels can follow the "
-            "ranges\n%s",
-            embedded_ranges_gp);
+    axis_write_range_lookup("", script);
     axis_write_ticks(&roofline->x, "x", layout->panel_width, layout->width, script);
     axis_write_ticks(&roofline->y, "y", layout->panel_height, layout->height, script);
-    roofline_label_roofs(roofline);
-    roofline_label_points(roofline);
+    label_roofs(roofline);
+    label_points(roofline); /* last, since these avoid all other labels */
     layout_begin(layout, script);
     for (size_t run = 0; run < count; run++)
         fprintf(script->out, "%sdata index %zu with %s", run ? ", \\\n    " : "plot ", run,
@@ -166,9 +301,9 @@ static const char *write_script(struct roofline *roofline, const char *name)
     return script_close(script, "");
 }
 
-bool roofline_draw_within(const struct overlay *overlay, const struct roofline_points *points,
-                          const char *name, struct look look, struct axis_ranges ranges,
-                          struct pool *pool, struct drawing *drawing, struct failure *failure)
+bool roofline_draw(const struct overlay *overlay, const struct roofline_points *points,
+                   const char *name, struct look look, struct axis_ranges ranges, struct pool *pool,
+                   struct drawing *drawing, struct failure *failure)
 {
     struct roofline roofline = {overlay, points, pool, roofs_of(overlay, pool)};
     if (!roofline.roofs.levels.count)
@@ -180,11 +315,4 @@ bool roofline_draw_within(const struct overlay *overlay, const struct roofline_p
     *drawing = (struct drawing){.name = name, .data = write_data(&roofline)};
     drawing->script = write_script(&roofline, name);
     return true;
-}
-
-bool roofline_draw(const struct overlay *overlay, const struct roofline_points *points,
-                   const char *name, struct look look, struct pool *pool, struct drawing *drawing)
-{
-    return roofline_draw_within(overlay, points, name, look, (struct axis_ranges){0}, pool, drawing,
-                                &(struct failure){0});
 }

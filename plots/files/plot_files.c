@@ -1,5 +1,7 @@
 #include "plots/files/plot_files.h"
 
+#include "plots/chart/charts.h"
+#include "plots/chart/latency.h"
 #include "plots/chart/machine.h"
 #include "plots/chart/roofs.h"
 #include "plots/figures/chart_drawing.h"
@@ -53,7 +55,7 @@ static bool check_pattern(const struct job *job, const char *pattern, struct fai
             nearest_offer(&nearest, probe->name);
         }
     if (strcmp(pattern, "hierarchy") == 0 || strcmp(pattern, "roofline") == 0)
-        return FAIL(failure, "the %s has nothing to draw: no run has such figures of a level",
+        return FAIL(failure, "the %s has nothing to draw: no run has such findings of a level",
                     pattern);
     nearest_offer(&nearest, "hierarchy");
     nearest_offer(&nearest, "roofline");
@@ -75,8 +77,8 @@ static bool draw_levels(struct job *job, struct failure *failure)
     if (request->points.count && !chosen)
         return FAIL(failure, "--point is drawn on the roofline: add --probe roofline");
     if (!chosen || (!job->has_roofline && !request->points.count) ||
-        roofline_draw_within(&job->overlay, &request->points, "roofline", request->look,
-                             request->ranges, job->pool, &job->drawings[job->drawn++], failure))
+        roofline_draw(&job->overlay, &request->points, "roofline", request->look, request->ranges,
+                      job->pool, &job->drawings[job->drawn++], failure))
         return true;
     failure_prefix(failure, "the roofline");
     return false;
@@ -94,8 +96,8 @@ static bool draw_charts(struct job *job, struct failure *failure)
         struct axis_ranges ranges = request->ranges;
         if (map_count(figures_by_probe, chart->probe->name) > 1)
             *(chart->figure == FIGURE_BARS ? &ranges.x : &ranges.y) = (struct axis_range){0};
-        if (!chart_drawing_within(chart, &job->overlay, request->look, ranges, job->pool,
-                                  &job->drawings[job->drawn++], failure)) {
+        if (!chart_draw(chart, &job->overlay, request->look, ranges, job->pool,
+                        &job->drawings[job->drawn++], failure)) {
             failure_prefix(failure, chart->name);
             return false;
         }

@@ -1,6 +1,6 @@
 #include "plots/files/series_choice.h"
 
-#include "plots/chart/probe_copy.h"
+#include "plots/chart/chart.h"
 #include "reports/base/escape.h"
 #include "reports/base/map.h"
 #include "reports/result/names.h"

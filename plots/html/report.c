@@ -70,7 +70,9 @@ static bool draw_figures(struct report *report, const struct roofline_points *po
     struct drawing *drawings = pool_alloc(pool, count + HIERARCHY_COUNT + 1, sizeof *drawings);
     report->drawings = drawings;
     for (size_t i = 0; i < count; i++)
-        drawings[i] = chart_drawing(&report->charts.items[i], overlay, look, pool);
+        if (!chart_draw(&report->charts.items[i], overlay, look, (struct axis_ranges){0}, pool,
+                        &drawings[i], failure))
+            return false;
 
     /* No chart's name has a "+", so these cannot clash with one. */
     if (hierarchy_draw(overlay, "hierarchy+wide", (struct look){FORMAT_SVG, SIZE_WIDE}, pool,
@@ -80,7 +82,8 @@ static bool draw_figures(struct report *report, const struct roofline_points *po
         report->hierarchy = &drawings[count];
         count += HIERARCHY_COUNT;
     }
-    if (roofline_draw(overlay, points, "roofline+", look, pool, &drawings[count]))
+    if (roofline_draw(overlay, points, "roofline+", look, (struct axis_ranges){0}, pool,
+                      &drawings[count], &(struct failure){0}))
         report->roofline = &drawings[count++];
     else if (points->count)
         return FAIL(failure, "--point needs a roofline, and no run has a level's read bandwidth");

@@ -77,7 +77,8 @@ static struct pair pair_of(struct pool *pool, const struct result *base, const s
     return pair;
 }
 
-/* Another model may simply lack the feature. */
+/* Whether a judged finding is gone. That counts only within a model: another may lack the feature.
+ */
 static bool is_lost(struct pair pair, const struct finding *base, const struct finding *finding)
 {
     return pair.same_model && rule_can_judge(base) && !rule_can_judge(finding) &&
@@ -252,8 +253,9 @@ static void write_cards(const struct report *report)
         groups.device.count
             ? pool_printf(report->pool, "What differs most from %s", report->overlay.names[0])
         : groups.same.count
-            ? pool_printf(report->pool, "No compared figure of the %s differs", report->words.noun)
-            : pool_printf(report->pool, "No figure of the %s can be compared", report->words.noun));
+            ? pool_printf(report->pool, "No compared finding of the %s differs", report->words.noun)
+            : pool_printf(report->pool, "No finding of the %s can be compared",
+                          report->words.noun));
     write_ranked(report, groups.device, DEVICE_ROWS_SHOWN);
     write_the_rest(report, &groups);
     page_card_close(page);

@@ -1,7 +1,7 @@
 /* The parts of the page that `memstrata report` writes. */
 #pragma once
 
-#include "plots/chart/chart.h"
+#include "plots/chart/charts.h"
 #include "plots/html/page.h"
 #include "reports/base/table.h"
 #include "reports/gate/selection.h"
@@ -57,13 +57,6 @@ void report_differences(const struct report *report);
 /* report_sections.c: groups the probes into `report->sections`, and writes those. */
 void report_find_sections(struct report *report);
 void report_sections(const struct report *report);
-
-/* report_probe.c: the index of the probe's first chart, or the number of charts if it has none. */
-size_t report_first_chart(const struct report *report, const char *probe);
-/* Its first figure, with its title and how to read it. */
-void report_leading_figure(const struct report *report, const struct probe_result *probe);
-/* A fold with its findings, its method, and the figures that do not lead the section. */
-void report_probe(const struct report *report, const struct probe_result *probe, bool leads);
 
 /* report_findings.c: the advice of the section's probes, and the findings of one probe. */
 void report_advice(const struct report *report, const struct section *section);

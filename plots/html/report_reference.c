@@ -50,7 +50,7 @@ static void write_table(const struct report *report, const struct reference_comp
     struct pool *pool = report->pool;
     struct table table = {.alignment = "lrrlr"};
     table_add_cells(&table, pool,
-                    (const char *[]){"Figure", "This run", "Reference", "Standing", "Allowed"});
+                    (const char *[]){"Finding", "This run", "Reference", "Standing", "Allowed"});
     for (size_t i = 0; i < compared->row_count; i++) {
         const struct reference_row *row = &compared->rows[i];
         table_add_cells(&table, pool,
@@ -59,10 +59,10 @@ static void write_table(const struct report *report, const struct reference_comp
                                          value_of(row->reference, pool), standing(row, pool),
                                          pool_printf(pool, "%.0f%%", 100 * row->allowance)});
     }
-    page_fold_open(&report->page, "Each figure against the reference");
+    page_fold_open(&report->page, "Each finding against the reference");
     page_element(&report->page, "p", "small",
                  "The reference is a run of a healthy card of this model that memstrata carries. "
-                 "Percentages are of its values. Figures of the host are left out.");
+                 "Percentages are of its values. Findings of the host are left out.");
     table_print_html(report->page.out, &table, pool);
     page_fold_close(&report->page);
 }

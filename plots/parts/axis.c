@@ -1,11 +1,61 @@
 #include "plots/parts/axis.h"
 
 #include "plots/parts/captions.h"
-#include "plots/parts/text_metrics.h"
+#include "reports/base/escape.h"
 #include "reports/base/units.h"
 
 #include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+
+extern const char embedded_ranges_gp[];
+
+static const struct {
+    const char *symbol, *unit;
+    double size;
+} suffixes[] = {
+    {"B", "B", 1},        {"K", "B", 0x1p10},    {"KiB", "B", 0x1p10}, {"M", "B", 0x1p20},
+    {"MiB", "B", 0x1p20}, {"G", "B", 0x1p30},    {"GiB", "B", 0x1p30}, {"MB/s", "B/s", 1e6},
+    {"GB/s", "B/s", 1e9}, {"TB/s", "B/s", 1e12}, {"ns", "s", 1e-9},    {"us", "s", 1e-6},
+    {"µs", "s", 1e-6},    {"ms", "s", 1e-3},     {"s", "s", 1},        {"cycles", "cycles", 1},
+};
+
+static bool parse_end(char *text, struct range_end *end, struct pool *pool, struct failure *failure)
+{
+    text += strspn(text, " ");
+    for (size_t length = strlen(text); length && text[length - 1] == ' '; length--)
+        text[length - 1] = '\0';
+    if (!*text || strcmp(text, "*") == 0)
+        return true;
+    char *suffix;
+    *end = (struct range_end){true, strtod(text, &suffix)};
+    if (suffix == text || !(fabs(end->value) < 1e30))
+        return FAIL(failure, "'%.80s' is no number below 1e30", escape_terminal(pool, text));
+    suffix += strspn(suffix, " ");
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (strcasecmp(suffix, suffixes[i].symbol) == 0)
+            *end = (struct range_end){true, end->value * suffixes[i].size, suffixes[i].unit};
+    return !*suffix || end->unit ||
+           FAIL(failure, "'%.80s' is not a number such as 0.5, 64K, 32MiB, 100GB/s or 10us",
+                escape_terminal(pool, text));
+}
+
+bool axis_range_parse(const char *text, struct axis_range *range, struct pool *pool,
+                      struct failure *failure)
+{
+    *range = (struct axis_range){0};
+    char *high = pool_printf(pool, "%s", text + (*text == '['));
+    if (*text == '[' && strchr(high, ']'))
+        *strrchr(high, ']') = '\0';
+    char *low = strsep(&high, ":");
+    if (!high)
+        return FAIL(failure, "'%.80s' has no colon: write LOW:HIGH, such as 0:400 or 1K:64M",
+                    escape_terminal(pool, text));
+    return parse_end(low, &range->low, pool, failure) &&
+           parse_end(high, &range->high, pool, failure);
+}
 
 /* The least distance between labels that stand one above the other. */
 static const double STACKED_LABELS_EM = 1.5;
@@ -136,6 +186,14 @@ void axis_write_range(const struct drawn_axis *axis, const char *name, struct sc
     int digits = range.most - range.least < fabs(range.most) / 5 ? 7 : 4;
     fprintf(script->out, "set %srange [%.*g:%.*g]", name, digits, range.least, digits, range.most);
     fprintf(script->out, axis_is_log(axis) ? "; set logscale %s\n" : "\n", name);
+}
+
+void axis_write_range_lookup(const char *options, struct script *script)
+{
+    fprintf(script->out,
+            "set table $trial; plot data%s; unset table  # so that ticks and labels can follow the "
+            "ranges\n%s",
+            options, embedded_ranges_gp);
 }
 
 /* What the tick commands of one axis are built from. The texts are gnuplot expressions. */

@@ -5,7 +5,30 @@
 
 #include "plots/chart/span.h"
 #include "plots/gnuplot/script.h"
-#include "plots/parts/axis_range.h"
+#include "reports/base/failure.h"
+
+struct range_end {
+    bool given;
+    double value;
+    const char *unit; /* the base unit that `value` is in; NULL for a number as the axis shows it */
+};
+
+/* A range that a user gives, such as "0:400", "1K:64M" or "10us:". Zeroed, it gives neither end. */
+struct axis_range {
+    struct range_end low, high;
+};
+
+struct axis_ranges {
+    struct axis_range x, y;
+};
+
+static inline bool axis_range_is_given(struct axis_range range)
+{
+    return range.low.given || range.high.given;
+}
+
+bool axis_range_parse(const char *text, struct axis_range *range, struct pool *pool,
+                      struct failure *failure);
 
 enum tick_style {
     TICKS_LINEAR,
@@ -49,7 +72,10 @@ double axis_label_width_em(const struct drawn_axis *axis);
 
 /* `name` is gnuplot's: "x", "y" or "cb". */
 void axis_write_range(const struct drawn_axis *axis, const char *name, struct script *script);
-/* The script must have defined what ranges.gp does. The axis is `length_em` long on a canvas that
- * measures `canvas_em` in the same direction. */
+/* Lets the rest of the script see the ranges that it has set, and defines what ranges.gp does.
+ * `options` are those of a trial plot of the data, for a user who leaves a range to gnuplot. */
+void axis_write_range_lookup(const char *options, struct script *script);
+/* Follows axis_write_range_lookup. The axis is `length_em` long on a canvas that measures
+ * `canvas_em` in the same direction. */
 void axis_write_ticks(const struct drawn_axis *axis, const char *name, double length_em,
                       double canvas_em, struct script *script);

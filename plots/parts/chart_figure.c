@@ -1,10 +1,7 @@
 #include "plots/parts/chart_figure.h"
 
 #include "plots/parts/captions.h"
-#include "plots/parts/text_metrics.h"
 #include "reports/base/units.h"
-
-extern const char embedded_ranges_gp[];
 
 static const char FAILED_STYLE[] =
     "points pointtype 2 pointsize 2*marker_scale linecolor rgb alarm";
@@ -118,11 +115,9 @@ void figure_write_range_lookup(struct chart_figure *figure, const char *columns)
 {
     /* A table takes time by the square of its length, so a long one is thinned. */
     size_t every = 1 + figure->chart->point_count / 2000;
-    fprintf(figure->script.out,
-            "set table $trial; plot data%s using %s; unset table  # so that ticks and labels can "
-            "follow the ranges\n%s",
-            every > 1 ? pool_printf(figure->pool, " every %zu", every) : "", columns,
-            embedded_ranges_gp);
+    const char *thinned = every > 1 ? pool_printf(figure->pool, " every %zu", every) : "";
+    axis_write_range_lookup(pool_printf(figure->pool, "%s using %s", thinned, columns),
+                            &figure->script);
 }
 
 /* Neighbours differ in colour, marker and dashes, so no curve relies on colour alone. Every second

@@ -11,7 +11,7 @@ struct chart_figure {
     struct pool *pool;
     struct axis_ranges ranges; /* that the user wants */
     struct failure *failure;   /* why they cannot be had, where a figure gives no script */
-    struct layout layout;
+    struct figure_layout layout;
     struct drawn_axis x, y; /* y is the metric's, whichever way it is drawn */
     struct script script;
 };
@@ -26,8 +26,7 @@ size_t figure_slot_stride(const struct chart_figure *figure, double slot_em);
 /* Adds each curve to the key, with a sample drawn `with` that plot style, and any failed point. */
 void figure_add_curves_to_key(struct chart_figure *figure, const char *with);
 
-/* Lets the rest of the script see the ranges that it has set, and defines what ranges.gp does.
- * `columns` is the `using` of a plot of the data, for a user who leaves a range to gnuplot. */
+/* axis_write_range_lookup, where `columns` is the `using` of a plot of the chart's data. */
 void figure_write_range_lookup(struct chart_figure *figure, const char *columns);
 
 /* Defines a line style for each shape of curve, and the array `style` of each curve's. */

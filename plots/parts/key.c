@@ -1,6 +1,6 @@
 #include "plots/parts/key.h"
 
-#include "plots/parts/text_metrics.h"
+#include "plots/parts/captions.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "plots/parts/label_placement.h"
 
-#include "plots/parts/text_metrics.h"
+#include "plots/parts/captions.h"
 
 #include <math.h>
 
@@ -10,7 +10,7 @@ static const double CLEARANCE_EM = 0.2;
 /* A label in the panel may stick out this far at the top. */
 static const double OVERHANG_EM = 0.6;
 
-struct label_space label_space_make(const struct layout *layout, struct pool *pool)
+struct label_space label_space_make(const struct figure_layout *layout, struct pool *pool)
 {
     struct label_space space = {.layout = layout,
                                 .pool = pool,
@@ -40,7 +40,7 @@ void label_space_add_line(struct label_space *space, double x0, double y0, doubl
 
 size_t label_space_add_pole(struct label_space *space, double left, double right)
 {
-    /* A pole is endless until its label has a place. */
+    /* The height is unknown until label_place_on_pole sets it, so other labels avoid any height. */
     *POOL_APPEND(space->pool, space->poles, space->pole_count) =
         (struct box){left, right, 0, INFINITY};
     return space->pole_count - 1;
@@ -57,7 +57,7 @@ static int count_touched(const struct box *boxes, size_t count, struct box box)
 
 static bool is_clear(const struct label_space *space, struct box box)
 {
-    const struct layout *layout = space->layout;
+    const struct figure_layout *layout = space->layout;
     if (box.left < 0.1 || box.right > layout->panel_width + layout->right - 0.1 || box.bottom < 0 ||
         box.top > layout->panel_height + OVERHANG_EM ||
         count_touched(space->labels, space->label_count, box))
@@ -73,25 +73,25 @@ static bool is_clear(const struct label_space *space, struct box box)
 }
 
 /* The cheapest clear place so far. */
-struct choice {
+struct candidate {
     double cost;
     struct box box;
 };
 
-static void consider(const struct label_space *space, struct choice *best, double width, int lines,
-                     double x, double y, double cost)
+static void consider(const struct label_space *space, struct candidate *best, double width,
+                     int lines, double x, double y, double cost)
 {
     struct box box = {x - width / 2, x + width / 2, y - lines * LABEL_HEIGHT_EM / 2,
                       y + lines * LABEL_HEIGHT_EM / 2};
     struct box wider = {box.left - CLEARANCE_EM, box.right + CLEARANCE_EM, box.bottom, box.top};
     cost += 2 * count_touched(space->poles, space->pole_count, wider);
-    /* The margin is there if need be, but a label looks cut loose beyond the axis's end. */
+    /* A label may reach into the right margin, at a cost, since it looks detached there. */
     cost += box.right > space->layout->panel_width ? 1 + box.right - space->layout->panel_width : 0;
     if (cost < best->cost && is_clear(space, box))
-        *best = (struct choice){cost, box};
+        *best = (struct candidate){cost, box};
 }
 
-static bool take(struct label_space *space, struct choice best, struct box *box)
+static bool take(struct label_space *space, struct candidate best, struct box *box)
 {
     if (!isfinite(best.cost))
         return false;
@@ -99,10 +99,10 @@ static bool take(struct label_space *space, struct choice best, struct box *box)
     return true;
 }
 
-static struct choice nearest_place(const struct label_space *space, double width, int lines,
-                                   double x, double y)
+static struct candidate nearest_place(const struct label_space *space, double width, int lines,
+                                      double x, double y)
 {
-    struct choice best = {.cost = INFINITY};
+    struct candidate best = {.cost = INFINITY};
     for (int rise = -5 - 5 * lines; rise <= 5 + 5 * lines; rise++)
         for (int shift = -12; shift <= 12; shift++) {
             double dx = shift * (width / 2 + 1.5) / 12;
@@ -125,9 +125,9 @@ bool label_place_name_and_value(struct label_space *space, const char *name, con
 {
     double name_em = text_width_em(name);
     double value_em = text_width_em(value);
-    struct choice one_line =
+    struct candidate one_line =
         nearest_place(space, name_em + text_width_em(": ") + value_em, 1, x, y);
-    struct choice two_lines = nearest_place(space, fmax(name_em, value_em), 2, x, y);
+    struct candidate two_lines = nearest_place(space, fmax(name_em, value_em), 2, x, y);
     *stacked = two_lines.cost + 0.7 < one_line.cost;
     return take(space, *stacked ? two_lines : one_line, box);
 }
@@ -137,7 +137,7 @@ struct box label_place_beside(struct label_space *space, const char *text, doubl
     static const double sides[][2] = {{1, 0}, {1, -1}, {0, -1}, {-1, 0},
                                       {0, 1}, {-1, 1}, {1, 1},  {-1, -1}};
     double width = text_width_em(text);
-    struct choice best = {.cost = INFINITY};
+    struct candidate best = {.cost = INFINITY};
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         double dx = sides[i][0] * (width / 2 + (sides[i][1] != 0 ? 0.2 : 0.55));
         struct box box = {x + dx - width / 2, x + dx + width / 2,
@@ -148,7 +148,7 @@ struct box label_place_beside(struct label_space *space, const char *text, doubl
                        box.bottom < 0;
         double cost = (double)i + (is_clear(space, box) ? 0 : 10) +
                       20 * count_touched(space->labels, space->label_count, box) + 100 * outside;
-        best = cost < best.cost ? (struct choice){cost, box} : best;
+        best = cost < best.cost ? (struct candidate){cost, box} : best;
     }
     take(space, best, &best.box);
     return best.box;
@@ -159,7 +159,7 @@ bool label_place_on_line(struct label_space *space, const char *text, double y, 
     enum { PLACES = 20 };
     double width = text_width_em(text);
     double slack = space->layout->panel_width - width - 0.8;
-    struct choice best = {.cost = INFINITY};
+    struct candidate best = {.cost = INFINITY};
     for (int place = 0; place <= PLACES; place++) {
         double x = 0.4 + width / 2 + slack * place / PLACES;
         /* The ends of the line are best, and the left one a little better. */
@@ -175,11 +175,11 @@ bool label_place_on_line(struct label_space *space, const char *text, double y, 
 
 void label_place_on_pole(struct label_space *space, const char *text, size_t pole, struct box *box)
 {
-    const struct layout *layout = space->layout;
+    const struct figure_layout *layout = space->layout;
     struct box *own = &space->poles[pole];
     double width = text_width_em(text) + 0.5;
     const double lefts[] = {(own->left + own->right - width) / 2, own->left - width, own->right};
-    struct choice best = {.cost = INFINITY};
+    struct candidate best = {.cost = INFINITY};
     double best_top = 0;
     own->top = 0; /* so that it is not counted as in the way */
     for (size_t row = 0; row <= space->label_count; row++)
@@ -199,7 +199,7 @@ void label_place_on_pole(struct label_space *space, const char *text, size_t pol
                           3 * count_touched(space->poles, space->pole_count, reach) +
                           3 * count_touched(space->labels, space->label_count, raised);
             if (cost < best.cost) {
-                best = (struct choice){cost, label};
+                best = (struct candidate){cost, label};
                 best_top = raised.top;
             }
         }

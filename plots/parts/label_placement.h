@@ -10,7 +10,7 @@ struct box {
 
 /* What is taken in and above a lone panel. */
 struct label_space {
-    const struct layout *layout;
+    const struct figure_layout *layout;
     struct pool *pool;
     bool *inked; /* a raster of the panel: where data is drawn */
     size_t columns, rows;
@@ -20,11 +20,11 @@ struct label_space {
     size_t pole_count;
 };
 
-struct label_space label_space_make(const struct layout *layout, struct pool *pool);
+struct label_space label_space_make(const struct figure_layout *layout, struct pool *pool);
 
 /* Records a line of data, as thick as a marker. One of no length is a point. */
 void label_space_add_line(struct label_space *space, double x0, double y0, double x1, double y1);
-/* Records upright lines between two places. Returns the number of this pole. */
+/* Records a pole: upright lines between two places, which share one label. Returns its number. */
 size_t label_space_add_pole(struct label_space *space, double left, double right);
 
 /* Each takes a place for a label and sets `box`. The first two return false if none is clear. */
@@ -37,7 +37,7 @@ bool label_place_name_and_value(struct label_space *space, const char *name, con
 /* Next to a point, so that it is plain which one it names. With no clear place, it may cross data.
  */
 struct box label_place_beside(struct label_space *space, const char *text, double x, double y);
-/* Just above or below a level line at `y`. */
+/* Just above or below a horizontal line at `y`. */
 bool label_place_on_line(struct label_space *space, const char *text, double y, struct box *box);
 /* Above the panel, as low as it can: on top of its pole, or beside it like a flag. The pole's top
  * is set to meet the label. */

@@ -1,6 +1,6 @@
 #include "plots/parts/layout.h"
 
-#include "plots/parts/text_metrics.h"
+#include "plots/parts/captions.h"
 
 #include <math.h>
 
@@ -23,37 +23,37 @@ double layout_width_em(struct look look)
     return sizes[look.size].width_in * 72 / sizes[look.size].font_pt;
 }
 
-static bool is_lone(const struct layout *layout)
+static bool is_lone(const struct figure_layout *layout)
 {
     return layout->panels.count == 1;
 }
 
-static size_t row_count(const struct layout *layout)
+static size_t row_count(const struct figure_layout *layout)
 {
     return (layout->panels.count + layout->columns - 1) / layout->columns;
 }
 
-static double heading_em(const struct layout *layout)
+static double heading_em(const struct figure_layout *layout)
 {
     return layout->look.size == SIZE_SLIDE && text_or(layout->title, NULL) ? HEADING_EM : 0;
 }
 
-static double left_of_panels(const struct layout *layout)
+static double left_of_panels(const struct figure_layout *layout)
 {
     return EDGE_EM + (text_or(layout->y_title, NULL) ? LINE_EM : 0) + layout->left;
 }
 
-static double above_panel(const struct layout *layout)
+static double above_panel(const struct figure_layout *layout)
 {
     return layout->above + (text_widest_em(&layout->panels) > 0 ? LINE_EM + 0.2 : 0);
 }
 
-static double below_panels(const struct layout *layout)
+static double below_panels(const struct figure_layout *layout)
 {
     return layout->below + (text_or(layout->x_title, NULL) ? LINE_EM : 0) + EDGE_EM;
 }
 
-double layout_key_room_em(const struct layout *layout)
+double layout_key_room_em(const struct figure_layout *layout)
 {
     if (!is_lone(layout))
         return layout->width - 2 * EDGE_EM;
@@ -62,14 +62,14 @@ double layout_key_room_em(const struct layout *layout)
 }
 
 /* Blank lines of an x2label are the way to keep room between a lone panel and its key. */
-static int blank_lines(const struct layout *layout)
+static int blank_lines(const struct figure_layout *layout)
 {
     double line_em = format_cells[layout->look.format].height_em;
     double free_em = line_em - 0.45; /* gnuplot leaves a line there, less the length of a tick */
     return (int)fmax(0, ceil((above_panel(layout) - free_em) / line_em - 0.1));
 }
 
-static double top_of_panels(const struct layout *layout)
+static double top_of_panels(const struct figure_layout *layout)
 {
     double room = layout_key_room_em(layout);
     if (is_lone(layout) && layout->key.count)
@@ -79,7 +79,7 @@ static double top_of_panels(const struct layout *layout)
            above_panel(layout);
 }
 
-static void fit_width(struct layout *layout, double width)
+static void fit_width(struct figure_layout *layout, double width)
 {
     size_t count = layout->panels.count;
     double gap = layout->left + layout->right;
@@ -101,7 +101,7 @@ static void fit_width(struct layout *layout, double width)
 }
 
 /* Changes the panels' height so that the whole comes as near to `height` as they allow. */
-static void stretch(struct layout *layout, double height)
+static void stretch(struct figure_layout *layout, double height)
 {
     double rows = (double)row_count(layout);
     double change = fmax((height - layout->height) / rows,
@@ -110,7 +110,7 @@ static void stretch(struct layout *layout, double height)
     layout->height += change * rows;
 }
 
-void layout_fit(struct layout *layout)
+void layout_fit(struct figure_layout *layout)
 {
     enum size size = layout->look.size;
     fit_width(layout, layout_width_em(layout->look));
@@ -140,7 +140,7 @@ static double centre(const char *title, double from, double to, double room)
     return fmin(fmax((from + to) / 2, half), room - half) / room;
 }
 
-static void write_heading(const struct layout *layout, struct script *script)
+static void write_heading(const struct figure_layout *layout, struct script *script)
 {
     if (heading_em(layout) > 0)
         fprintf(script->out,
@@ -150,7 +150,7 @@ static void write_heading(const struct layout *layout, struct script *script)
 }
 
 /* gnuplot places a ylabel by the width of the ticks, so it suits only a lone panel with ticks. */
-static void write_y_title_as_label(const struct layout *layout, struct script *script)
+static void write_y_title_as_label(const struct figure_layout *layout, struct script *script)
 {
     if (text_or(layout->y_title, NULL))
         fprintf(script->out, "set label %s at screen screen_x(0.8), %.3f center rotate by 90\n",
@@ -159,7 +159,7 @@ static void write_y_title_as_label(const struct layout *layout, struct script *s
                        layout->height));
 }
 
-static void begin_lone(const struct layout *layout, struct script *script)
+static void begin_lone(const struct figure_layout *layout, struct script *script)
 {
     FILE *out = script->out;
     double right = layout->right + layout->aside;
@@ -191,7 +191,7 @@ static void begin_lone(const struct layout *layout, struct script *script)
         key_write_stacked(&layout->key, layout_key_room_em(layout), layout->width, script);
 }
 
-void layout_begin(const struct layout *layout, struct script *script)
+void layout_begin(const struct figure_layout *layout, struct script *script)
 {
     if (!is_lone(layout)) {
         fprintf(script->out,
@@ -209,7 +209,7 @@ void layout_begin(const struct layout *layout, struct script *script)
         write_y_title_as_label(layout, script);
 }
 
-void layout_panel(const struct layout *layout, size_t panel, struct script *script)
+void layout_panel(const struct figure_layout *layout, size_t panel, struct script *script)
 {
     /* The label's number lies beyond those of a figure's own, and lets each replace the last. */
     fputc('\n', script->out);
@@ -220,7 +220,7 @@ void layout_panel(const struct layout *layout, size_t panel, struct script *scri
                              layout->panel_width + 2 * fmin(layout->left, layout->right)));
 }
 
-void layout_end(const struct layout *layout, struct script *script)
+void layout_end(const struct figure_layout *layout, struct script *script)
 {
     if (is_lone(layout))
         return;

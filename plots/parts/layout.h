@@ -14,7 +14,7 @@ struct look {
     enum size size;
 };
 
-struct layout {
+struct figure_layout {
     /* Set by the caller. */
     struct look look;
     const char *title; /* only a slide shows it */
@@ -39,13 +39,13 @@ struct layout {
 /* The canvas's width at the size's own font. */
 double layout_width_em(struct look look);
 
-void layout_fit(struct layout *layout);
+void layout_fit(struct figure_layout *layout);
 
 /* The width that the key has. It does not depend on the key's entries. */
-double layout_key_room_em(const struct layout *layout);
+double layout_key_room_em(const struct figure_layout *layout);
 
 /* A script has layout_begin, then layout_panel before each panel's plot command, then layout_end.
  */
-void layout_begin(const struct layout *layout, struct script *script);
-void layout_panel(const struct layout *layout, size_t panel, struct script *script);
-void layout_end(const struct layout *layout, struct script *script);
+void layout_begin(const struct figure_layout *layout, struct script *script);
+void layout_panel(const struct figure_layout *layout, size_t panel, struct script *script);
+void layout_end(const struct figure_layout *layout, struct script *script);

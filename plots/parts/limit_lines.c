@@ -1,7 +1,6 @@
 #include "plots/parts/limit_lines.h"
 
 #include "plots/parts/captions.h"
-#include "plots/parts/text_metrics.h"
 
 #include <string.h>
 
@@ -26,11 +25,16 @@ static const char *style_in(size_t colour, struct pool *pool)
     return pool_printf(pool, "linecolor rgb colour(%zu) linewidth 0.7 dashtype (12, 6)", colour);
 }
 
+bool point_is_served_by(const struct point *point, const char *level)
+{
+    return strcmp(text_or(fact_text(point->facts, "served_by"), ""), level) == 0;
+}
+
 /* The limit of such a series is DRAM's, and points that a cache served may lie beyond it. */
 static bool reaches_dram(const struct series *series)
 {
     for (size_t i = 0; i < series->point_count; i++)
-        if (strcmp(text_or(fact_text(series->points[i].facts, "served_by"), ""), "dram") == 0)
+        if (point_is_served_by(&series->points[i], "dram"))
             return true;
     return false;
 }

@@ -20,6 +20,9 @@ struct limit_lines {
     const char *unit;
 };
 
+/* `level` is "cache", "cache and dram" or "dram". */
+bool point_is_served_by(const struct point *point, const char *level);
+
 /* Each limit that any of these curves has, once. */
 struct limit_lines limit_lines_of(const struct chart *chart, struct curve_range curves,
                                   struct pool *pool);

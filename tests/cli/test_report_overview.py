@@ -89,7 +89,7 @@ def test_runs_differ_where_compare_fails(report, memstrata, change, differing):
     base = real_run()
     page = prose(report(base, change(real_run(night=2))))
     assert memstrata("compare", "run0.json", "run1.json").returncode == bool(differing)
-    assert ("No compared figure of the GPU differs" in page) == (not differing)
+    assert ("No compared finding of the GPU differs" in page) == (not differing)
     assert not differing or named(base, differing)["title"] in page[
         page.index("What differs most"):page.index("The same, within")]
 

@@ -1,6 +1,6 @@
 #include "plots/parts/axis.h"
+#include "plots/parts/captions.h"
 #include "plots/parts/label_placement.h"
-#include "plots/parts/text_metrics.h"
 #include "tests/unit/unit.h"
 
 #include <math.h>
@@ -52,7 +52,8 @@ TEST(no_label_covers_a_line_or_another_label)
     size_t placed_in_panel = 0;
     for (int round = 0; round < 100; round++) {
         struct pool pool = {0};
-        struct layout layout = {.panel_width = 24, .panel_height = 14, .left = 3, .right = 1};
+        struct figure_layout layout = {
+            .panel_width = 24, .panel_height = 14, .left = 3, .right = 1};
         struct label_space space = label_space_make(&layout, &pool);
         double start = 14 * uniform(&seed);
         double slope = (14 * uniform(&seed) - start) / 24;
