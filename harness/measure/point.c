@@ -17,11 +17,26 @@ struct early_point {
     const char *failure; /* why a sample was wrong */
 };
 
+/* Ends a point that the probe's descriptor leaves out on a CPU. */
+static bool suits_a_cpu(struct trial *trial)
+{
+    const struct job *job = trial->job;
+    const char *unless_set = job->probe->not_on_cpu.unless_set;
+    if (job->probe->not_on_cpu.reason && !(unless_set && trial_is_set(trial, unless_set)))
+        return trial_skip(trial, "%s", job->probe->not_on_cpu.reason);
+    for (size_t i = 0; i < PROBE_MAX_PARAMETERS; i++)
+        if (job->cpu_values[i].count && !values_contain(job->cpu_values[i], trial->chosen[i]))
+            return trial_clip(trial);
+    return true;
+}
+
 /* `samples` is as for samples_calibrate. */
 static bool prepare(struct trial *trial, struct samples *samples)
 {
     const struct probe *probe = trial->job->probe;
-    return trial_needs(trial, probe->capabilities) && (!probe->prepare || probe->prepare(trial)) &&
+    return trial_needs(trial, probe->capabilities) &&
+           (trial->device->kind != DEVICE_CPU || suits_a_cpu(trial)) &&
+           (!probe->prepare || probe->prepare(trial)) &&
            (trial->iterations || samples_calibrate(trial, samples));
 }
 
@@ -46,8 +61,8 @@ static void release(struct trial *trial)
     trial->state = NULL;
 }
 
-/* Chooses the best combination of tuned values. Its figure is dropped, since the best of many tries
- * would flatter. */
+/* Chooses the best combination of tuned values. The search's samples are dropped, since the best of
+ * many tries would overstate the result. */
 static bool tune(struct trial *trial)
 {
     const struct job *job = trial->job;

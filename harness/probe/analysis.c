@@ -131,6 +131,8 @@ static struct finding_value evaluate_spec(const struct analysis *analysis,
     if (status == STATUS_SKIPPED ||
         (status == STATUS_FAILED && (spec->derive || analysis->curves->series_count == 0)))
         return finding_value_unknown(analysis->curves->reason);
+    if (spec->not_on_cpu && analysis_is_of_cpu(analysis))
+        return finding_value_unknown(spec->not_on_cpu);
     if (spec->derive)
         return spec->derive(analysis, spec->at);
     struct finding_value found = analysis_point(analysis, spec->at);

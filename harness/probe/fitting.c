@@ -1,8 +1,7 @@
 #include "harness/probe/fitting.h"
 
 #include "harness/probe/analysis.h"
-#include "harness/probe/glossary.h"
-#include "reports/base/text.h"
+#include "reports/result/device_words.h"
 
 #include <string.h>
 
@@ -55,9 +54,17 @@ static void convert_findings(const struct probe *probe, struct probe *copy, stru
     *kept = (struct finding_spec){0};
 }
 
-static bool fact_is(const json_t *device, const char *name, const char *value)
+static void reword(struct probe *probe, const json_t *device, struct pool *pool)
 {
-    return strcmp(text_or(fact_text(device, name), ""), value) == 0;
+    const char **texts[] = {&probe->section, &probe->summary, &probe->method, &probe->reading,
+                            &probe->parameters[0].title};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = device_text(device, *texts[i], pool);
+    for (struct finding_spec *spec = probe->findings; spec->id; spec++) {
+        spec->title = device_text(device, spec->title, pool);
+        spec->advice = device_text(device, spec->advice, pool);
+        spec->level.name = device_level(device, spec->level.name);
+    }
 }
 
 const struct probe *probe_fitted(const struct probe *probe, const json_t *device, struct pool *pool)
@@ -68,7 +75,6 @@ const struct probe *probe_fitted(const struct probe *probe, const json_t *device
     *copy = *probe;
     convert_metrics(probe, copy, pool);
     convert_findings(probe, copy, pool);
-    if (fact_is(device, "backend", "opencl"))
-        glossary_reword_for_opencl(copy, fact_is(device, "kind", "cpu"), pool);
+    reword(copy, device, pool);
     return copy;
 }

@@ -4,7 +4,7 @@
 #include "harness/probe/probe.h"
 
 /* `probe` itself, or a copy that suits the device with these facts. Without a cycle counter, its
- * metrics and findings in cycles are in seconds, and those that are per cycle are gone. Under
- * OpenCL, its levels and texts use OpenCL's words. */
+ * metrics and findings in cycles are in seconds, and those that are per cycle are gone. Its levels
+ * and texts are in the device's words. */
 const struct probe *probe_fitted(const struct probe *probe, const json_t *device,
                                  struct pool *pool);

@@ -54,15 +54,41 @@ static bool parse_values(const struct parameter *parameter, const char *text, st
     return true;
 }
 
-static bool is_wanted(const struct probe *probe, const struct probe *const *probes,
-                      const char *const *patterns, size_t pattern_count, enum preset preset)
+struct selection {
+    const struct probe *const *probes;
+    const char *const *patterns;
+    size_t pattern_count;
+    enum preset preset;
+    bool is_listing;
+};
+
+static bool selects_an_ordinary_probe(const char *pattern, const struct probe *const *probes)
 {
-    for (const struct probe *const *user = probes; *user; user++)
+    for (const struct probe *const *probe = probes; *probe; probe++)
+        if (!(*probe)->only_by_name && pattern_selects(pattern, *probe, probes))
+            return true;
+    return false;
+}
+
+static bool is_selected(const struct probe *probe, const struct selection *selection)
+{
+    bool needs_name = probe->only_by_name && !selection->is_listing;
+    for (size_t i = 0; i < selection->pattern_count; i++)
+        if (pattern_selects(selection->patterns[i], probe, selection->probes) &&
+            !(needs_name && selects_an_ordinary_probe(selection->patterns[i], selection->probes)))
+            return true;
+    return selection->pattern_count == 0 && !needs_name &&
+           (selection->is_listing || !probe->draws_full_power ||
+            selection->preset == PRESET_THOROUGH);
+}
+
+static bool is_wanted(const struct probe *probe, const struct selection *selection)
+{
+    for (const struct probe *const *user = selection->probes; *user; user++)
         for (const struct probe *needed = *user; needed; needed = needed->needs)
-            for (size_t i = 0; needed == probe && i < pattern_count; i++)
-                if (pattern_selects(patterns[i], *user, probes))
-                    return true;
-    return pattern_count == 0 && (!probe->draws_full_power || preset == PRESET_THOROUGH);
+            if (needed == probe && is_selected(*user, selection))
+                return true;
+    return false;
 }
 
 /* For tests: $MEMSTRATA_SHUFFLE seeds a random order, in which each probe follows the one it needs.
@@ -85,32 +111,50 @@ static void shuffle(struct plan *plan, const char *seed_text)
     }
 }
 
-bool plan_select(struct plan *plan, const struct probe *const *probes, const char *const *patterns,
-                 size_t pattern_count, enum preset preset, struct pool *pool,
-                 struct failure *failure)
+static bool add_jobs(struct plan *plan, const struct selection *selection, struct pool *pool,
+                     struct failure *failure)
 {
-    *plan = (struct plan){.probes = probes};
-    for (size_t i = 0; i < pattern_count; i++)
-        if (!pattern_check(patterns[i], probes, pool, failure))
+    *plan = (struct plan){.probes = selection->probes};
+    for (size_t i = 0; i < selection->pattern_count; i++)
+        if (!pattern_check(selection->patterns[i], plan->probes, pool, failure))
             return false;
-    for (const struct probe *const *probe = probes; *probe; probe++) {
-        if (!is_wanted(*probe, probes, patterns, pattern_count, preset))
+    for (const struct probe *const *probe = plan->probes; *probe; probe++) {
+        if (!is_wanted(*probe, selection))
             continue;
         struct job *job = POOL_APPEND(pool, plan->jobs, plan->job_count);
         job->probe = *probe;
         for (size_t i = 0; job->probe->parameters[i].name; i++) {
             const struct parameter *parameter = &job->probe->parameters[i];
-            if (!parse_values(parameter, parameter_default(parameter, preset, pool), pool,
-                              &job->values[i], failure)) {
+            if (!parse_values(parameter, parameter_default(parameter, selection->preset, pool),
+                              pool, &job->values[i], failure) ||
+                (parameter->cpu &&
+                 !parse_values(parameter, parameter->cpu, pool, &job->cpu_values[i], failure))) {
                 failure_prefix(failure, job->probe->name);
                 return false;
             }
         }
     }
+    return true;
+}
+
+bool plan_select(struct plan *plan, const struct probe *const *probes, const char *const *patterns,
+                 size_t pattern_count, enum preset preset, struct pool *pool,
+                 struct failure *failure)
+{
+    if (!add_jobs(plan, &(struct selection){probes, patterns, pattern_count, preset}, pool,
+                  failure))
+        return false;
     const char *shuffle_seed = getenv("MEMSTRATA_SHUFFLE");
     if (shuffle_seed)
         shuffle(plan, shuffle_seed);
     return true;
+}
+
+bool plan_list(struct plan *plan, const struct probe *const *probes, const char *const *patterns,
+               size_t pattern_count, enum preset preset, struct pool *pool, struct failure *failure)
+{
+    struct selection selection = {probes, patterns, pattern_count, preset, .is_listing = true};
+    return add_jobs(plan, &selection, pool, failure);
 }
 
 static bool set_parameter(struct job *job, size_t index, const char *text, struct pool *pool,
@@ -121,6 +165,7 @@ static bool set_parameter(struct job *job, size_t index, const char *text, struc
         return FAIL(failure, "it is set twice; separate its values with commas");
     if (!parse_values(parameter, text, pool, &job->values[index], failure))
         return false;
+    job->cpu_values[index] = (struct values){0};
     double points = (double)job->values[0].count * (double)job_combination_count(job, ROLE_SWEPT);
     if (points > JOB_MAX_POINTS)
         return FAIL(failure, "%.0f points are more than the limit of %d", points, JOB_MAX_POINTS);

@@ -9,7 +9,8 @@ enum { JOB_MAX_POINTS = 20000 };
 struct job {
     const struct probe *probe;
     struct values values[PROBE_MAX_PARAMETERS];
-    json_t *settings; /* what --set changed, or NULL */
+    struct values cpu_values[PROBE_MAX_PARAMETERS]; /* none where a CPU keeps them all */
+    json_t *settings;                               /* what --set changed, or NULL */
 };
 
 struct plan {
@@ -18,10 +19,15 @@ struct plan {
     const struct probe *const *probes; /* all that it was selected from */
 };
 
-/* `probes` ends with NULL. No pattern selects them all; a probe brings those that it needs. */
+/* `probes` ends with NULL. With no patterns, it plans a whole run. A probe brings those that it
+ * needs. */
 bool plan_select(struct plan *plan, const struct probe *const *probes, const char *const *patterns,
                  size_t pattern_count, enum preset preset, struct pool *pool,
                  struct failure *failure);
+/* The same for a listing, which also has the probes that a run would leave out unless named. */
+bool plan_list(struct plan *plan, const struct probe *const *probes, const char *const *patterns,
+               size_t pattern_count, enum preset preset, struct pool *pool,
+               struct failure *failure);
 
 /* Applies "NAME=VALUES" to each job that has the parameter, or "PATTERN.NAME=VALUES" to some. */
 bool plan_set(struct plan *plan, const char *setting, struct pool *pool, struct failure *failure);

@@ -27,6 +27,9 @@ struct parameter {
     const char *const *choices;   /* words instead of numbers; NULL ends them */
     const char *values;           /* as --set takes them; NULL stands for all the choices */
     const char *quick, *thorough; /* where these presets differ */
+    /* A CPU is a hundred times slower, so it measures only these of a preset's values. They count
+     * after `adjust`. NULL keeps them all, and so does --set. */
+    const char *cpu;
     uint64_t min, max;
     uint64_t grain; /* values are multiples of it, if it is set */
     bool power_of_two;
@@ -50,7 +53,8 @@ struct finding_spec {
     enum finding_role role;
     enum pacing_clock clock; /* if it is not the probe's */
     struct health_bound bound;
-    bool bracket;  /* its `low` and `high` are points of the sweep, not a 95% interval */
+    const char *not_on_cpu; /* if set, why it has no value on a CPU */
+    bool bracket;           /* its `low` and `high` are points of the sweep, not a 95% interval */
     bool optional; /* it is left out where it has no value, since most devices lack the thing */
 };
 
@@ -66,7 +70,7 @@ struct sampling {
     double sample_seconds; /* iterations double until a sample takes this long; default: one */
     double precision;      /* sampling stops at this relative half-width of the interval */
     double point_seconds;  /* or after this long, with the point flagged as noisy */
-    /* For figures that a busy host disturbs: the first point of each curve gathers its samples
+    /* For values that a busy host disturbs: the first point of each curve gathers its samples
      * between the earlier probes of the run, and the best of them stand. */
     bool spread;
 };
@@ -74,7 +78,7 @@ struct sampling {
 /* Hooks return false to end the point, after a trial_* call has recorded why. */
 struct probe {
     const char *name;
-    int version; /* raised whenever old figures stop being comparable */
+    int version; /* raised whenever old values stop being comparable */
     /* The oldest version whose stored curves still give the findings; 0 for any. */
     int oldest_usable_version;
     const char *section; /* the heading of its family in a report */
@@ -92,9 +96,16 @@ struct probe {
     const struct probe *needs; /* an earlier probe whose findings this one reads */
     unsigned capabilities;     /* that all its points need; see trial_needs for single points */
     enum bisection refine;     /* where a preset's curves gain points */
-    /* It draws near full power for seconds, so it runs only by name and in the thorough preset.
-     * Its `order` must put it last, since the card stays hot. */
+    /* It draws near full power for seconds, so a run with no patterns has it only in the thorough
+     * preset. Its `order` must put it last, since the card stays hot. */
     bool draws_full_power;
+    /* It measures the user's own input, or is too slow or intrusive for a whole run. So it runs
+     * only if a pattern selects it and no ordinary probe, as its name or a finding's id does. */
+    bool only_by_name;
+    /* If `reason` is set, a CPU skips the probe, unless the user has set that parameter. */
+    struct {
+        const char *reason, *unless_set;
+    } not_on_cpu;
     struct sampling sampling;
 
     /* Moves a preset's x to suit the device. 0 leaves the point out; repeats are measured once. */

@@ -168,6 +168,14 @@ static int ascending(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+bool values_contain(struct values values, uint64_t value)
+{
+    for (size_t i = 0; i < values.count; i++)
+        if (values.items[i] == value)
+            return true;
+    return false;
+}
+
 void values_sort(struct values *values)
 {
     qsort(values->items, values->count, sizeof *values->items, ascending);

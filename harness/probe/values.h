@@ -33,5 +33,7 @@ bool values_parse(const char *text, struct values_syntax syntax, struct pool *po
 /* Cuts the white space round `text`, in place. */
 char *values_trim(char *text);
 
+bool values_contain(struct values values, uint64_t value);
+
 /* Sorts, and drops repeats. */
 void values_sort(struct values *values);

@@ -3,7 +3,33 @@
 #include "reports/base/text.h"
 #include "reports/base/units.h"
 
+#include <ctype.h>
 #include <string.h>
+
+struct term {
+    const char *cuda, *other;
+};
+
+static const struct term opencl_levels[] = {{"Registers", "Private"},
+                                            {"Shared", "Local"},
+                                            {"Local (in L1)", "Private array"},
+                                            {"Texture", "Image"}};
+
+/* Each list ends with an empty term. */
+static const struct term opencl_terms[] = {{"Shared memory", "Local memory"},
+                                           {"shared memory", "local memory"},
+                                           {"shared load", "local load"},
+                                           {"Local memory", "Private memory"},
+                                           {"local memory", "private memory"},
+                                           {"Texture memory", "Images"},
+                                           {"An SM", "A compute unit"},
+                                           {"an SM", "a compute unit"},
+                                           {"SMs", "compute units"},
+                                           {"SM", "compute unit"},
+                                           {0}};
+static const struct term terms_without_gpu[] = {{"GPU", "device"}, {0}};
+static const struct term terms_without_cycles[] = {
+    {"in every cycle", "all the time"}, {"cycles", "time"}, {"cycle", "step"}, {0}};
 
 /* The value that a fact has in every run, or "" where they differ. */
 static const char *shared_fact(const struct result *results, size_t count, const char *name,
@@ -37,6 +63,61 @@ struct device_words device_words(const struct result *results, size_t count)
             words.copy_target = kinds[i].copy_target;
         }
     return words;
+}
+
+/* The term that starts at `place` as whole words, or NULL. */
+static const struct term *term_at(const char *text, const char *place, const struct term *term)
+{
+    if (place > text && isalnum((unsigned char)place[-1]))
+        return NULL;
+    for (; term->cuda; term++) {
+        size_t length = strlen(term->cuda);
+        if (strncmp(place, term->cuda, length) == 0 && !isalnum((unsigned char)place[length]))
+            return term;
+    }
+    return NULL;
+}
+
+static const char *translate(const char *text, const struct term *terms, struct pool *pool)
+{
+    const char *done = "";
+    const char *rest = text;
+    for (const char *place = rest; *place;) {
+        const struct term *term = term_at(text, place, terms);
+        if (!term) {
+            place++;
+            continue;
+        }
+        done = pool_printf(pool, "%s%.*s%s", done, (int)(place - rest), rest, term->other);
+        rest = place += strlen(term->cuda);
+    }
+    return pool_printf(pool, "%s%s", done, rest);
+}
+
+static bool is_opencl(const json_t *device)
+{
+    return strcmp(text_or(fact_text(device, "backend"), ""), "opencl") == 0;
+}
+
+const char *device_text(const json_t *device, const char *text, struct pool *pool)
+{
+    if (!text)
+        return NULL;
+    if (is_opencl(device))
+        text = translate(text, opencl_terms, pool);
+    if (strcmp(text_or(fact_text(device, "kind"), "gpu"), "gpu") != 0)
+        text = translate(text, terms_without_gpu, pool);
+    if (json_is_false(json_object_get(device, "cycle_counter")))
+        text = translate(text, terms_without_cycles, pool);
+    return text;
+}
+
+const char *device_level(const json_t *device, const char *name)
+{
+    for (size_t i = 0; name && is_opencl(device) && i < COUNT_OF(opencl_levels); i++)
+        if (strcmp(name, opencl_levels[i].cuda) == 0)
+            return opencl_levels[i].other;
+    return name;
 }
 
 const char *device_origin(const struct result *result, struct pool *pool)

@@ -1,4 +1,5 @@
-/* What headings and legends call a device and its parts: a CPU is no GPU, and has no SMs. */
+/* The words for a device and its parts. The project is written in CUDA's words, but a CPU is no
+ * GPU, and OpenCL has no SMs, counts no cycles and means something else by "local". */
 #pragma once
 
 #include "reports/result/result.h"
@@ -13,6 +14,11 @@ struct device_words {
 /* Words that suit all `count` runs, of which there is at least one. Where their kinds differ, the
  * noun is "device"; where their back ends differ, `backend` is NULL. */
 struct device_words device_words(const struct result *results, size_t count);
+
+/* A probe's text, and the name of a level, in the words of the device with these facts. NULL gives
+ * NULL. */
+const char *device_text(const json_t *device, const char *text, struct pool *pool);
+const char *device_level(const json_t *device, const char *name);
 
 /* Such as "CPU, through OpenCL". NULL for a GPU through CUDA, which goes without saying. */
 const char *device_origin(const struct result *result, struct pool *pool);

@@ -53,6 +53,35 @@ TEST(a_probe_at_full_power_runs_only_by_name_and_in_thorough)
     pool_free(&pool);
 }
 
+TEST(a_probe_that_runs_only_by_name_is_in_no_whole_run_or_family)
+{
+    static const struct probe usual = {.name = "c.usual", .parameters = {{"x", .values = "1"}}};
+    static const struct probe own = {.name = "c.own",
+                                     .parameters = {{"x", .values = "1"}},
+                                     .findings = {{"c.own_cost"}},
+                                     .only_by_name = true};
+    static const struct probe *const all[] = {&usual, &own, NULL};
+    static const struct {
+        const char *pattern;
+        const struct probe *planned;
+    } cases[] = {
+        {NULL, &usual}, {"c", &usual}, {"*", &usual}, {"c.own", &own}, {"c.own_cost", &own}};
+    struct pool pool = {0};
+    struct failure failure = {0};
+    struct plan plan;
+    for (enum preset preset = 0; preset_names[preset]; preset++) {
+        for (size_t i = 0; i < COUNT_OF(cases); i++) {
+            size_t count = cases[i].pattern != NULL;
+            assert_true(plan_select(&plan, all, &cases[i].pattern, count, preset, &pool, &failure));
+            assert_int_equal(plan.job_count, 1);
+            assert_ptr_equal(plan.jobs[0].probe, cases[i].planned);
+            assert_true(plan_list(&plan, all, &cases[i].pattern, count, preset, &pool, &failure));
+            assert_ptr_equal(plan.jobs[plan.job_count - 1].probe, &own);
+        }
+    }
+    pool_free(&pool);
+}
+
 TEST(a_pattern_selects_by_findings_only_if_it_fits_no_probe)
 {
     struct pool pool = {0};
@@ -127,6 +156,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(needs_are_followed_all_the_way),
         cmocka_unit_test(a_probe_at_full_power_runs_only_by_name_and_in_thorough),
+        cmocka_unit_test(a_probe_that_runs_only_by_name_is_in_no_whole_run_or_family),
         cmocka_unit_test(a_pattern_selects_by_findings_only_if_it_fits_no_probe),
         cmocka_unit_test(a_preset_falls_back_on_the_default_values),
         cmocka_unit_test(a_qualified_setting_reaches_only_its_probes),

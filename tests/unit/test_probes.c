@@ -1,9 +1,12 @@
 /* Every real probe's description is well formed. */
 #include "bench/probes/registry.h"
 #include "harness/backend/backend.h"
+#include "harness/probe/analysis.h"
+#include "harness/probe/fitting.h"
 #include "harness/probe/plan.h"
 #include "tests/unit/unit.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define REQUIRE(condition, probe, what)                               \
@@ -153,9 +156,8 @@ static bool has_value(const struct job *job, const char *name, const char *text,
             !values_parse(text, (struct values_syntax){.choices = parameter->choices}, pool,
                           &wanted, &(struct failure){0}))
             continue;
-        for (size_t j = 0; j < job->values[i].count; j++)
-            if (job->values[i].items[j] == wanted.items[0])
-                return true;
+        if (values_contain(job->values[i], wanted.items[0]))
+            return true;
     }
     return false;
 }
@@ -180,7 +182,7 @@ TEST(every_preset_parses_and_has_every_findings_point)
         struct pool pool = {0};
         struct failure failure = {0};
         struct plan plan;
-        if (!plan_select(&plan, probes, NULL, 0, preset, &pool, &failure))
+        if (!plan_list(&plan, probes, NULL, 0, preset, &pool, &failure))
             fail_msg("%s: %s", preset_names[preset], failure.message);
         for (const struct job *job = plan.jobs; job < plan.jobs + plan.job_count; job++) {
             for (const struct finding_spec *line = job->probe->findings; line->id; line++) {
@@ -193,6 +195,54 @@ TEST(every_preset_parses_and_has_every_findings_point)
     }
 }
 
+TEST(a_cpu_keeps_some_of_the_default_values)
+{
+    struct pool pool = {0};
+    struct plan plan;
+    assert_true(plan_list(&plan, probes, NULL, 0, PRESET_DEFAULT, &pool, &(struct failure){0}));
+    for (const struct job *job = plan.jobs; job < plan.jobs + plan.job_count; job++) {
+        const struct probe *probe = job->probe;
+        const char *unless_set = probe->not_on_cpu.unless_set;
+        bool can_be_asked_for = !unless_set;
+        for (size_t i = 0; probe->parameters[i].name; i++) {
+            const char *name = probe->parameters[i].name;
+            can_be_asked_for |= unless_set && strcmp(unless_set, name) == 0;
+            for (size_t j = 0; j < job->cpu_values[i].count; j++)
+                REQUIRE(values_contain(job->values[i], job->cpu_values[i].items[j]), probe, name);
+        }
+        REQUIRE(can_be_asked_for, probe, "unless_set");
+    }
+    pool_free(&pool);
+}
+
+static void check_no_cycles(const struct probe *probe, const char *text)
+{
+    for (const char *at = text; at && (at = strcasestr(at, "cycle")); at++)
+        REQUIRE(at > text && isalpha((unsigned char)at[-1]), probe, text);
+}
+
+TEST(no_probe_speaks_of_cycles_through_opencl)
+{
+    struct pool pool = {0};
+    const json_t *device =
+        pool_keep(&pool, json_pack("{ss sb}", "backend", "opencl", "cycle_counter", false));
+    for (const struct probe *const *each = probes; *each; each++) {
+        const struct probe *probe = probe_fitted(*each, device, &pool);
+        const char *texts[] = {probe->section, probe->summary, probe->method, probe->reading,
+                               probe->parameters[0].title};
+        for (size_t i = 0; i < COUNT_OF(texts); i++)
+            check_no_cycles(probe, texts[i]);
+        for (size_t i = 0; probe->metrics[i]; i++)
+            check_no_cycles(probe, probe->metrics[i]->metric.unit);
+        for (const struct finding_spec *spec = probe->findings; spec->id; spec++) {
+            check_no_cycles(probe, spec->title);
+            check_no_cycles(probe, spec->advice);
+            check_no_cycles(probe, analysis_metric(probe, spec, &pool).unit);
+        }
+    }
+    pool_free(&pool);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +252,8 @@ int main(void)
         cmocka_unit_test(every_back_end_has_its_launchers_linked_in),
         cmocka_unit_test(descriptions_are_complete),
         cmocka_unit_test(every_preset_parses_and_has_every_findings_point),
+        cmocka_unit_test(a_cpu_keeps_some_of_the_default_values),
+        cmocka_unit_test(no_probe_speaks_of_cycles_through_opencl),
     };
     struct pool pool = {0};
     probes = registry_probes(&pool);

@@ -70,11 +70,8 @@ static int list(const struct arguments *arguments, struct pool *pool, struct fai
 {
     enum preset preset = arguments_choice(arguments, "preset");
     struct plan plan;
-    /* With no pattern, a plan would leave out the probes that run only by name. */
-    static const char *const everything[] = {"*"};
-    size_t count = arguments->operand_count;
-    if (!plan_select(&plan, registry_probes(pool), count ? arguments->operands : everything,
-                     count ? count : 1, preset, pool, failure))
+    if (!plan_list(&plan, registry_probes(pool), arguments->operands, arguments->operand_count,
+                   preset, pool, failure))
         return EXIT_BAD_INPUT;
     json_t *document = arguments_has(arguments, "json") ? pool_keep(pool, json_array()) : NULL;
     for (size_t i = 0; i < plan.job_count; i++) {

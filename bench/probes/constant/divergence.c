@@ -1,13 +1,10 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/constant/constant_chain.h"
 
 PROBE_STATE(struct constant_chain)
 
 static bool prepare(struct trial *trial)
 {
-    if (on_cpu(trial))
-        return trial_skip(trial, "it needs lanes that load together, which a CPU lacks");
     uint32_t lanes = trial->device->warp_lanes;
     if (trial_value(trial, "addresses") > lanes)
         return trial_clip(trial);
@@ -42,6 +39,7 @@ const struct probe constant_divergence_probe = {
                   "A load takes {} as long when a warp's lanes read 32 different constants as when "
                   "they all read one. Shared memory serves such tables at once.",
                   TOLERANCE_ON_CHIP, "addresses=32", "addresses=1", .better = BETTER_LOWER}},
+    .not_on_cpu = {"it needs lanes that load together, which a CPU lacks"},
     .sampling = {.sample_seconds = 40e-6},
     .prepare = prepare,
     .sample = sample,

@@ -1,6 +1,5 @@
 #include "bench/probes/probes.h"
 #include "bench/workloads/common/geometry_findings.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/constant/constant_chain.h"
 #include "bench/workloads/global/pointer_chase.h"
 
@@ -19,21 +18,6 @@ static bool sample(struct trial *trial, struct sample *sample)
 }
 
 static const char no_cache[] = "a CPU has no constant cache";
-
-static struct finding_value capacity(const struct analysis *analysis, const char *at)
-{
-    return unless_cpu(analysis, derive_capacity(analysis, at), no_cache);
-}
-
-static struct finding_value next_level(const struct analysis *analysis, const char *at)
-{
-    return unless_cpu(analysis, derive_next_level(analysis, at), no_cache);
-}
-
-static struct finding_value next_capacity(const struct analysis *analysis, const char *at)
-{
-    return unless_cpu(analysis, derive_next_capacity(analysis, at), no_cache);
-}
 
 const struct probe constant_latency_probe = {
     .name = "constant.latency",
@@ -60,12 +44,14 @@ const struct probe constant_latency_probe = {
          CAPACITY_FINDING(
              "constant.capacity", "Constant cache capacity",
              "Every load from constant memory hits while a kernel's hot constants fit in {}.",
-             .derive = capacity, .level = IN_CONSTANT, .role = FINDING_CAPACITY),
+             .derive = derive_capacity, .not_on_cpu = no_cache, .level = IN_CONSTANT,
+             .role = FINDING_CAPACITY),
          {"constant.next_latency", "Constant memory latency, next level",
-          .tolerance = TOLERANCE_LOOSE, .derive = next_level, .role = FINDING_LATENCY,
-          .unit = "cycles", .better = BETTER_LOWER, .source = SOURCE_INFERRED},
+          .tolerance = TOLERANCE_LOOSE, .derive = derive_next_level, .not_on_cpu = no_cache,
+          .role = FINDING_LATENCY, .unit = "cycles", .better = BETTER_LOWER,
+          .source = SOURCE_INFERRED},
          CAPACITY_FINDING("constant.next_capacity", "Constant cache capacity, next level",
-                          .derive = next_capacity)},
+                          .derive = derive_next_capacity, .not_on_cpu = no_cache)},
     .refine = BISECT_FEET,
     .sampling = {.sample_seconds = 50e-6, .point_seconds = 3e-3},
     .prepare = prepare,

@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/global/coalescing.h"
 
 PROBE_STATE(struct coalescing)
@@ -9,8 +8,6 @@ enum { MIN_PITCH_BYTES = 128 };
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "run=4,4K"))
-        return false;
     uint32_t run_bytes = trial_u32(trial, "run");
     uint32_t width = run_bytes < 16 ? run_bytes : 16;
     return coalescing_prepare(
@@ -44,7 +41,7 @@ const struct probe global_gather_probe = {
     .reading = "Random access reaches streaming speed once each run covers a few whole lines.",
     .parameters = {BYTES_PARAMETER("run", .help = "neighbouring bytes at each random place",
                                    .title = "Length of each random run", .values = "4..4K",
-                                   .quick = "4,128,4K", .min = 4, .max = MIB,
+                                   .quick = "4,128,4K", .cpu = "4,4K", .min = 4, .max = MIB,
                                    .power_of_two = true)},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,

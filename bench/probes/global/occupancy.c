@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/global/resident_loop.h"
 
 PROBE_STATE(struct resident_loop)
@@ -7,8 +6,6 @@ PROBE_STATE(struct resident_loop)
 static bool prepare(struct trial *trial)
 {
     struct resident_loop *loop = state_of(trial);
-    if (on_cpu(trial))
-        return trial_skip(trial, "a CPU has no warps that hide latency");
     *loop = resident_loop_for(trial, LEVEL_DRAM);
     loop->ring_walk.vectors = trial_u32(trial, "loads");
     if (!resident_loop_set_warps(trial, loop))
@@ -58,6 +55,7 @@ const struct probe global_occupancy_probe = {
                   TOLERANCE_NOT_JUDGED, "loads=2", .derive = bytes_in_flight, .unit = "B",
                   .better = BETTER_LOWER, .source = SOURCE_INFERRED, .bracket = true}},
     .needs = &global_dram_probe,
+    .not_on_cpu = {"a CPU has no warps that hide latency"},
     .sampling = {.sample_seconds = 150e-6, .precision = 0.01, .point_seconds = 4e-3},
     .prepare = prepare,
     .sample = sample,

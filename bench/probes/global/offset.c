@@ -1,13 +1,10 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/global/coalescing.h"
 
 PROBE_STATE(struct coalescing)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "offset=0,1"))
-        return false;
     return coalescing_prepare(trial, state_of(trial),
                               (struct access_pattern){.width = trial_u32(trial, "width"),
                                                       .loads = 4,
@@ -37,7 +34,7 @@ const struct probe global_offset_probe = {
                "the rest of each sector.",
     .parameters = {{"offset", "elements", "elements past an aligned address",
                     .values = "0..8,12,16,24,31,32", .quick = "0,1", .thorough = "0..64",
-                    .max = 1 << 20},
+                    .cpu = "0,1", .max = 1 << 20},
                    WIDTH_PARAMETER(.values = "4", .min = 1)},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,

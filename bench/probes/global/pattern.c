@@ -153,6 +153,7 @@ const struct probe global_pattern_probe = {
                  {"global.pattern_dram_bandwidth",
                   "Your global memory pattern, useful bytes in DRAM", .tolerance = TOLERANCE_LOOSE,
                   .at = "level=dram", .clock = PACED_BY_MEMORY}},
+    .only_by_name = true,
     .sampling = {.sample_seconds = 200e-6, .precision = 0.02},
     .prepare = prepare,
     .sample = sample,

@@ -1,6 +1,5 @@
 #include "bench/probes/probes.h"
 #include "bench/workloads/common/geometry_findings.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/global/pointer_chase.h"
 
 PROBE_STATE(struct pointer_chase)
@@ -15,8 +14,6 @@ static bool prepare(struct trial *trial)
 {
     struct pointer_chase *pointer_chase = state_of(trial);
     uint64_t touch = trial_value(trial, "touch");
-    if (on_cpu(trial))
-        return trial_skip(trial, "a CPU's prefetchers hide how much a miss fetches");
     if (touch != L1_LOAD && !trial_needs(trial, CAPABILITY_CACHE_OPERATORS))
         return false;
     uint32_t span = trial_u32(trial, "span");
@@ -75,6 +72,7 @@ const struct probe global_sector_probe = {
                  GRANULE_FINDING("l2.fetch", "L2 fetch from DRAM",
                                  "A miss in L2 fetches {} from DRAM.", .at = "touch=l2_load",
                                  .derive = derive_sector)},
+    .not_on_cpu = {"a CPU's prefetchers hide how much a miss fetches"},
     .sampling = {.precision = 0.05, .point_seconds = 2e-3},
     .prepare = prepare,
     .sample = sample,

@@ -1,13 +1,10 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/global/coalescing.h"
 
 PROBE_STATE(struct coalescing)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "stride=1,32 width=4"))
-        return false;
     return coalescing_prepare(trial, state_of(trial),
                               (struct access_pattern){.width = trial_u32(trial, "width"),
                                                       .loads = 4,
@@ -37,9 +34,9 @@ const struct probe global_stride_probe = {
                "elements, until each element has a fetch to itself.",
     .y_axis = Y_AXIS_LOG,
     .parameters = {{"stride", "elements", "elements from one thread to the next",
-                    .scale = SCALE_LOG, .values = "1..64:2", .quick = "1,2,32", .min = 1,
-                    .max = 1024},
-                   WIDTH_PARAMETER(.values = "4,16", .quick = "4", .min = 1)},
+                    .scale = SCALE_LOG, .values = "1..64:2", .quick = "1,2,32", .cpu = "1,32",
+                    .min = 1, .max = 1024},
+                   WIDTH_PARAMETER(.values = "4,16", .quick = "4", .cpu = "4", .min = 1)},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,
     .findings = {{"global.stride_slowdown", "Stride 32 against stride 1, slowdown",

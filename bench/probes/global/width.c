@@ -1,13 +1,10 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/global/coalescing.h"
 
 PROBE_STATE(struct coalescing)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "width=4,16 loads=1"))
-        return false;
     uint32_t loads = trial_u32(trial, "loads");
     if (loads != 1 && loads != 4)
         return trial_skip(trial, "there are kernels for 1 and 4 loads");
@@ -39,9 +36,9 @@ const struct probe global_width_probe = {
     .reading = "Narrow loads keep too few bytes in flight. Wider loads, or more of them in a "
                "thread, close the gap.",
     .parameters = {WIDTH_PARAMETER(.title = "Access width", .values = "1..16", .quick = "4,16",
-                                   .min = 1),
+                                   .cpu = "4,16", .min = 1),
                    {"loads", "count", "loads in flight in a thread", .values = "1,4", .quick = "1",
-                    .min = 1, .max = 4}},
+                    .cpu = "1", .min = 1, .max = 4}},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,
     .findings = {{"global.vector_gain", "16-byte against 4-byte loads, speed-up",

@@ -1,12 +1,9 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/common/warp_grid.h"
 #include "bench/workloads/local/local_array.h"
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "size=32,1K warps=32"))
-        return false;
     struct kernel_resources resources = {0};
     LAUNCH(trial, local_loads_resources, &resources);
     note_resources(trial, resources);
@@ -35,8 +32,8 @@ const struct probe local_bandwidth_probe = {
     .method = "Every thread on every SM reads its own array round and round, 4 bytes at a time.",
     .reading = "Bandwidth falls from that of L1 to that of L2, and then of DRAM, as the arrays of "
                "all threads that run at once outgrow each.",
-    .parameters = {LOCAL_SIZE_PARAMETER,
-                   WARPS_PARAMETER(.values = "8,32", .quick = "32", .max = 32)},
+    .parameters = {LOCAL_SIZE_PARAMETER("32,1K"),
+                   WARPS_PARAMETER(.values = "8,32", .quick = "32", .cpu = "32", .max = 32)},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_SM,
     .findings = {{"local.read_bandwidth", "Local memory read bandwidth, L1 hits",

@@ -4,8 +4,6 @@
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "warps=1"))
-        return false;
     if (trial_value(trial, "link") == LOCAL_ADDRESS &&
         !trial_needs(trial, CAPABILITY_KNOWN_MACHINE_CODE))
         return false;
@@ -37,8 +35,8 @@ const struct probe local_latency_probe = {
               "arithmetic included. With addresses, it is the load alone.",
     .reading = "Local memory is cached in L1. Latency rises as the arrays of all an SM's threads "
                "together crowd it.",
-    .parameters = {LOCAL_SIZE_PARAMETER,
-                   WARPS_PARAMETER(.values = "1,16", .max = 32),
+    .parameters = {LOCAL_SIZE_PARAMETER(NULL),
+                   WARPS_PARAMETER(.values = "1,16", .cpu = "1", .max = 32),
                    {"link", .help = "what each element holds",
                     .choices = CHOICES("index", "address"), .quick = "index"}},
     .metrics = {&metric_latency},

@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/local/local_array.h"
 #include "bench/workloads/register/fma_operands.h"
 #include "harness/probe/selector.h"
@@ -10,8 +9,6 @@ PROBE_STATE(struct fma_operands)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "live=16,48,96"))
-        return false;
     if (!IS_AMONG(trial_u32(trial, "live"), SPILL_LIVE_VALUES))
         return trial_skip(trial, "there are kernels for %s live values", LIVE_VALUES);
     struct kernel_resources resources = {0};
@@ -60,7 +57,8 @@ const struct probe local_spill_probe = {
                "value costs a load and a store in every round. The stores write through to L2, "
                "whose write rate then sets the cost.",
     .parameters = {{"live", "values", "live values in a thread", .title = "Live values per thread",
-                    .values = LIVE_VALUES, .quick = "48,64,96", .min = 1, .max = 1024}},
+                    .values = LIVE_VALUES, .quick = "48,64,96", .cpu = "16,48,96", .min = 1,
+                    .max = 1024}},
     .metrics = {&metric_instruction_cost},
     .clock = PACED_BY_CHIP,
     .findings =

@@ -10,8 +10,6 @@ enum { FUSED, THREE_PASSES };
 
 static bool prepare(struct trial *trial)
 {
-    if (!length_is_kept(trial))
-        return false;
     struct saxpy *saxpy = state_of(trial);
     *saxpy = (struct saxpy){.count = trial_value(trial, "length"), .seed = trial->seed};
     size_t bytes = round_down(saxpy->count + 3, 4) * sizeof(float);

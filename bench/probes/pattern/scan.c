@@ -49,7 +49,7 @@ const struct probe pattern_scan_probe = {
                    SUMS_METHOD_PARAMETER,
                    {"kind", .help = "whether a sum includes its own word",
                     .choices = CHOICES("inclusive", "exclusive"), .values = "inclusive",
-                    .thorough = "inclusive,exclusive"}},
+                    .thorough = "inclusive,exclusive", .cpu = "inclusive"}},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,
     .findings = {SHARE_FINDING("scan.simple", "Simple scan, share of DRAM copy bandwidth",

@@ -1,6 +1,5 @@
 #include "kernels/transpose.h"
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/pattern/verify_words.h"
 
 struct state {
@@ -19,8 +18,6 @@ static uint64_t adjust(struct trial *trial, uint64_t side)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "side=100,1001"))
-        return false;
     struct state *state = state_of(trial);
     state->side = trial_value(trial, "side");
     size_t bytes = state->side * state->side * sizeof(uint32_t);
@@ -71,7 +68,7 @@ const struct probe pattern_transpose_probe = {
                "matrix that fits L2 can pass the limit of DRAM.",
     .parameters = {{"side", "elements", "elements along each side", .scale = SCALE_LOG,
                     .title = "Matrix side", .values = "100,1001,2048,4096,8192", .quick = "8192",
-                    .thorough = "100,1001,128..16384", .min = 1, .max = 1 << 20},
+                    .thorough = "100,1001,128..16384", .cpu = "100,1001", .min = 1, .max = 1 << 20},
                    {"method", .help = "how it is done",
                     .choices = CHOICES("naive", "tiled", "padded")}},
     .metrics = {&metric_bandwidth},

@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/common/warp_grid.h"
 #include "bench/workloads/register/fma_operands.h"
 
@@ -7,8 +6,6 @@ PROBE_STATE(struct fma_operands)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "chains=1,8 warps=32"))
-        return false;
     return fma_operands_prepare(trial, state_of(trial));
 }
 
@@ -34,9 +31,9 @@ const struct probe register_bandwidth_probe = {
                "the arithmetic units, and how evenly the compiler has spread the operands over any "
                "register banks.",
     .parameters = {{"chains", "count", "independent chains in a thread",
-                    .title = "Independent chains", .values = "1..8", .quick = "1,4", .min = 1,
-                    .max = REGISTER_MAX_CHAINS},
-                   WARPS_PARAMETER(.values = "4,8,32", .quick = "4,32", .max = 32)},
+                    .title = "Independent chains", .values = "1..8", .quick = "1,4", .cpu = "1,8",
+                    .min = 1, .max = REGISTER_MAX_CHAINS},
+                   WARPS_PARAMETER(.values = "4,8,32", .quick = "4,32", .cpu = "32", .max = 32)},
     .metrics = {&metric_bandwidth},
     .sampling = {.sample_seconds = 200e-6},
     .prepare = prepare,

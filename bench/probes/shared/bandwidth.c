@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/shared/bank_pattern.h"
 
 PROBE_STATE(struct shared_pattern)
@@ -8,8 +7,6 @@ enum { OP_READ, OP_WRITE };
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "width=16"))
-        return false;
     trial_set_limit_per_cycle(trial, trial->device->l1_bytes_per_cycle);
     return bank_pattern_prepare_strided(trial, state_of(trial), trial_u32(trial, "width"), 1);
 }
@@ -35,7 +32,7 @@ const struct probe shared_bandwidth_probe = {
     .reading = "Bars at the limit keep all banks busy in every cycle.",
     .figure = FIGURE_BARS,
     .parameters = {WIDTH_PARAMETER(.title = "Access width", .values = "4,8,16", .quick = "16",
-                                   .min = 4),
+                                   .cpu = "16", .min = 4),
                    {"op", .help = "loads or stores", .choices = CHOICES("read", "write")}},
     .metrics = {&metric_per_clock, &metric_bandwidth},
     .clock = PACED_BY_SM,

@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/shared/bank_pattern.h"
 #include "bench/workloads/shared/bank_sweep.h"
 #include "reports/analysis/bank_geometry.h"
@@ -9,8 +8,6 @@ PROBE_STATE(struct shared_pattern)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "distance=" BANK_DISTANCES_QUICK))
-        return false;
     uint64_t bytes[MAX_WARP_LANES];
     for (size_t lane = 0; lane < MAX_WARP_LANES; lane++)
         bytes[lane] = bank_sweep_byte(lane, trial_value(trial, "distance"));
@@ -47,7 +44,7 @@ const struct probe shared_banks_probe = {
     .parameters = {{"distance", "B", "bytes by which the odd lanes are shifted",
                     .title = "Shift of the odd lanes", .values = BANK_DISTANCES_DEFAULT,
                     .quick = BANK_DISTANCES_QUICK, .thorough = BANK_DISTANCES_THOROUGH,
-                    .max = 65536}},
+                    .cpu = BANK_DISTANCES_QUICK, .max = 65536}},
     .metrics = {&metric_request_cost},
     .findings = {{"shared.banks", "Shared memory banks", .tolerance = TOLERANCE_EXACT,
                   .derive = bank_count, .unit = "count", .better = BETTER_EQUAL,

@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/shared/bank_pattern.h"
 #include "reports/analysis/bank_geometry.h"
 #include "reports/result/known_levels.h"
@@ -8,8 +7,6 @@ PROBE_STATE(struct shared_pattern)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "stride=0..4,6,8,16,24,32,33,64 width=4"))
-        return false;
     return bank_pattern_prepare_strided(trial, state_of(trial), trial_u32(trial, "width"),
                                         trial_value(trial, "stride"));
 }
@@ -52,8 +49,9 @@ const struct probe shared_conflicts_probe = {
     .clock = PACED_BY_SM,
     .figure = FIGURE_MAP,
     .parameters = {{"stride", "elements", "elements from one lane to the next",
-                    .values = "0..33,64", .quick = "0..4,6,8,16,24,32,33,64", .max = 1024},
-                   WIDTH_PARAMETER(.values = "4,8,16", .min = 4)},
+                    .values = "0..33,64", .quick = "0..4,6,8,16,24,32,33,64",
+                    .cpu = "0..4,6,8,16,24,32,33,64", .max = 1024},
+                   WIDTH_PARAMETER(.values = "4,8,16", .cpu = "4", .min = 4)},
     .metrics = {&metric_request_cost},
     .findings = {{"shared.worst_conflict", "Worst bank conflict, ways",
                   "At the worst stride, a 4-byte shared load occupies the banks {} as long as it "

@@ -1,13 +1,10 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/shared/bank_pattern.h"
 
 PROBE_STATE(struct shared_pattern)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "stride=0,1,2,4,8,16,32,33 width=4"))
-        return false;
     return bank_pattern_prepare_strided(trial, state_of(trial), trial_u32(trial, "width"),
                                         trial_value(trial, "stride"));
 }
@@ -29,8 +26,9 @@ const struct probe shared_latency_probe = {
                "so latency alone understates what conflicts cost.",
     .figure = FIGURE_MAP,
     .parameters = {{"stride", "elements", "elements from one lane to the next",
-                    .values = "0..33,64", .quick = "0,1,2,4,8,16,32,33", .max = 1024},
-                   WIDTH_PARAMETER(.values = "4,8,16", .quick = "4", .min = 4)},
+                    .values = "0..33,64", .quick = "0,1,2,4,8,16,32,33",
+                    .cpu = "0,1,2,4,8,16,32,33", .max = 1024},
+                   WIDTH_PARAMETER(.values = "4,8,16", .quick = "4", .cpu = "4", .min = 4)},
     .metrics = {&metric_latency},
     .clock = PACED_BY_SM,
     .findings = {{"shared.latency", "Shared memory latency", .tolerance = TOLERANCE_ON_CHIP,

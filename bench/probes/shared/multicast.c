@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/shared/bank_pattern.h"
 
 PROBE_STATE(struct shared_pattern)
@@ -8,8 +7,6 @@ enum { NEIGHBOURING, ONE_BANK };
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "width=4"))
-        return false;
     uint32_t width = trial_u32(trial, "width");
     uint64_t addresses = trial_value(trial, "addresses");
     uint64_t lanes = trial->device->warp_lanes;
@@ -43,7 +40,8 @@ const struct probe shared_multicast_probe = {
                     .max = MAX_WARP_LANES},
                    {"placement", .help = "where the addresses lie",
                     .choices = CHOICES("neighbouring", "one_bank")},
-                   WIDTH_PARAMETER(.values = "4,16", .quick = "4", .thorough = "4,8,16", .min = 4)},
+                   WIDTH_PARAMETER(.values = "4,16", .quick = "4", .thorough = "4,8,16", .cpu = "4",
+                                   .min = 4)},
     .metrics = {&metric_request_cost},
     .clock = PACED_BY_SM,
     .findings = {{"shared.broadcast_cycles", "Shared memory broadcast, per request",

@@ -93,6 +93,7 @@ const struct probe shared_pattern_probe = {
                   "Your shared memory pattern, if it had no conflict",
                   .tolerance = TOLERANCE_NOT_JUDGED, .derive = derive_ideal, .unit = "cycles",
                   .source = SOURCE_INFERRED}},
+    .only_by_name = true,
     .sampling = {.sample_seconds = 200e-6},
     .adjust = adjust,
     .prepare = prepare,

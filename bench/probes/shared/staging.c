@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/global/resident_loop.h"
 #include "bench/workloads/global/stream.h"
 
@@ -9,8 +8,6 @@ static bool prepare(struct trial *trial)
 {
     static const unsigned capabilities[] = {
         [STAGING_ASYNC] = CAPABILITY_ASYNC_COPIES, [STAGING_BULK] = CAPABILITY_BULK_COPIES};
-    if (!asked_for_on_cpu(trial, "level", "a CPU has no local memory of its own to stage through"))
-        return false;
     return trial_needs(trial, capabilities[trial_value(trial, "path")]) &&
            stream_prepare(trial, state_of(trial), STREAM_READ,
                           level_footprint(trial, trial_u32(trial, "level")), MEMORY_DEVICE);
@@ -58,6 +55,7 @@ const struct probe shared_staging_probe = {
          {"shared.bulk_bandwidth", "DRAM to shared memory by bulk copies",
           "Bulk copies fill shared memory from DRAM at {}, issued by one thread of each block.",
           TOLERANCE_LOOSE, .at = "path=bulk level=dram"}},
+    .not_on_cpu = {"a CPU has no local memory of its own to stage through", .unless_set = "level"},
     .sampling = {.sample_seconds = 500e-6},
     .prepare = prepare,
     .sample = sample,

@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "kernels/data.h"
 #include "kernels/sync.h"
 
@@ -26,8 +25,6 @@ static uint32_t sets_for(const struct trial *trial, size_t set_bytes)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "sharers=1,32,8192"))
-        return false;
     struct state *state = state_of(trial);
     if (trial_value(trial, "space") == SPACE_SHARED)
         return trial_needs_threads(trial, trial_value(trial, "sharers"));
@@ -90,7 +87,8 @@ const struct probe sync_atomics_probe = {
                "contention within each SM.",
     .parameters = {{"sharers", "threads", "threads on one address", .scale = SCALE_LOG,
                     .title = "Threads per address", .values = "1..32,128,1024,8192",
-                    .quick = "1,32", .thorough = "1..128K", .min = 1, .max = 1 << 24},
+                    .quick = "1,32", .thorough = "1..128K", .cpu = "1,32,8192", .min = 1,
+                    .max = 1 << 24},
                    {"space", .help = "where the counters lie",
                     .choices = CHOICES("shared", "global")}},
     .metrics = {&metric_rate},

@@ -1,13 +1,11 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "kernels/sync.h"
 
-/* The presets count warps of 32 lanes. Other widths get blocks of the same sizes. */
+/* The presets count warps of 32 lanes. Other widths get blocks of the same sizes. A CPU's warps
+ * have 8 lanes, so it keeps the blocks of 32 and 256 threads. */
 static uint64_t adjust(struct trial *trial, uint64_t warps)
 {
-    uint64_t threads = 32 * warps;
-    return on_cpu(trial) && threads != 32 && threads != 256 ? 0
-                                                            : threads / trial->device->warp_lanes;
+    return 32 * warps / trial->device->warp_lanes;
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
@@ -38,7 +36,7 @@ const struct probe sync_barrier_probe = {
     .reading =
         "The cost grows with the warps that must arrive, so smaller blocks synchronise faster.",
     .parameters = {WARPS_PARAMETER(.title = "Warps in the block", .values = "1,2,4..32:2",
-                                   .quick = "8,32", .max = 32)},
+                                   .quick = "8,32", .cpu = "4,32", .max = 32)},
     .metrics = {&metric_latency},
     .clock = PACED_BY_SM,
     .findings = {{"sync.barrier_latency", "Barrier, 256 threads",

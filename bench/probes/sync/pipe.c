@@ -1,12 +1,11 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "kernels/sync.h"
 
 static bool prepare(struct trial *trial)
 {
     /* Each byte is written to shared memory and read from it. */
     trial_set_limit_per_cycle(trial, trial->device->l1_bytes_per_cycle / 2.0);
-    return kept_on_cpu(trial, "message=512");
+    return true;
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
@@ -24,12 +23,6 @@ static bool sample(struct trial *trial, struct sample *sample)
     sample->bytes = sample->operations * bytes;
     return trial_collect(trial, grid, (uint32_t)(rounds * (rounds + 1) / 2) * (bytes / 4) * blocks,
                          sample);
-}
-
-static struct finding_value latency(const struct analysis *analysis, const char *at)
-{
-    return unless_cpu(analysis, analysis_point(analysis, at),
-                      "a CPU runs both ends of the pipe on one core, in turn");
 }
 
 static struct finding_value throughput(const struct analysis *analysis, const char *at)
@@ -52,7 +45,7 @@ const struct probe sync_pipe_probe = {
     .reading = "One pipe with one slot gives the latency of a hand-over. One pair of warps cannot "
                "keep shared memory busy; several pipes can, and each byte passes through it twice.",
     .parameters = {BYTES_PARAMETER("message", .help = "bytes in a message", .title = "Message size",
-                                   .values = "512..8K", .quick = "512,4K", .min = 512,
+                                   .values = "512..8K", .quick = "512,4K", .cpu = "512", .min = 512,
                                    .max = PIPE_MAX_BYTES, .power_of_two = true),
                    {"slots", "count", "messages that the ring holds", .values = "1,2", .min = 1,
                     .max = PIPE_MAX_SLOTS},
@@ -61,7 +54,8 @@ const struct probe sync_pipe_probe = {
     .clock = PACED_BY_SM,
     .findings = {{"sync.pipe_latency", "Pipe between warps, round trip",
                   "Handing 512 bytes to another warp and getting the slot back takes {}.",
-                  TOLERANCE_LOOSE, .at = "message=512 slots=1 pipes=1", .derive = latency,
+                  TOLERANCE_LOOSE, .at = "message=512 slots=1 pipes=1", .derive = analysis_point,
+                  .not_on_cpu = "a CPU runs both ends of the pipe on one core, in turn",
                   .unit = "cycles", .better = BETTER_LOWER, .role = FINDING_LATENCY},
                  {"sync.pipe_throughput", "Pipes between warps, an SM's throughput",
                   .tolerance = TOLERANCE_LOOSE,

@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/texture/texture_read.h"
 
 PROBE_STATE(struct image)
@@ -14,8 +13,6 @@ static bool is_bound_by_texture_units(enum image_path path, uint32_t width)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "path=linear,point walk=row width=16"))
-        return false;
     uint32_t width = trial_u32(trial, "width");
     double limit = trial->device->l1_bytes_per_cycle;
     if (is_bound_by_texture_units(trial_u32(trial, "path"), width))
@@ -63,7 +60,7 @@ const struct probe texture_bandwidth_probe = {
                "arrays are slower at best, but care less about direction. A CPU reads textures in "
                "software.",
     .figure = FIGURE_MAP,
-    .parameters = {IMAGE_PARAMETERS("4,16")},
+    .parameters = {IMAGE_PARAMETERS("4,16", "linear,point")},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_SM,
     .findings = {{"texture.read_bandwidth", "Texture read bandwidth, cache hits",

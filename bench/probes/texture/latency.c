@@ -1,25 +1,18 @@
 #include "bench/probes/probes.h"
 #include "bench/workloads/common/geometry_findings.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/global/pointer_chase.h"
 
 PROBE_STATE(struct pointer_chase)
 
 static bool prepare(struct trial *trial)
 {
-    return kept_on_cpu(trial, "size=1K,4K,16K,64K,256K,1M") &&
-           pointer_chase_prepare_warm(trial, state_of(trial), CHASE_TEXTURE, 0,
+    return pointer_chase_prepare_warm(trial, state_of(trial), CHASE_TEXTURE, 0,
                                       trial_value(trial, "size"));
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
     return pointer_chase_sample(trial, state_of(trial), sample);
-}
-
-static struct finding_value capacity(const struct analysis *analysis, const char *at)
-{
-    return unless_cpu(analysis, derive_capacity(analysis, at), "a CPU has no texture cache");
 }
 
 const struct probe texture_latency_probe = {
@@ -35,14 +28,17 @@ const struct probe texture_latency_probe = {
                "second is the level behind it.",
     .parameters = {SIZE_PARAMETER(.help = "the footprint", .title = "Footprint",
                                   .values = "1K..4M:2", .quick = "1K,4K,16K..2M",
-                                  .thorough = "1K..256M:4", .min = 256)},
+                                  .thorough = "1K..256M:4", .cpu = "1K,4K,16K,64K,256K,1M",
+                                  .min = 256)},
     .metrics = {&metric_latency},
     .clock = PACED_BY_SM,
     .findings = {{"texture.latency", "Texture latency",
                   "A texture fetch that hits the cache takes {}.", TOLERANCE_ON_CHIP,
                   .at = "size=4K", .level = IN_TEXTURE, .role = FINDING_LATENCY},
-                 CAPACITY_FINDING("texture.capacity", "Texture cache capacity", .derive = capacity,
-                                  .level = IN_TEXTURE, .role = FINDING_CAPACITY)},
+                 CAPACITY_FINDING("texture.capacity", "Texture cache capacity",
+                                  .derive = derive_capacity,
+                                  .not_on_cpu = "a CPU has no texture cache", .level = IN_TEXTURE,
+                                  .role = FINDING_CAPACITY)},
     .refine = BISECT_FEET,
     .capabilities = CAPABILITY_IMAGES,
     .sampling = {.sample_seconds = 100e-6, .precision = 0.015, .point_seconds = 3e-3},

@@ -8,12 +8,10 @@ static bool prepare(struct trial *trial)
 {
     size_t bytes = device_dram_footprint(trial->device);
     /* The next larger image is 1 GiB, and a CPU holds it twice. */
-    if (bytes > 256 * MIB && !asked_for_on_cpu(trial, "path",
-                                               "an image that outgrows this CPU's caches takes 2 "
-                                               "GiB or more: ask for it with --set path=point"))
-        return false;
-    return kept_on_cpu(trial, "path=point walk=row") &&
-           texture_read_prepare(trial, state_of(trial), bytes, false);
+    if (on_cpu(trial) && bytes > 256 * MIB && !trial_is_set(trial, "path"))
+        return trial_skip(trial, "an image that outgrows this CPU's caches takes 2 GiB or more: "
+                                 "ask for it with --set path=point");
+    return texture_read_prepare(trial, state_of(trial), bytes, false);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
@@ -32,7 +30,7 @@ const struct probe texture_streaming_probe = {
               "share out between them.",
     .reading = "From DRAM, the path matters less than whether a warp's texels fill whole sectors.",
     .figure = FIGURE_BARS,
-    .parameters = {IMAGE_PARAMETERS("16")},
+    .parameters = {IMAGE_PARAMETERS("16", "point")},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,
     .findings = {{"texture.dram_bandwidth", "Texture read bandwidth, 2D array in DRAM",

@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/global/stream.h"
 #include "bench/workloads/transfer/marked_copy.h"
 
@@ -13,8 +12,6 @@ static uint64_t adjust(struct trial *trial, uint64_t bytes)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "size=4,1K,64K,1M,16M,256M"))
-        return false;
     note_serving_level(trial, 2 * trial_value(trial, "size"));
     return marked_copy_prepare(trial, state_of(trial), D2D, MEMORY_DEVICE,
                                trial_value(trial, "size"));
@@ -46,7 +43,8 @@ const struct probe transfer_device_probe = {
               "bytes written both count.",
     .reading = "Copies that fit in L2 can pass the limit of DRAM.",
     .parameters = {SIZE_PARAMETER(.help = "bytes in the copy", .title = "Copy size",
-                                  .values = "4..1G", .quick = "4,1M,256M", .min = MARK_BYTES)},
+                                  .values = "4..1G", .quick = "4,1M,256M",
+                                  .cpu = "4,1K,64K,1M,16M,256M", .min = MARK_BYTES)},
     .metrics = {&metric_bandwidth, &metric_time},
     .clock = PACED_BY_MEMORY,
     .findings = {{"transfer.d2d_bandwidth", "Driver's copy within DRAM, bytes read plus written",

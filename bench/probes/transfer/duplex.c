@@ -16,8 +16,6 @@ PROBE_STATE(struct state)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "size=32M"))
-        return false;
     struct state *state = state_of(trial);
     uint64_t chosen = trial_value(trial, "directions");
     if (chosen > BOTH && on_cpu(trial))
@@ -99,7 +97,7 @@ const struct probe transfer_duplex_probe = {
     .y_axis = Y_AXIS_TIGHT,
     .parameters = {SIZE_PARAMETER(.help = "bytes in each copy", .title = "Copy size",
                                   .values = "2M,8M,32M", .quick = "32M", .thorough = "256K..32M",
-                                  .min = MARK_BYTES),
+                                  .cpu = "32M", .min = MARK_BYTES),
                    {"directions", .help = "the copies that run",
                     .choices = CHOICES("h2d", "d2h", "both", "h2d_beside_d2h", "d2h_beside_h2d"),
                     .quick = "both,h2d_beside_d2h,d2h_beside_h2d"}},

@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/global/stream.h"
 #include "bench/workloads/transfer/marked_copy.h"
 
@@ -31,8 +30,6 @@ static bool fit_kernel(struct trial *trial, struct stream *kernel, double second
 
 static bool prepare(struct trial *trial)
 {
-    if (!asked_for_on_cpu(trial, "size", "a CPU has no copy engine to work beside its cores"))
-        return false;
     struct state *state = state_of(trial);
     size_t bytes = trial_value(trial, "size");
     double copy_bandwidth;
@@ -94,6 +91,7 @@ const struct probe transfer_overlap_probe = {
                   TOLERANCE_NOT_JUDGED, "work=serial", "work=overlapped"}},
     .needs = &transfer_pinned_probe,
     .capabilities = CAPABILITY_QUEUES | CAPABILITY_ROW_COPIES,
+    .not_on_cpu = {"a CPU has no copy engine to work beside its cores", .unless_set = "size"},
     .sampling = {.precision = 0.01},
     .prepare = prepare,
     .sample = sample,

@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/transfer/marked_copy.h"
 
 enum { MAX_ROWS = 16384, PADDING_BYTES = 512 };
@@ -14,8 +13,6 @@ PROBE_STATE(struct state)
 
 static bool prepare(struct trial *trial)
 {
-    if (!kept_on_cpu(trial, "row=16,64,512,4K"))
-        return false;
     struct state *state = state_of(trial);
     struct marked_copy *copy = &state->copy;
     state->row_bytes = trial_value(trial, "row");
@@ -63,7 +60,8 @@ const struct probe transfer_pitched_probe = {
     .reading = "Narrow rows are slow, since each is a transfer of its own.",
     .parameters = {BYTES_PARAMETER("row", .help = "bytes in a row", .title = "Row width",
                                    .values = "16..16K", .quick = "64,4K", .thorough = "4..256K",
-                                   .min = MARK_BYTES, .max = MAX_BYTES / MAX_MARKS),
+                                   .cpu = "16,64,512,4K", .min = MARK_BYTES,
+                                   .max = MAX_BYTES / MAX_MARKS),
                    {"direction", .help = "host to device (h2d), back, or within the device",
                     .choices = CHOICES("h2d", "d2h", "d2d"), .values = "h2d,d2h", .quick = "h2d",
                     .thorough = "h2d,d2h,d2d"}},

@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/transfer/marked_copy.h"
 #include "bench/workloads/transfer/staging_ring.h"
 #include "harness/probe/selector.h"
@@ -20,8 +19,7 @@ PROBE_STATE(struct state)
 static bool prepare(struct trial *trial)
 {
     struct state *state = state_of(trial);
-    return asked_for_on_cpu(trial, "threads", "a CPU has no link to stage copies for") &&
-           staging_ring_prepare(trial, &state->ring, trial_value(trial, "ring"),
+    return staging_ring_prepare(trial, &state->ring, trial_value(trial, "ring"),
                                 trial_value(trial, "chunk"), trial_u32(trial, "threads")) &&
            marked_copy_prepare(trial, &state->copy, H2D, MEMORY_PAGEABLE,
                                trial_value(trial, "size"));
@@ -129,6 +127,7 @@ const struct probe transfer_staged_probe = {
           .better = BETTER_LOWER, .source = SOURCE_INFERRED}},
     .needs = &transfer_pinning_probe,
     .capabilities = CAPABILITY_QUEUES | CAPABILITY_ROW_COPIES,
+    .not_on_cpu = {"a CPU has no link to stage copies for", .unless_set = "threads"},
     .sampling = HOST_SAMPLING,
     .prepare = prepare,
     .sample = sample,

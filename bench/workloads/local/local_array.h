@@ -4,10 +4,10 @@
 #include "bench/workloads/common/common.h"
 #include "kernels/local.h"
 
-#define LOCAL_SIZE_PARAMETER                                                                   \
+#define LOCAL_SIZE_PARAMETER(cpu_sizes)                                                        \
     SIZE_PARAMETER(.help = "bytes in each thread's array", .title = "Array size per thread",   \
                    .values = "32,64..1K:2", .quick = "32,64", .thorough = "32..256,256..1K:8", \
-                   .min = 32)
+                   .cpu = (cpu_sizes), .min = 32)
 
 static inline void note_resources(struct trial *trial, struct kernel_resources resources)
 {

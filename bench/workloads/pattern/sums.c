@@ -6,7 +6,7 @@ bool sums_prepare(struct trial *trial, struct sums *sums, size_t result_words)
     sums->count = trial_u32(trial, "length");
     if (sums->method == SUMS_CUB && !trial_needs(trial, CAPABILITY_CUB))
         return false;
-    if (!trial_needs_threads(trial, SUMS_THREADS) || !length_is_kept(trial))
+    if (!trial_needs_threads(trial, SUMS_THREADS))
         return false;
     LAUNCH(trial, sums_scratch_bytes, sums->count, &sums->scratch_bytes);
     size_t bytes = sums->count * sizeof(uint32_t);

@@ -1,6 +1,5 @@
 #include "bench/workloads/pattern/verify_words.h"
 
-#include "bench/workloads/common/on_cpu.h"
 #include "harness/probe/selector.h"
 
 enum { WINDOWS = 16, WINDOW_WORDS = 8192 };
@@ -14,9 +13,11 @@ static struct finding_value share_of(const struct analysis *analysis, const char
         /* A method that never ran has a better reason than a missing point. */
         struct finding_value last =
             analysis_point(analysis, pool_printf(analysis->pool, "method=%s", method));
-        return last.reason ? last
-                           : unless_cpu(analysis, point,
-                                        "on a CPU, the presets leave out arrays this large");
+        if (last.reason)
+            return last;
+        if (analysis_is_of_cpu(analysis))
+            return finding_value_unknown("on a CPU, the presets leave out arrays this large");
+        return point;
     }
     return finding_value_ratio(point, analysis_earlier(analysis, id));
 }
@@ -40,11 +41,6 @@ uint64_t adjust_length(struct trial *trial, uint64_t length)
 {
     return length == 128 * MIB ? doubled_until_dram(trial, length, length * sizeof(uint32_t), 2)
                                : length;
-}
-
-bool length_is_kept(struct trial *trial)
-{
-    return kept_on_cpu(trial, "length=1001,65537,1000003 kind=inclusive");
 }
 
 bool verify_words(struct trial *trial, struct buffer words, size_t count,

@@ -4,18 +4,15 @@
 #include "bench/workloads/common/call_timing.h"
 #include "bench/workloads/global/stream.h"
 
-#define LENGTH_PARAMETER                                                                  \
-    {                                                                                     \
-        "length", "elements", "4-byte elements",                                          \
-            .scale = SCALE_LOG, .values = "1001,65537,1000003,16M,128M", .quick = "128M", \
-            .thorough = "1,1001,4K..256M", .min = 1, .max = INT32_MAX                     \
+#define LENGTH_PARAMETER                                                                           \
+    {                                                                                              \
+        "length", "elements", "4-byte elements",                                                   \
+            .scale = SCALE_LOG, .values = "1001,65537,1000003,16M,128M", .quick = "128M",          \
+            .thorough = "1,1001,4K..256M", .cpu = "1001,65537,1000003", .min = 1, .max = INT32_MAX \
     }
 
 /* The `adjust` hook for that parameter: the findings' length grows with L2. */
 uint64_t adjust_length(struct trial *trial, uint64_t length);
-
-/* Clips the long arrays of a preset on a CPU, where kernels made for a GPU take seconds. */
-bool length_is_kept(struct trial *trial);
 
 #define PATTERN_SAMPLING                                                  \
     {                                                                     \
