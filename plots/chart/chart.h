@@ -50,6 +50,7 @@ struct chart {
     const struct probe_result *probe; /* of the first run that has it */
     const struct metric *metric;
     bool first_metric; /* of its probe, to which the marks belong */
+    bool repeats;      /* every curve is one of the first metric's, in a second unit */
     enum figure figure;
     enum y_axis y_axis;         /* of the first run that gives one */
     struct chart_curve *curves; /* by panel, then by run */

@@ -111,8 +111,28 @@ static struct chart *chart_for(struct charts *charts, const struct probe_result 
     struct chart *chart = POOL_APPEND(pool, charts->items, charts->count);
     *chart = (struct chart){.probe = probe,
                             .metric = metric,
-                            .first_metric = same_metric(metric, &probe->series[0].metric)};
+                            .first_metric = same_metric(metric, &probe->series[0].metric),
+                            .repeats = true};
     return chart;
+}
+
+static bool is_rate_of_bytes(const char *unit)
+{
+    return strncmp(unit, "B/", 2) == 0;
+}
+
+/* Whether a series is one of its probe's first metric in a second unit: a rate of bytes as another,
+ * or a rate of bytes as the time that x bytes take, or the reverse. */
+static bool repeats_first_metric(const struct probe_result *probe, const struct series *series)
+{
+    const struct series *first = partner_of(probe, series, &probe->series[0].metric);
+    if (!first || !series_has_value(first) || strcmp(first->metric.unit, series->metric.unit) == 0)
+        return false;
+    bool first_is_rate = is_rate_of_bytes(first->metric.unit);
+    if (first_is_rate == is_rate_of_bytes(series->metric.unit))
+        return first_is_rate;
+    const char *other = (first_is_rate ? series : first)->metric.unit;
+    return strcmp(probe->x.unit, "B") == 0 && (unit_is_duration(other) || strcmp(other, "ns") == 0);
 }
 
 static bool add_probe(struct charts *charts, size_t run, const struct probe_result *probe,
@@ -133,6 +153,7 @@ static bool add_probe(struct charts *charts, size_t run, const struct probe_resu
         struct chart *chart = chart_for(charts, probe, &series->metric, pool);
         if (chart->first_metric && chart->y_axis == Y_AXIS_AUTO)
             chart->y_axis = probe->y_axis;
+        chart->repeats &= repeats_first_metric(probe, series);
         chart->point_count += series->point_count;
         if (chart->point_count > CHART_MAX_POINTS)
             return FAIL(failure, "%s has more than %d points, too many to draw", probe->name,
@@ -163,6 +184,15 @@ static const char *file_name(const struct charts *charts, size_t index, struct p
     while (name_is_taken(charts, index, name))
         name = pool_printf(pool, "%s-%zu", name, index + 1);
     return name;
+}
+
+void charts_drop_repeats(struct charts *charts)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < charts->count; i++)
+        if (!charts->items[i].repeats)
+            charts->items[kept++] = charts->items[i];
+    charts->count = kept;
 }
 
 bool charts_find(const struct overlay *overlay, struct pool *pool, struct charts *charts,

@@ -16,14 +16,14 @@ double latency_factor(const struct result *result, const char *from, const char 
     return (strcmp(from, "s") == 0 ? 1e9 : cycle_ns) / (strcmp(to, "ns") == 0 ? 1 : cycle_ns);
 }
 
-static bool is_duration(const char *unit)
+bool unit_is_duration(const char *unit)
 {
     return strcmp(unit, "cycles") == 0 || strcmp(unit, "s") == 0;
 }
 
 static bool is_latency(const struct metric *metric)
 {
-    return strcmp(metric->name, "latency") == 0 && is_duration(metric->unit);
+    return strcmp(metric->name, "latency") == 0 && unit_is_duration(metric->unit);
 }
 
 static bool lacks_clock_for(const struct result *result, const char *unit)
@@ -31,7 +31,7 @@ static bool lacks_clock_for(const struct result *result, const char *unit)
     bool lacks = false;
     for (const struct finding *each = result->findings;
          each < result->findings + result->finding_count; each++)
-        lacks |= each->traits.role == FINDING_LATENCY && is_duration(each->unit) &&
+        lacks |= each->traits.role == FINDING_LATENCY && unit_is_duration(each->unit) &&
                  !isnan(each->estimate.value) && isnan(latency_factor(result, each->unit, unit));
     for (const struct probe_result *probe = result->probes;
          probe < result->probes + result->probe_count; probe++)
@@ -60,7 +60,7 @@ static bool units_are_mixed(const struct result *results, size_t count, const ch
         const struct probe_result *probe = result_probe(&results[run], name);
         for (size_t i = 0; probe && i < probe->series_count; i++) {
             const struct metric *other = &probe->series[i].metric;
-            if (strcmp(other->name, metric->name) == 0 && is_duration(other->unit) &&
+            if (strcmp(other->name, metric->name) == 0 && unit_is_duration(other->unit) &&
                 strcmp(other->unit, metric->unit) != 0 && series_has_value(&probe->series[i]))
                 return true;
         }
@@ -89,8 +89,8 @@ const struct probe_result *latency_convert(const struct result *results, size_t 
         const struct metric *metric = &probe->series[i].metric;
         bool asked =
             is_latency(metric) && (wish != LATENCY_AS_MEASURED || strcmp(metric->unit, "s") == 0);
-        if (!asked &&
-            !(is_duration(metric->unit) && units_are_mixed(results, count, probe->name, metric)))
+        if (!asked && !(unit_is_duration(metric->unit) &&
+                        units_are_mixed(results, count, probe->name, metric)))
             continue;
         const char *unit = latency_unit_shown(wish, true);
         double factor = latency_factor(&results[run], metric->unit, unit);

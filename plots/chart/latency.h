@@ -5,6 +5,9 @@
 #include "reports/result/result.h"
 #include "reports/summary/levels.h"
 
+/* Whether the unit is "cycles" or "s". */
+bool unit_is_duration(const char *unit);
+
 /* "cycles" or "ns", for values of which some may be in seconds. */
 const char *latency_unit_shown(enum latency_unit wish, bool any_seconds);
 

@@ -117,6 +117,8 @@ bool plot_files_write(const struct result *results, size_t count,
     job.overlay.latency = request->latency;
     if (!charts_find(&job.overlay, pool, &job.charts, failure))
         return false;
+    if (!request->patterns.count)
+        charts_drop_repeats(&job.charts);
     job.has_hierarchy = machine_of(&job.overlay, pool).count > 0;
     job.has_roofline = roofs_of(&job.overlay, pool).levels.count > 0;
     for (size_t i = 0; i < request->patterns.count; i++)

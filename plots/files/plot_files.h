@@ -8,7 +8,8 @@
 struct plot_request {
     const char *folder;
     struct look look;
-    /* The probes or figures to draw; all if there is none. "hierarchy" and "roofline" count too. */
+    /* The probes or figures to draw, "hierarchy" and "roofline" among them. With none, all that do
+     * not repeat another. */
     struct text_list patterns;
     struct text_list series; /* see series_choose */
     enum latency_unit latency;

@@ -65,6 +65,7 @@ static bool draw_figures(struct report *report, const struct roofline_points *po
     const struct overlay *overlay = &report->overlay;
     if (!charts_find(overlay, pool, &report->charts, failure))
         return false;
+    charts_drop_repeats(&report->charts);
     size_t count = report->charts.count;
     struct look look = {FORMAT_SVG, ratios_have_room(overlay->count) ? SIZE_PAGE : SIZE_WHOLE_PAGE};
     struct drawing *drawings = pool_alloc(pool, count + HIERARCHY_COUNT + 1, sizeof *drawings);

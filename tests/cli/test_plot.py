@@ -26,7 +26,32 @@ def test_figures_say_what_they_show(plot):
     assert {"read", "write", "limit, 2200 GB/s"} <= set(texts(out, "global.bandwidth"))
     assert {"width 16 B", "Stride (elements)", "33", "64"} <= set(texts(out, "shared.conflicts"))
     assert {"swizzled", "width 8 B", "32.0"} <= set(texts(out, "shared.tile"))
+    out = plot(made_up(), options="--probe transfer.copy-time")
     assert {"pinned", "10 µs", "1 ms"} <= set(texts(out, "transfer.copy-time"))
+
+
+def two_metrics(x_unit, first, second, first_has_values=True):
+    curves = [series(name, unit, [4, 8], lambda x: 10 * x)
+              for name, unit in (("first", first), ("second", second))]
+    for point in curves[0]["points"] * (not first_has_values):
+        point.update(value=None, low=None, high=None)
+    axis = {"name": "x", "unit": x_unit, "scale": "log"}
+    return {**made_up(), "findings": [], "probes": [probe("a.b", axis, curves)]}
+
+
+@pytest.mark.parametrize("x_unit, first, second, repeats", [
+    ("count", "B/cycle/SM", "B/s", True), ("B", "B/s", "s", True),
+    ("B", "cycles", "B/cycle/SM", True), ("count", "cycles", "B/s", False),
+    ("B", "J/B", "B/s", False), ("B", "B/s", "B/s", False)])
+def test_a_figure_in_a_second_unit_is_drawn_only_on_request(plot, x_unit, first, second, repeats):
+    result = two_metrics(x_unit, first, second)
+    assert (plot(result) / "a.b-second.svg").exists() == (not repeats)
+    assert (plot(result, options="--probe a.b") / "a.b-second.svg").exists()
+
+
+def test_a_second_unit_is_drawn_if_any_run_has_no_other(plot):
+    runs = [two_metrics("B", "B/cycle/SM", "B/s", has_values) for has_values in (True, False)]
+    assert (plot(*runs) / "a.b-second.svg").exists()
 
 
 def test_the_data_holds_each_value_with_its_interval(plot):
@@ -129,7 +154,7 @@ def test_categories_are_matched_by_label(plot):
 @pytest.mark.parametrize("size, width, height", [("column", 990, None), ("wide", 2100, None),
                                                  ("slide", 1920, 1080)])
 def test_sizes(plot, size, width, height):
-    pictures = list(plot(made_up(), options=f"--format png --size {size}").glob("*.png"))
+    pictures = list(plot(made_up(), options=f"--probe * --format png --size {size}").glob("*.png"))
     assert len(pictures) == 9
     for picture in pictures:
         found = struct.unpack(">II", picture.read_bytes()[16:24])
@@ -138,7 +163,7 @@ def test_sizes(plot, size, width, height):
 
 @needs("pdffonts")
 def test_a_column_pdf_has_embedded_fonts_of_seven_points_or_more(plot):
-    pictures = list(plot(made_up(), options="--format pdf").glob("*.pdf"))
+    pictures = list(plot(made_up(), options="--probe * --format pdf").glob("*.pdf"))
     assert len(pictures) == 9
     for picture in pictures:
         fonts = output_of("pdffonts", picture).splitlines()[2:]
@@ -150,7 +175,7 @@ def test_a_column_pdf_has_embedded_fonts_of_seven_points_or_more(plot):
 
 @pytest.mark.parametrize("kind, extension", [("svg", "svg"), ("png", "png"), ("tikz", "tex")])
 def test_each_script_draws_its_figure_again_after_a_move(plot, tmp_path, kind, extension):
-    moved = plot(made_up(), options=f"--format {kind}").rename(tmp_path / "moved 'here'")
+    moved = plot(made_up(), options=f"--probe * --format {kind}").rename(tmp_path / "moved 'here'")
     scripts = list(moved.glob("*.gp"))
     assert len(scripts) == 9
     for script in scripts:

@@ -19,7 +19,7 @@ def test_the_page_has_its_parts_in_order(report):
     page = report(made_up(), options=("--note", "A <recorded> run"))
     hierarchy, roofline, *others = figures(page)
     assert {"Registers", "128 KiB", "Host pinned"} <= set(hierarchy)
-    assert any("GFLOP/s" in text for text in roofline) and len(others) == 7
+    assert any("GFLOP/s" in text for text in roofline) and len(others) == 6
     parts = ["A <recorded> run", "Health", "Level Size", "Reading of shared.tile.",
              "Padding a tile makes its column read 32× faster.", "Method of shared.tile.", "Skipped: needs a newer card",
              "preset default", "seed 77", "version 0.0.1", "SM clock 2000 MHz", "driver 500.1"]
@@ -84,7 +84,7 @@ def test_runs_need_not_share_their_probes(report):
     first, second = made_up("First"), made_up("Second")
     del first["probes"][:2], first["findings"][:3], second["probes"][2:]
     page = report(first, second)
-    assert len(figures(page)) == 9
+    assert len(figures(page)) == 8
     assert "First: Not run." in prose(page) and "register.latency - 4.00 cycles -" in prose(page)
 
 
@@ -157,7 +157,7 @@ def test_the_probes_that_say_so_lead_their_section(report):
     page = report(result)
     assert leading(page) == ["shared.conflicts", "shared.tile", "global.per_sm", "transfer.copy"]
     assert "Method of" not in unfolded(page) and "Padding a tile" in unfolded(page)
-    assert len(re.findall(r'<img alt="[\w.]+: ', page)) == 7
+    assert len(re.findall(r'<img alt="[\w.]+: ', page)) == 6
 
 
 def test_where_none_says_so_marked_curves_and_levels_lead(report):
