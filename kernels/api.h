@@ -25,7 +25,7 @@ struct buffer {
 #define HOST_AND_DEVICE static inline
 #endif
 
-/* Bounds for arrays. A GPU's own figures are in struct device. */
+/* Bounds for arrays. A GPU's own values are in struct device. */
 enum { MAX_WARP_LANES = 64, MAX_TIMED_BLOCKS = 4096, MAX_SMS = 1024 };
 
 /* The launch of a self-timed kernel. It runs one round untimed, then `iterations` timed rounds. */

@@ -8,7 +8,8 @@
 #include "bench/probes/list.def"
 #undef PROBE
 
-/* The headings in a report. Each one's probes have `order` numbers in one thousand, from 1000. */
+/* The headings in a report. The first section's probes have `order` numbers from 1000 to 1999, the
+ * second's from 2000, and so on. */
 #define SECTION_REGISTERS "Registers"
 #define SECTION_SHARED "Shared memory"
 #define SECTION_LOCAL "Local memory"

@@ -1,4 +1,6 @@
 #include "harness/backend/offers.h"
+#include <string.h>
+#include <strings.h>
 
 static void add_offers(struct offers *offers, const struct backend *backend, struct pool *pool)
 {
@@ -55,4 +57,17 @@ const char *offers_suggest(const struct backend *tried, struct pool *pool)
             text = pool_printf(pool, "%s. %s", text, advice);
     }
     return text;
+}
+
+const struct backend *backend_named_by(const char *device, const char **rest)
+{
+    const char *colon = strchr(device, ':');
+    size_t length = colon ? (size_t)(colon - device) : 0;
+    *rest = colon ? colon + 1 : device;
+    for (const struct backend *const *each = backends; *each; each++)
+        if (colon
+                ? strlen((*each)->name) == length && strncasecmp((*each)->name, device, length) == 0
+                : !(*each)->only_by_name)
+            return *each;
+    return NULL;
 }

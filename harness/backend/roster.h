@@ -25,8 +25,8 @@ static inline unsigned roster_count(const struct roster *roster)
     return roster->usable_count + roster->dropped_count;
 }
 
-/* The place in the roster of an index or a UUID as the user typed it. `bad_input` tells a typing
- * mistake from a GPU that does not answer. */
+/* The place in the roster of an index or a UUID as the user typed it. `bad_input` is set if it
+ * names no GPU, and not if the GPU fails to answer. */
 bool roster_find(const struct roster *roster, const char *typed, unsigned *index, bool *bad_input,
                  struct failure *failure);
 

@@ -31,7 +31,7 @@ size_t device_last_cache(const struct device *device)
 size_t device_dram_footprint(const struct device *device)
 {
     size_t floor_bytes = (size_t)64 << 20;
-    /* Four times is STREAM's rule for a CPU, whose memory is scarcer. */
+    /* A CPU has less memory to spare, so it gets four times its last cache, as in STREAM. */
     size_t bytes = (device->kind == DEVICE_CPU ? 4 : 8) * device_last_cache(device);
     return bytes > floor_bytes ? bytes : floor_bytes;
 }

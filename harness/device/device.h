@@ -28,7 +28,7 @@ struct device {
     bool needs_cache_survey; /* those sizes are not the driver's, but come from cache_survey */
     size_t memory_bytes, free_bytes;
     double sm_clock_peak_hz, memory_clock_hz;
-    /* What one SM is designed to move in a cycle. L1's figure is also shared memory's. */
+    /* What one SM is designed to move in a cycle. L1's rate is also shared memory's. */
     unsigned l1_bytes_per_cycle, register_bytes_per_cycle, texels_per_cycle;
     unsigned bus_bits;
     unsigned link_generation_max, link_width_max;

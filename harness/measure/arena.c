@@ -1,9 +1,46 @@
 #include "harness/measure/arena.h"
 
-#include "harness/measure/first_touch.h"
-
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+
+enum { MAX_THREADS = 8, SHARE_BYTES = 2 << 20 };
+
+struct work {
+    char *memory;
+    size_t bytes;
+    atomic_size_t next_offset;
+};
+
+static void *touch_shares(void *argument)
+{
+    struct work *work = argument;
+    for (;;) {
+        size_t offset = atomic_fetch_add(&work->next_offset, SHARE_BYTES);
+        if (offset >= work->bytes)
+            return NULL;
+        size_t left = work->bytes - offset;
+        memset(work->memory + offset, 0xA5, left < SHARE_BYTES ? left : SHARE_BYTES);
+    }
+}
+
+/* Gives fresh memory its pages, so that no measurement pays for the faults. It uses several
+ * threads, since one takes 0.4 ms for each MiB. The pages keep the size that the system gives any
+ * program: huge ones would make pageable copies look too fast. */
+static void first_touch(void *memory, size_t bytes)
+{
+    struct work work = {memory, bytes};
+    pthread_t helpers[MAX_THREADS - 1];
+    size_t started = 0;
+    while (started < MAX_THREADS - 1 && (started + 1) * SHARE_BYTES < bytes &&
+           pthread_create(&helpers[started], NULL, touch_shares, &work) == 0)
+        started++;
+    touch_shares(&work);
+    while (started)
+        pthread_join(helpers[--started], NULL);
+}
 
 #define MIB ((size_t)1 << 20)
 
@@ -119,7 +156,7 @@ static struct buffer take_extra(struct arena *arena, enum memory kind, size_t by
     if (bytes > left_beside(arena, kind, region->used ? region->capacity : 0) ||
         arena->extra_count == ARENA_MAX_EXTRAS)
         return (struct buffer){0};
-    /* An unused region makes way, and is allocated again at its next use. */
+    /* An unused region is freed to make room, and is allocated again at its next use. */
     if (bytes > left_beside(arena, kind, region->capacity)) {
         release_and_settle(arena->gpu, kind, region->base, region->capacity);
         region->base = (struct buffer){0};

@@ -88,7 +88,8 @@ bool cache_survey(struct session *session, struct failure *failure)
     double x[MAX_POINTS];
     double y[MAX_POINTS];
     size_t first = MAX_POINTS;
-    /* Downwards, so that an idle GPU has raised its clocks before the short chains. */
+    /* The sweep goes from large to small, so that an idle GPU has raised its clocks before the
+     * short chains. */
     for (size_t bytes = room; bytes >= LEAST_BYTES && !interrupt_signal();) {
         x[--first] = (double)bytes;
         y[first] = latency_at(session, memory, bytes, failure);

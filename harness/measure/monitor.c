@@ -31,7 +31,7 @@ static const struct {
                         {nvmlClocksThrottleReasonHwThermalSlowdown, "hardware_thermal"},
                         {nvmlClocksThrottleReasonHwPowerBrakeSlowdown, "power_brake"}};
 
-/* Counters of which the run's own share is recorded. */
+/* Of these counters, only the rise during the run is recorded. */
 static const enum nvml_number counters[] = {NVML_ECC_CORRECTED, NVML_ECC_UNCORRECTED,
                                             NVML_LINK_REPLAYS};
 

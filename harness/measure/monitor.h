@@ -2,7 +2,7 @@
  * else uses the GPU. */
 #pragma once
 
-#include "harness/device/cpu_load.h"
+#include "harness/device/cpu.h"
 #include "harness/device/nvml.h"
 #include "harness/measure/clock_watch.h"
 

@@ -128,7 +128,7 @@ static void record_metric(const struct trial *trial, const struct samples *sampl
     if (trial->session->options->keep_samples) {
         point->raw_count = samples->count;
         point->raw = pool_alloc(pool, samples->count, sizeof *point->raw);
-        samples_figures(samples, metric, point->raw);
+        samples_values(samples, metric, point->raw);
     }
     if (!limit.nominal && point->y.value > limit.value) {
         measurement->outcome = POINT_FAILED;

@@ -23,7 +23,8 @@ bool samples_take_one(struct trial *trial, struct sample *sample)
 static double wanted_seconds(const struct trial *trial, const struct sample *sample)
 {
     double least = trial->device->least_sample_seconds;
-    /* A GPU's events jitter by a fiftieth of that, and a few long samples beat many short ones. */
+    /* A GPU's events jitter by a fiftieth of the least time, so finer precision needs longer
+     * samples. */
     if (trial->device->kind != DEVICE_CPU)
         least *= fmax(1, 0.015 / stopping_precision(trial->job->probe->sampling));
     double share = trial->is_tuning ? TUNING_SAMPLE_SHARE : 1;
@@ -45,15 +46,15 @@ bool samples_calibrate(struct trial *trial, struct samples *samples)
     struct sample sample;
     trial->iterations = 1;
     /* A kernel's first launch also loads it, and on a CPU any launch can be disturbed. Either can
-     * pass for a long sample, so that is confirmed. */
+     * make a short sample look long enough, so it then takes two long samples in a row. */
     for (int long_samples = 0; samples_take_one(trial, &sample);) {
         if (target == 0 || trial->iterations >= MAX_ITERATIONS)
             return true;
         double missing =
             sample.is_upper_bound ? 2 : wanted_seconds(trial, &sample) / sample.seconds;
-        bool in_doubt = trial->iterations == 1 || trial->device->kind == DEVICE_CPU;
+        int needed = trial->iterations == 1 || trial->device->kind == DEVICE_CPU ? 2 : 1;
         long_samples = missing > 1 ? 0 : long_samples + 1;
-        if (long_samples > in_doubt)
+        if (long_samples >= needed)
             return !samples || keep(trial, samples, &sample);
         if (missing > 1)
             trial->iterations <<= (int)ceil(log2(fmin(missing, 64)));
@@ -61,18 +62,18 @@ bool samples_calibrate(struct trial *trial, struct samples *samples)
     return false;
 }
 
-void samples_figures(const struct samples *samples, const struct sample_metric *metric,
-                     double *figures)
+void samples_values(const struct samples *samples, const struct sample_metric *metric,
+                    double *values)
 {
     for (size_t i = 0; i < samples->count; i++)
-        figures[i] = metric->of(&samples->taken[i]);
+        values[i] = metric->of(&samples->taken[i]);
 }
 
 struct estimate samples_estimate(const struct samples *samples, const struct sample_metric *metric)
 {
-    double figures[STOPPING_MAX_SAMPLES];
-    samples_figures(samples, metric, figures);
-    return stopping_estimate(figures, samples->count);
+    double values[STOPPING_MAX_SAMPLES];
+    samples_values(samples, metric, values);
+    return stopping_estimate(values, samples->count);
 }
 
 static bool add_one(struct trial *trial, struct samples *samples)
@@ -125,7 +126,7 @@ bool samples_add_keeping_best(struct trial *trial, struct samples *samples)
 
 bool samples_add_with_pauses(struct trial *trial, struct samples *samples)
 {
-    /* Samples from all over the run have had their pauses. */
+    /* Samples that were spread over the run need no further pauses. */
     size_t most = samples->count >= STATISTICS_MIN_SAMPLES ? 1 : MAX_PAUSED_SAMPLES;
     for (size_t added = 1; samples_add_keeping_best(trial, samples); added++) {
         if (samples->count >= STATISTICS_MIN_SAMPLES && (!samples->noisy || added >= most))

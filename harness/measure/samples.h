@@ -14,8 +14,8 @@ struct samples {
 /* One sample that is not kept. */
 bool samples_take_one(struct trial *trial, struct sample *sample);
 /* Sets the trial's iterations, so that a sample takes as long as its probe wants. That is the
- * warm-up too. A last sample of full length has followed another, so `samples` gets it, unless
- * NULL. */
+ * warm-up too. The last of these samples is warm and of full length, so it is added to `samples`,
+ * unless that is NULL. */
 bool samples_calibrate(struct trial *trial, struct samples *samples);
 
 bool samples_add_until_precise(struct trial *trial, struct samples *samples);
@@ -24,7 +24,7 @@ bool samples_add_keeping_best(struct trial *trial, struct samples *samples);
 /* For a spread point: pauses between samples, so that one burst of other work spoils only a few. */
 bool samples_add_with_pauses(struct trial *trial, struct samples *samples);
 
-/* `figures` has room for one figure from each sample. */
-void samples_figures(const struct samples *samples, const struct sample_metric *metric,
-                     double *figures);
+/* `values` has room for one value from each sample. */
+void samples_values(const struct samples *samples, const struct sample_metric *metric,
+                    double *values);
 struct estimate samples_estimate(const struct samples *samples, const struct sample_metric *metric);

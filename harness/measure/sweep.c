@@ -62,7 +62,7 @@ static bool is_disturbed(const struct sweep *sweep, size_t index)
     return false;
 }
 
-/* The steadier try is kept, not the better one. */
+/* Keeps the try with the narrower interval, and not the faster one, which would bias the result. */
 static void measure_again_if_disturbed(struct sweep *sweep, uint64_t x)
 {
     const struct probe *probe = sweep->job->probe;

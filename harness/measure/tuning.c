@@ -10,7 +10,7 @@ enum { LEAST_FINALISTS = 4 };
 
 /* A shape's first launch may also load its kernel. So one that is this far behind tries again. */
 static const double suspicious_loss = 0.02;
-/* One that is still this far behind is no finalist. */
+/* A shape that is still this far behind is dropped. */
 static const double hopeless_loss = 0.05;
 
 struct candidate {

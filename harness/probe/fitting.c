@@ -15,7 +15,7 @@ static bool is_per_cycle(const char *unit)
     return strstr(unit, "/cycle") != NULL;
 }
 
-/* Units go in names, so such a finding cannot be given in seconds. */
+/* A finding whose id ends in _cycles cannot be given in seconds. */
 static bool is_named_in_cycles(const char *id)
 {
     const char *last_word = strrchr(id, '_');

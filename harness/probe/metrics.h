@@ -1,4 +1,4 @@
-/* One raw sample, and the figures that follow from it. */
+/* One raw sample, and the values that follow from it. */
 #pragma once
 
 #include "reports/result/result.h"

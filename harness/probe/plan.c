@@ -1,13 +1,34 @@
 #include "harness/probe/plan.h"
 
-#include "harness/probe/lane_values.h"
 #include "harness/probe/pattern.h"
 #include "kernels/data.h"
 #include "reports/base/nearest.h"
 
+#include "reports/layout/access.h"
+#include "reports/layout/sectors.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* One index for each lane of a warp: what values_parse takes, or a list or an expression as
+ * `memstrata layout` takes them. The caller checks the count. */
+static bool parse_lanes(const char *text, struct pool *pool, struct values *values,
+                        struct failure *failure)
+{
+    if (strstr(text, ".."))
+        return values_parse(text, (struct values_syntax){0}, pool, values, failure);
+    /* A lone number is an expression, which gives every lane that index. */
+    if (values_parse(text, (struct values_syntax){0}, pool, values, &(struct failure){0}) &&
+        values->count > 1)
+        return true;
+    struct access access = {{.width_bytes = 1}, text};
+    if (!access_parse_index(&access, GLOBAL_ADDRESS_LIMIT, pool, failure))
+        return false;
+    *values =
+        (struct values){pool_alloc(pool, REQUEST_LANES, sizeof *values->items), REQUEST_LANES};
+    memcpy(values->items, access_request(&access, 0).addresses, sizeof(struct request));
+    return true;
+}
 
 json_t *parameter_value_to_json(const struct parameter *parameter, uint64_t value)
 {
@@ -40,8 +61,8 @@ static bool parse_values(const struct parameter *parameter, const char *text, st
                          struct values *values, struct failure *failure)
 {
     struct values_syntax syntax = {parameter->choices, parameter->scale == SCALE_LOG};
-    bool is_lanes = parameter->role == ROLE_LIST && parameter->length == LANE_VALUES;
-    if (is_lanes ? !lane_values_parse(text, pool, values, failure)
+    bool is_lanes = parameter->role == ROLE_LIST && parameter->length == REQUEST_LANES;
+    if (is_lanes ? !parse_lanes(text, pool, values, failure)
                  : !values_parse(text, syntax, pool, values, failure))
         return false;
     if (parameter->role != ROLE_LIST)

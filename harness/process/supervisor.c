@@ -71,7 +71,8 @@ static bool receive(struct supervision *supervision, const char *line, struct fa
     return supervision->opened;
 }
 
-/* Every planned probe appears in the file. `culprit`: the first one missing is to blame. */
+/* Every planned probe appears in the file. With `culprit`, the first missing one is marked as
+ * failed. */
 static void add_missing_probes(const struct supervision *supervision, bool culprit, const char *why)
 {
     struct result *result = supervision->result;
@@ -119,7 +120,7 @@ static void check_reasons_to_stop(struct worker *worker, struct failure *failure
                     options->hang_seconds);
 }
 
-/* Reads until the worker ends, or has let its grace run out. */
+/* Reads until the worker ends, or has not stopped in time after being asked to. */
 static void follow(struct supervision *supervision, struct worker *worker, struct failure *failure)
 {
     double start = worker->last_poll = clock_seconds();

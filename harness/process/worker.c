@@ -116,7 +116,7 @@ static bool measure(struct session *session, struct monitor *monitor, const stru
 }
 
 /* These make CUDA wait for every launch, or queue streams behind each other, which would show in
- * the figures. The driver reads them once, when it starts. */
+ * the results. The driver reads them once, when it starts. */
 static void unset_serializing_variables(void)
 {
     unsetenv("CUDA_LAUNCH_BLOCKING");
@@ -168,7 +168,8 @@ static void run_on(const struct backend *backend, const struct plan *plan,
     unsigned index = 0;
     bool bad_input = false;
     bool found = find_gpu(&session, nvml, usable_count, &index, &bad_input, channel, &failure);
-    /* Another device is only named: a broken driver must not pass as a measured CPU. */
+    /* The error names other devices, but none is used instead: a broken driver must not pass as a
+     * measured CPU. */
     if (usable_count == 0) {
         struct failure cause = failure;
         failure = (struct failure){0};

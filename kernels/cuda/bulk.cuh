@@ -75,7 +75,7 @@ struct copy_barrier {
 __device__ __forceinline__ uint32_t sampled_vector(uint32_t tile_vectors)
 {
     uint32_t lane = threadIdx.x % WARP_LANES;
-    uint32_t spacing = (max(tile_vectors / WARP_LANES, 1U) - 1) | 1; /* odd, to spare the banks */
+    uint32_t spacing = (max(tile_vectors / WARP_LANES, 1U) - 1) | 1; /* odd, to avoid bank conflicts */
     return tile_vectors - 1 - (WARP_LANES - 1 - lane) * spacing % tile_vectors;
 }
 #endif

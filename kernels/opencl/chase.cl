@@ -63,7 +63,7 @@ kernel void chase(TIMED, BUFFER(base), struct chain chain, uint start,
     size_t link = HOP(LINK_TO(chain_offset(&chain, start)));
     if (link != LINK_TO(chain_offset(&chain, start + 1)))
         return;
-    /* Unrolling these too would double the time to build, and a count hides behind a load. */
+    /* Unrolling these too would double the time to build, and the loop's counting overlaps with the load's latency. */
     NOT_UNROLLED for (uint i = 1; i < CHASE_ROUND_HOPS; i++)
         link = HOP(link);
     NOT_UNROLLED for (uint round = 1; round < rounds; round++)

@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-/* The thread that builds ahead of need; see ahead.c. */
+/* The thread that builds ahead of need; see program.c. */
 struct builder {
     const struct opencl_gpu *opencl;
     struct built_program *programs;

@@ -60,7 +60,7 @@ static void enqueue_rounds(struct opencl_gpu *opencl, cl_kernel kernel, const ch
         enqueue(opencl, kernel, name, (struct shape){grid.blocks, grid.threads});
 }
 
-/* For one block on a CPU: waits for it, and gives the CPU time of this process. Otherwise 0. */
+/* Waits for a launch of one block on a CPU, and gives the CPU time of this process. Otherwise 0. */
 static double finished_cpu_seconds(struct opencl_gpu *opencl, struct grid grid)
 {
     if (!opencl->is_cpu || grid.blocks > 1)

@@ -1,9 +1,28 @@
-#include "kernels/opencl/built_program.h"
+#include "kernels/opencl/program.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MAX_KERNELS = 128 };
+
+struct built_program {
+    struct built_program *next;
+    struct kernel_name name;
+
+    pthread_mutex_t lock; /* held during the build, which sets these three */
+    cl_program program;
+    cl_int status;
+    char *log; /* only if the build failed */
+
+    bool log_was_shown;
+    struct {
+        struct kernel_name name;
+        cl_kernel kernel;
+    } kernels[MAX_KERNELS];
+    size_t kernel_count;
+};
 
 enum { MAX_SOURCES = 256 };
 
@@ -73,7 +92,8 @@ static char *log_of(const struct opencl_gpu *opencl, cl_program program)
     return log;
 }
 
-void program_build(const struct opencl_gpu *opencl, struct built_program *built)
+/* Builds it, unless that has been tried. The caller holds its lock. */
+static void program_build(const struct opencl_gpu *opencl, struct built_program *built)
 {
     if (built->program || built->log)
         return;
@@ -95,7 +115,8 @@ void program_build(const struct opencl_gpu *opencl, struct built_program *built)
         built->log = log_of(opencl, built->program);
 }
 
-struct built_program *program_for(struct opencl_gpu *opencl, const struct kernel_name *name)
+/* The entry for a kernel's file and options, built or not. Only for the measuring thread. */
+static struct built_program *program_for(struct opencl_gpu *opencl, const struct kernel_name *name)
 {
     for (struct built_program *built = opencl->programs; built; built = built->next)
         if (strcmp(built->name.file, name->file) == 0 &&
@@ -155,4 +176,50 @@ void opencl_release_programs(struct opencl_gpu *opencl)
         free(built->log);
         free(built);
     }
+}
+
+/* Another thread builds these while the first probes run; one is enough, since drivers build one
+ * program at a time. They are in the order in which a default run needs them. Any other file is
+ * built at its first use. */
+static const char *const files[] = {
+    "chase.cl", "fill.cl",  "register.cl",  "shared.cl", "stream.cl",   "staging.cl",
+    "local.cl", "spill.cl", "ring_walk.cl", "access.cl", "constant.cl", "image_chase.cl",
+    "image.cl", "sync.cl",  "transpose.cl", "sums.cl",   "saxpy.cl"};
+
+static void *build_all(void *context)
+{
+    struct builder *builder = context;
+    for (struct built_program *built = builder->programs; built && !builder->stop;
+         built = built->next) {
+        pthread_mutex_lock(&built->lock);
+        program_build(builder->opencl, built);
+        pthread_mutex_unlock(&built->lock);
+    }
+    builder->done = true;
+    return NULL;
+}
+
+void opencl_start_building(struct gpu *gpu)
+{
+    struct opencl_gpu *opencl = opencl_of(gpu);
+    /* On a CPU, the builds would take the cores that are being measured. */
+    if (opencl->is_cpu)
+        return;
+    /* Each new program goes to the front of the list. */
+    for (size_t i = sizeof files / sizeof *files; i-- > 0;)
+        program_for(opencl, &(struct kernel_name){files[i]});
+    struct builder *builder = &opencl->builder;
+    builder->opencl = opencl;
+    builder->programs = opencl->programs;
+    builder->started = pthread_create(&builder->thread, NULL, build_all, builder) == 0;
+}
+
+bool opencl_finish_building(struct gpu *gpu, bool wait)
+{
+    struct builder *builder = &opencl_of(gpu)->builder;
+    if (builder->started && (wait || builder->done)) {
+        pthread_join(builder->thread, NULL);
+        builder->started = false;
+    }
+    return !builder->started;
 }

@@ -43,7 +43,7 @@ kernel void global_atomics(TIMED, uint sharers, BUFFER(counters), uint sets)
 #endif
 
 /* Isolates barriers. The token arrives only if they hold. Compilers merge barriers with nothing
- * between them, so there is a store, by the threads from `threads` on: none. */
+ * between them, so a store stands between them. Only threads numbered `threads` or higher make it, and there are none. */
 kernel void barriers(TIMED, uint threads)
 {
     volatile local uint tokens[BLOCK_THREADS];

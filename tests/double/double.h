@@ -1,9 +1,12 @@
-/* A back end and an NVML that need no GPU, and misbehave on demand.
- * kernel. Each setting NAME is the environment variable DOUBLE_NAME: GPUS                how many
- * there are (default: 1) FREE_BYTES          free device memory (default: 8 GiB) MAX_PINNED_BYTES
- * larger pinned allocations are refused MIG, INTEGRATED     1 for a slice, or for a GPU that shares
- * the host's memory COHERENT            1 for a GPU whose host memory is not behind PCIe NO_PCI 1
- * for a device with no PCI address WARP_LANES          the lanes in a warp (default: 32)
+/* A back end and an NVML that need no GPU, and misbehave on demand. Each setting NAME is the
+ * environment variable DOUBLE_NAME:
+ *   GPUS                how many there are (default: 1)
+ *   FREE_BYTES          free device memory (default: 8 GiB)
+ *   MAX_PINNED_BYTES    larger pinned allocations are refused
+ *   MIG, INTEGRATED     1 for a slice, or for a GPU that shares the host's memory
+ *   COHERENT            1 for a GPU whose host memory is not behind PCIe
+ *   NO_PCI              1 for a device with no PCI address
+ *   WARP_LANES          the lanes in a warp (default: 32)
  *   BLOCK_THREADS       the threads in the largest block (default: 1024)
  *   MPS                 1 if the process is an MPS client
  *   CLOCKS              MHZ:MS,... the SM clock over the watched time, repeating; its peak is 1000

@@ -1,4 +1,4 @@
-/* The double's probes. Their figures are plain formulas, which the tests know. */
+/* The double's probes. Their values are plain formulas, which the tests know. */
 #include "bench/probes/registry.h"
 #include "harness/measure/power.h"
 #include "harness/probe/analysis.h"
@@ -93,7 +93,7 @@ static bool sample_noisy(struct trial *trial, struct sample *sample)
 
 static const struct probe noisy = LATENCY_PROBE("noisy", ONE_POINT, .sample = sample_noisy);
 
-/* Best at shape 3. The first samples after each preparation flatter. */
+/* Best at shape 3. The first samples after each preparation are too fast. */
 static bool sample_tuned(struct trial *trial, struct sample *sample)
 {
     struct state *state = state_of(trial);

@@ -1,5 +1,5 @@
 /* The levels of the latency curve, on simulated cards and on the recorded runs. */
-#include "bench/workloads/global/latency_sweep.h"
+#include "bench/workloads/global/sweeps.h"
 #include "reports/analysis/hierarchy.h"
 #include "tests/unit/curves.h"
 

@@ -1,5 +1,5 @@
 /* The reach of TLBs and the cost of their misses, on simulated cards and on the recorded runs. */
-#include "bench/workloads/global/tlb_sweep.h"
+#include "bench/workloads/global/sweeps.h"
 #include "reports/analysis/tlb_steps.h"
 #include "tests/unit/curves.h"
 

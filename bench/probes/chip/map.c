@@ -55,7 +55,7 @@ static const struct sample_metric metric_sms = {{"sms", "count", BETTER_EQUAL}, 
 
 /* How many SMs have each side or each group. */
 struct tally {
-    size_t sms[MAX_SMS + 1]; /* [0] are those where it is not known */
+    size_t sms[MAX_SMS + 1]; /* [0] counts the SMs whose side or group is unknown */
     size_t kinds, least, most;
 };
 

@@ -9,7 +9,7 @@ enum { MOST_ITERATIONS = 1 << 20, IDLE_READINGS = 3 };
 
 /* A launch is short enough for a display's watchdog, and long against the gap to the next. */
 static const double launch_seconds = 2e-3;
-/* One tick, where those are 100 ms apart. */
+/* A sample spans one tick of an energy counter that ticks every 100 ms. */
 static const double sample_seconds = 0.08;
 
 struct state {

@@ -40,7 +40,8 @@ static bool sample(struct trial *trial, struct sample *sample)
                                                : trial_clip(trial);
     if (!trial->is_tuning)
         return stream_sample(trial, stream, sample);
-    /* A read or a write has no loads to keep, so it has half as many candidates. */
+    /* Only copy and triad can ask L2 to keep their loads, so reads and writes skip that half of the
+     * tuning. */
     if (stream->keep_loads && stream->op < STREAM_COPY && !trial_is_set(trial, "eviction"))
         return trial_clip(trial);
     struct stream part = *stream;

@@ -1,7 +1,7 @@
 #include "bench/probes/probes.h"
 #include "bench/workloads/common/geometry_findings.h"
-#include "bench/workloads/global/latency_sweep.h"
 #include "bench/workloads/global/pointer_chase.h"
+#include "bench/workloads/global/sweeps.h"
 #include "reports/analysis/cpu_hierarchy.h"
 #include "reports/base/units.h"
 #include "reports/result/known_levels.h"
@@ -15,7 +15,7 @@ static bool prepare(struct trial *trial)
     uint64_t bytes = trial_value(trial, "size");
     if (!trial_is_set(trial, "size") && bytes >= latency_sweep_end_bytes(trial->device))
         return trial_clip(trial);
-    /* Always the same SM, and so the same side of a split L2. */
+    /* The chase always runs on the same SM, and so on the same side of a split L2. */
     return pointer_chase_prepare_warm(trial, state_of(trial), CHASE_CACHED, 0, bytes);
 }
 
@@ -25,7 +25,7 @@ static bool sample(struct trial *trial, struct sample *sample)
 }
 
 /* Other threads and virtual machines take part of a CPU's caches, and a step then shows only the
- * part that they left. That is no capacity. */
+ * part that they left. So a size far from the reported one is not given as the cache's capacity. */
 static void withhold_if_contradicted(const struct analysis *analysis, struct hierarchy *hierarchy,
                                      size_t cache, const char *fact)
 {

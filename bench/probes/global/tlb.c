@@ -1,12 +1,12 @@
 #include "bench/probes/probes.h"
 #include "bench/workloads/global/pointer_chase.h"
-#include "bench/workloads/global/tlb_sweep.h"
+#include "bench/workloads/global/sweeps.h"
 #include "reports/analysis/tlb_steps.h"
 
 PROBE_STATE(struct pointer_chase)
 
-/* L2's latency differs from line to line, so a point is as steady as the lines it times are many.
- * The most lines fit the presets' first span, and the fewest fit any L2. */
+/* L2's latency differs from line to line, so more lines give a steadier point. The upper bound fits
+ * the presets' first span, and the lower one fits any L2. */
 enum { MIN_LINES = 4096, MAX_LINES = 16384 };
 
 static uint64_t adjust(struct trial *trial, uint64_t span)
@@ -14,7 +14,7 @@ static uint64_t adjust(struct trial *trial, uint64_t span)
     /* The widest span is rounded, so that runs on one card share their last point. */
     uint64_t free_bytes = trial_device_free(trial);
     uint64_t widest = round_down(free_bytes, power_of_two_from(free_bytes / 128));
-    /* With next to no memory, the points stay, and are skipped with that reason. */
+    /* With almost no free memory, the points are kept, so that each is skipped with that reason. */
     return span < widest || widest < MAX_LINES * CHASE_STRIDE_BYTES ? span : widest;
 }
 

@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/warp_grid.h"
 #include "bench/workloads/local/local_array.h"
 
 static bool prepare(struct trial *trial)

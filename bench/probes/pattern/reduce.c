@@ -1,5 +1,5 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/pattern/sums.h"
+#include "bench/workloads/pattern/arrays.h"
 
 PROBE_STATE(struct sums)
 

@@ -1,6 +1,6 @@
 #include "kernels/saxpy.h"
 #include "bench/probes/probes.h"
-#include "bench/workloads/pattern/verify_words.h"
+#include "bench/workloads/pattern/arrays.h"
 
 #include <string.h>
 

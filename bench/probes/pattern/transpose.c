@@ -1,6 +1,6 @@
 #include "kernels/transpose.h"
 #include "bench/probes/probes.h"
-#include "bench/workloads/pattern/verify_words.h"
+#include "bench/workloads/pattern/arrays.h"
 
 struct state {
     struct buffer to, from;

@@ -1,5 +1,4 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/common/warp_grid.h"
 #include "bench/workloads/register/fma_operands.h"
 
 PROBE_STATE(struct fma_operands)

@@ -21,7 +21,8 @@ static struct finding_value cost_at(const struct analysis *analysis, const char 
     return analysis_point(analysis, pool_printf(analysis->pool, "%s stride=%.0f", at, stride));
 }
 
-/* Stride 1 cannot stand for one way, since some GPUs take as long for it as for two. */
+/* Stride 1 does not give the cost of one way of a conflict, since some GPUs take as long for it as
+ * for two ways. */
 static struct finding_value worst_conflict(const struct analysis *analysis, const char *at)
 {
     struct conflict_strides strides =

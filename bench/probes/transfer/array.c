@@ -1,6 +1,6 @@
 #include "bench/probes/probes.h"
 #include "bench/workloads/common/textures.h"
-#include "bench/workloads/transfer/round_trip.h"
+#include "bench/workloads/transfer/marked_copy.h"
 
 struct state {
     struct round_trip trip;

@@ -15,7 +15,7 @@ struct state {
 
 PROBE_STATE(struct state)
 
-/* A CPU gets a size that it sets in milliseconds. */
+/* On a CPU, the size is capped so that one call takes only milliseconds. */
 static uint64_t adjust(struct trial *trial, uint64_t bytes)
 {
     return on_cpu(trial) ? smaller(bytes, 64 * MIB) : bytes;

@@ -1,6 +1,6 @@
 #include "bench/probes/probes.h"
+#include "bench/workloads/common/copies.h"
 #include "bench/workloads/transfer/marked_copy.h"
-#include "bench/workloads/transfer/pinning.h"
 
 struct state {
     struct marked_copy copy;

@@ -1,5 +1,5 @@
-#include "bench/workloads/transfer/pinning.h"
 #include "bench/probes/probes.h"
+#include "bench/workloads/common/copies.h"
 #include "bench/workloads/transfer/marked_copy.h"
 #include "harness/device/clock.h"
 #include "harness/probe/selector.h"

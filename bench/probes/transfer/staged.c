@@ -4,7 +4,7 @@
 #include "harness/probe/selector.h"
 #include "reports/base/units.h"
 
-/* A few threads are slow, so a sample of theirs stages only a part of the buffer. Equal parts go
+/* With few threads, staging is slow, so a sample stages only a part of the buffer. Equal parts go
  * round it, which keeps them out of the CPU's caches. */
 enum { SAMPLE_BYTES_PER_THREAD = 22 << 20 };
 
@@ -61,8 +61,7 @@ static struct estimate seconds_per_byte(struct estimate bandwidth)
     return estimate_ratio(estimate_exact(1, bandwidth.samples), bandwidth);
 }
 
-/* The time to pin a large buffer grows with its size, so the ring's follows from a smaller one's.
- */
+/* The time to pin grows with the size, so the ring's is scaled from that of a smaller buffer. */
 static struct finding_value payback(const struct analysis *analysis, const char *at)
 {
     struct finding_value pinning =

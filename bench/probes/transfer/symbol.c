@@ -1,5 +1,5 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/transfer/round_trip.h"
+#include "bench/workloads/transfer/marked_copy.h"
 #include "kernels/constant.h"
 
 PROBE_STATE(struct round_trip)

@@ -13,8 +13,8 @@ struct sm_groups {
 /* They are found once in a run. A GPU without clusters has none. NULL if the point has ended. */
 const struct sm_groups *sm_groups_of(struct trial *trial);
 
-/* Writes the ids of all SMs, in an order whose every start is spread over the chip: one SM from
- * each group in turn. */
+/* Writes the ids of all SMs, one from each group in turn, so that the first N of them are spread
+ * over the chip for any N. */
 void sm_groups_spread(const struct sm_groups *groups, const struct device *device, uint32_t *ids);
 /* Writes the ids of the largest group's SMs, and returns how many there are. */
 uint32_t sm_groups_largest(const struct sm_groups *groups, const struct device *device,

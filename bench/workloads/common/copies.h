@@ -1,5 +1,5 @@
-/* 2D copies, memset calls, whole allocations and further queues. Each skips the point if the back
- * end lacks it. */
+/* 2D copies, memset calls, whole allocations, pinning and further queues. Each skips the point if
+ * the back end lacks it. */
 #pragma once
 
 #include "harness/measure/trial.h"
@@ -29,3 +29,17 @@ bool queue_wait(struct gpu *gpu, void *queue);
 
 /* Waits as queue_wait does, and fails the point on an error. NULL is no queue. */
 void queue_finish(struct trial *trial, void *queue);
+
+/* In the order of enum pinning. */
+#define PINNING_PARAMETER(...)                                                                  \
+    {                                                                                           \
+        "pinning", .help = "how the host memory is pinned",                                     \
+                   .choices = CHOICES("allocated", "registered", "write_combined"), __VA_ARGS__ \
+    }
+
+/* A refusal skips the point. */
+bool pinned_acquire(struct trial *trial, struct pinned *pinned);
+/* Takes a struct pinned, and so fits trial_defer. */
+void pinned_release(struct gpu *gpu, void *pinned);
+/* Whether the driver knows the last byte of acquired memory as pinned. */
+bool pinned_is_pinned(struct gpu *gpu, const struct pinned *pinned);

@@ -16,7 +16,7 @@
 #define TOLERANCE_DRAM_LATENCY {0.015, 0.048}  /* cards of one model can have different DRAM */
 #define TOLERANCE_SIDE_LATENCY {0.03, 0.06}    /* of DRAM, from the few loads that each SM can time */
 #define TOLERANCE_LOOSE        {0.1, 0.2}      /* capacities, ratios and whole algorithms */
-#define TOLERANCE_LINK         {0.3, 0.4}      /* half way, as a ratio, from a busy host to a halved link */
+#define TOLERANCE_LINK         {0.3, 0.4}      /* passes a busy host, but fails a link at half its speed */
 #define TOLERANCE_NOT_JUDGED   {NAN, NAN}      /* set by the host's load, or by chance */
 #define TOLERANCE_SAME_CARD(share) {share, NAN} /* differs between healthy cards of one model */
 /* clang-format on */

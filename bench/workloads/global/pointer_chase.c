@@ -80,7 +80,7 @@ bool pointer_chase_prepare_warm(struct trial *trial, struct pointer_chase *point
 
 bool pointer_chase_prepare_cold(struct trial *trial, struct pointer_chase *pointer_chase, int sm)
 {
-    /* An evicted chain need not be huge, and a smaller one keeps TLB misses out of the figure. */
+    /* An evicted chain need not be huge, and a smaller one keeps TLB misses out of the latency. */
     size_t bytes = device_dram_footprint(trial->device) / 2;
     struct chain chain = chain_over(trial, bytes, CHASE_STRIDE_BYTES);
     return pointer_chase_build(trial, pointer_chase, CHASE_PAST_L1, sm, chain, MEMORY_DEVICE) &&

@@ -131,7 +131,7 @@ bool stream_sample(struct trial *trial, struct stream *stream, struct sample *sa
     stream->passes = (uint32_t)smaller(trial->iterations, STREAM_MAX_PASSES);
     bool sliced = stream->passes == 1 && slices_of(trial, stream) > 1;
     struct stream timed = sliced ? next_slice(trial, stream) : *stream;
-    /* A slice has the one before it for a lead-in. */
+    /* A slice needs no lead-in pass, since the previous slice serves as one. */
     bool lead_in =
         !sliced && stream->op != STREAM_READ && is_dram_sized(trial, footprint_of(stream));
     if (lead_in)

@@ -15,8 +15,8 @@ static struct table_shape shape_of(uint32_t row_bytes, uint32_t warp_lanes)
 
 static void note_level(struct trial *trial, size_t table_bytes)
 {
-    /* Unlike a stream, random draws hit whatever part of the table L2 holds, so DRAM's pins are no
-     * limit. */
+    /* Unlike a stream, random draws hit whatever part of the table L2 holds, so DRAM's pin rate
+     * does not bound the result. */
     if (table_bytes < device_dram_footprint(trial->device))
         note_serving_level(trial, table_bytes);
     else

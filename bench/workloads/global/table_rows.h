@@ -25,7 +25,7 @@ enum { INDICES_UNIFORM, INDICES_ZIPF };
 
 /* A gather is a STREAM_READ and a scatter a STREAM_WRITE. */
 bool table_rows_prepare(struct trial *trial, struct table_accesses *accesses, enum stream_op op);
-/* An operation is one row. Each sample draws anew. */
+/* An operation is one row. Each sample draws new rows. */
 bool table_rows_sample(struct trial *trial, struct table_accesses *accesses, enum stream_op op,
                        struct sample *sample);
 /* Checks every word of the rows that the last sample drew, and that no earlier gather found a

@@ -34,9 +34,23 @@ bool marked_copy_verify(struct trial *trial, const struct marked_copy *copy);
 /* Queues the copy. A NULL queue is the default one. */
 void marked_copy_queue(struct trial *trial, void *queue, const struct marked_copy *copy);
 
-/* The sampling of a transfer. It is loose, since other work on the host makes these figures wander,
+/* The sampling of a transfer. It is loose, since other work on the host makes these times wander,
  * and more samples would not settle them. */
 #define HOST_SAMPLING                            \
     {                                            \
         .precision = 0.03, .point_seconds = 2e-3 \
     }
+
+/* Copies to and from an object that has no address: pinned data goes in, and comes out again. One
+ * leg is timed, and the other is done once, so that the marks show whether both arrived. A probe
+ * that uses these has a "direction" parameter. */
+struct round_trip {
+    struct marked_copy copy;
+    void (*copy_in)(struct trial *trial);
+    void (*copy_out)(struct trial *trial);
+};
+
+/* Set the two legs first. */
+bool round_trip_prepare(struct trial *trial, struct round_trip *trip, size_t bytes);
+bool round_trip_sample(struct trial *trial, const struct round_trip *trip, struct sample *sample);
+bool round_trip_verify(struct trial *trial, const struct round_trip *trip);

@@ -8,7 +8,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* With a quarter in each queue, the threads still have half of the ring to fill. */
+/* Each of the two queues sends at most a quarter of the ring, so the threads still have half of it
+ * to fill. */
 enum { COPIES_IN_RING = 4 };
 
 /* The sender gives up its core only after several chunks' time, since a busy host would keep it. */
@@ -76,7 +77,8 @@ static void *fill(void *context)
                   offset_of(transfer, chunk + 1) - offset, transfer->copy.stores);
         ring->filled[chunk % ring->chunks] = chunk + 1;
     }
-    /* Ending a thread takes locks in the kernel, which a pool would not. */
+    /* Ending a thread takes locks in the kernel. A thread pool would not pay that, so it stays
+     * outside the timing. */
     while (!transfer->timed)
         sched_yield();
     return NULL;

@@ -62,7 +62,7 @@ static void describe_architecture(struct device *device)
                                                       : WARP_LANES * 4;
     /* An SM has four schedulers, each with two register banks that give one operand of a warp. */
     device->register_bytes_per_cycle = 4 * 2 * WARP_LANES * 4;
-    /* It has four texture units, and each filters one texel. */
+    /* An SM has four texture units, and each filters one texel. */
     device->texels_per_cycle = 4;
 }
 

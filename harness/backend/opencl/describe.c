@@ -1,6 +1,6 @@
 /* The facts of an OpenCL device. */
 #include "harness/backend/opencl/driver.h"
-#include "harness/device/cpu_caches.h"
+#include "harness/device/cpu.h"
 
 #include <stdio.h>
 #include <stdlib.h>

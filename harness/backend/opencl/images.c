@@ -89,7 +89,7 @@ static bool create_texture(struct gpu *gpu, const struct texture_source *source,
     return *texture != 0;
 }
 
-/* An array's texture is the array itself, which stays. */
+/* An array's texture is the array itself, so it is not released here. */
 static void destroy_texture(struct gpu *gpu, uint64_t texture)
 {
     enum { CL_IMAGE_BUFFER = 0x1118 };

@@ -1,4 +1,4 @@
-/* What PoCL needs so that a CPU's figures are those of the cores that it may use. */
+/* What PoCL needs so that a CPU's results are those of the cores that it may use. */
 #include "harness/backend/opencl/driver.h"
 
 #include <dirent.h>
@@ -10,9 +10,9 @@
 
 void pocl_configure(void)
 {
-    /* It would otherwise compile each kernel again for every size of block. */
+    /* PoCL would otherwise compile each kernel again for every size of block. */
     setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", false);
-    /* It counts all of the machine's cores, also under taskset. The variable that every
+    /* PoCL counts all of the machine's cores, also under taskset. The variable that every
      * version reads would overrule the newer one, if the user has set that. */
     cpu_set_t allowed;
     if (getenv("POCL_CPU_MAX_CU_COUNT") || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
@@ -41,7 +41,7 @@ void pocl_pin_threads(const struct device *device)
     DIR *threads = opendir("/proc/self/task");
     if (!threads)
         return;
-    /* They are listed in the order of their start, so PoCL's follow each other. */
+    /* Linux lists threads in the order of their start, so PoCL's threads are listed together. */
     size_t cpu = CPU_SETSIZE - 1;
     for (const struct dirent *entry = readdir(threads); entry; entry = readdir(threads)) {
         pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);

@@ -1,4 +1,5 @@
-/* The working sets of global.latency, which tests also put to simulated cards. */
+/* The working sets of global.latency and the spans of global.tlb, which tests also put to simulated
+ * cards. */
 #pragma once
 
 #include "harness/device/device.h"
@@ -18,3 +19,9 @@ static inline uint64_t latency_sweep_end_bytes(const struct device *device)
     /* A CPU is slow to build long chains. */
     return device->kind == DEVICE_CPU ? bytes + 1 : 2 * bytes;
 }
+
+#define TLB_SPANS_QUICK "2M..4G"
+#define TLB_SPANS_DEFAULT "2M..16M,16M..4G:2"
+/* Wide spans are slow to allocate, so they only double. A span just past each doubling shows a step
+ * there even if the memory ends soon after it. */
+#define TLB_SPANS_THOROUGH "2M..4G:2,8G..1T,18G..1152G"

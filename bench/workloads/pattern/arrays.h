@@ -1,8 +1,10 @@
-/* What the pattern probes share: their lengths, their findings and the check of a result. */
+/* What the pattern probes share: their lengths, their findings, the check of a result, and the
+ * buffers of reduction and scan. */
 #pragma once
 
 #include "bench/workloads/common/call_timing.h"
 #include "bench/workloads/global/stream.h"
+#include "kernels/sums.h"
 
 #define LENGTH_PARAMETER                                                                           \
     {                                                                                              \
@@ -32,3 +34,14 @@ struct finding_value share_of_triad(const struct analysis *analysis, const char 
  * windows spread over a long one, with both its ends. */
 bool verify_words(struct trial *trial, struct buffer words, size_t count,
                   uint32_t (*expected)(const struct trial *trial, size_t index));
+
+/* In the order of enum sums_method. */
+#define SUMS_METHOD_PARAMETER                                                                \
+    {                                                                                        \
+        "method", .help = "how it is done", .choices = CHOICES("simple", "efficient", "cub") \
+    }
+
+/* Reads the "method" and "length" parameters, takes the buffers and fills the input. */
+bool sums_prepare(struct trial *trial, struct sums *sums, size_t result_words);
+/* The sum of the input's first `count` words, on the CPU. */
+uint32_t sums_prefix(const struct trial *trial, size_t count);

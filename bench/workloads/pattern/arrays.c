@@ -1,4 +1,4 @@
-#include "bench/workloads/pattern/verify_words.h"
+#include "bench/workloads/pattern/arrays.h"
 
 #include "harness/probe/selector.h"
 
@@ -10,7 +10,7 @@ static struct finding_value share_of(const struct analysis *analysis, const char
     struct finding_value point = analysis_point(analysis, at);
     const char *method = selector_value(at, "method", analysis->pool);
     if (point.reason) {
-        /* A method that never ran has a better reason than a missing point. */
+        /* If the method never ran, its own reason says more than that the point is missing. */
         struct finding_value last =
             analysis_point(analysis, pool_printf(analysis->pool, "method=%s", method));
         if (last.reason)
@@ -60,4 +60,30 @@ bool verify_words(struct trial *trial, struct buffer words, size_t count,
                                  expected(trial, start + j));
     }
     return right;
+}
+
+bool sums_prepare(struct trial *trial, struct sums *sums, size_t result_words)
+{
+    sums->method = trial_u32(trial, "method");
+    sums->count = trial_u32(trial, "length");
+    if (sums->method == SUMS_CUB && !trial_needs(trial, CAPABILITY_CUB))
+        return false;
+    if (!trial_needs_threads(trial, SUMS_THREADS))
+        return false;
+    LAUNCH(trial, sums_scratch_bytes, sums->count, &sums->scratch_bytes);
+    size_t bytes = sums->count * sizeof(uint32_t);
+    sums->from = trial_memory(trial, MEMORY_DEVICE, bytes);
+    sums->to = trial_memory(trial, MEMORY_DEVICE, result_words * sizeof(uint32_t));
+    sums->scratch = trial_memory(trial, MEMORY_DEVICE, sums->scratch_bytes);
+    if (!buffer_exists(sums->from) || !buffer_exists(sums->to) || !buffer_exists(sums->scratch))
+        return false;
+    LAUNCH(trial, fill, sums->from, bytes, data_random(trial->seed));
+    note_serving_level(trial, bytes + result_words * sizeof(uint32_t));
+    return true;
+}
+
+uint32_t sums_prefix(const struct trial *trial, size_t count)
+{
+    struct data data = data_random(trial->seed);
+    return data_sum(data, 0, round_down(count, 2)) + (count % 2 ? data_word(data, count - 1) : 0);
 }
