@@ -128,6 +128,9 @@ static bool repeats_first_metric(const struct probe_result *probe, const struct 
     const struct series *first = partner_of(probe, series, &probe->series[0].metric);
     if (!first || !series_has_value(first) || strcmp(first->metric.unit, series->metric.unit) == 0)
         return false;
+    /* A limit that only this series has is worth a figure. */
+    if (series->limit.value > 0 && !(first->limit.value > 0))
+        return false;
     bool first_is_rate = is_rate_of_bytes(first->metric.unit);
     if (first_is_rate == is_rate_of_bytes(series->metric.unit))
         return first_is_rate;

@@ -49,6 +49,12 @@ def test_a_figure_in_a_second_unit_is_drawn_only_on_request(plot, x_unit, first,
     assert (plot(result, options="--probe a.b") / "a.b-second.svg").exists()
 
 
+def test_a_second_unit_is_drawn_if_it_alone_has_a_limit(plot):
+    result = two_metrics("B", "cycles", "B/cycle/SM")
+    result["probes"][0]["series"][1]["limit"] = 128
+    assert (plot(result) / "a.b-second.svg").exists()
+
+
 def test_a_second_unit_is_drawn_if_any_run_has_no_other(plot):
     runs = [two_metrics("B", "B/cycle/SM", "B/s", has_values) for has_values in (True, False)]
     assert (plot(*runs) / "a.b-second.svg").exists()
