@@ -17,7 +17,7 @@ struct export_job {
     bool identify;          /* --identify: keep the host's name, the UUID and the PCI address */
     struct text_list names; /* --name: none, or a label for each run in place of its own */
     struct selection selection;        /* how a format for operators judges health */
-    const struct paper_request *paper; /* a table for a paper, in place of the summaries; or NULL */
+    const struct paper_request *paper; /* a table for a paper, in place of the summary; or NULL */
 
     struct result *runs; /* of each added result, only what names_of_runs reads */
     size_t run_count;

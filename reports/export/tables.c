@@ -1,4 +1,4 @@
-/* Markdown and LaTeX: a table for a paper, or else the runs' summaries and their ratios. */
+/* Markdown and LaTeX: a table for a paper, one run's summary, or every finding. */
 #include "reports/base/escape.h"
 #include "reports/export/export.h"
 #include "reports/result/names.h"
@@ -61,13 +61,10 @@ static void add_warnings(struct text_list *notes, const struct summary *summary,
                       summary->warnings.items[i]);
 }
 
-static struct captioned one_run(const struct result *result, const char *name, bool findings,
-                                struct pool *pool)
+static struct captioned one_run(const struct result *result, bool findings, struct pool *pool)
 {
     struct summary summary = summary_make(result, pool);
     struct captioned captioned = {summary.heading, summary.table, summary.notes};
-    if (name && !name_is_label_or_gpu(name, result, pool))
-        captioned.caption = pool_printf(pool, "%s: %s", name, summary.heading);
     if (findings || !summary.table.row_count)
         captioned = (struct captioned){captioned.caption, summary_findings(result, pool),
                                        summary_findings_legend(result, pool)};
@@ -88,34 +85,25 @@ static struct captioned several_runs(const struct export_job *job, const char **
         size_t run = i ? first + i - 1 : 0;
         results[i] = tables->results[run];
         chosen[i] = names[run];
-        if (job->findings) {
-            struct summary summary = summary_make(&results[i], pool);
-            add_warnings(&captioned.notes, &summary, names[run], pool);
-        }
+        struct summary summary = summary_make(&results[i], pool);
+        add_warnings(&captioned.notes, &summary, names[run], pool);
     }
     captioned.table = ratios_table(results, chosen, count + 1, ratios_have_room(count + 1), pool);
     return captioned;
 }
 
 static void print_tables(FILE *out, const struct export_job *job, const char **names,
-                         table_printer *print, const char *between, size_t others_in_a_table)
+                         table_printer *print, size_t others_in_a_table)
 {
     const struct tables *tables = job->state;
-    bool several = tables->count > 1;
-    size_t printed = 0;
-    for (size_t run = 0; run < tables->count && !(several && job->findings); run++) {
-        struct pool pool = {0};
-        struct captioned captioned =
-            one_run(&tables->results[run], several ? names[run] : NULL, job->findings, &pool);
-        fputs(printed++ ? between : "", out);
-        print(out, &captioned, &pool);
-        pool_free(&pool);
+    if (tables->count == 1) {
+        struct captioned captioned = one_run(tables->results, job->findings, job->pool);
+        print(out, &captioned, job->pool);
     }
     for (size_t first = 1; first < tables->count; first += others_in_a_table) {
         struct pool pool = {0};
         struct captioned captioned = several_runs(
             job, names, first, smaller(tables->count - first, others_in_a_table), &pool);
-        fputs(printed++ ? between : "", out);
         print(out, &captioned, &pool);
         pool_free(&pool);
     }
@@ -149,7 +137,7 @@ static void write_markdown(struct export_job *job, const char **names, FILE *out
     if (job->paper)
         paper_print_markdown(out, &tables->paper, job->pool);
     else
-        print_tables(out, job, names, print_markdown, "\n", job->run_count);
+        print_tables(out, job, names, print_markdown, job->run_count);
 }
 
 static void write_latex(struct export_job *job, const char **names, FILE *out)
@@ -159,7 +147,7 @@ static void write_latex(struct export_job *job, const char **names, FILE *out)
     if (job->paper)
         paper_print_latex(out, &tables->paper, job->paper->latex_label, job->pool);
     else
-        print_tables(out, job, names, print_latex, "", LATEX_OTHER_RUNS);
+        print_tables(out, job, names, print_latex, LATEX_OTHER_RUNS);
 }
 
 const struct export_format export_markdown = {

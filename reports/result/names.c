@@ -76,12 +76,6 @@ struct result names_keep_run(const struct result *result, struct pool *pool)
         .run.label = text_copy(pool, result->run.label)};
 }
 
-bool name_is_label_or_gpu(const char *name, const struct result *result, struct pool *pool)
-{
-    return strcmp(name, run_name(result, 0, DETAIL_LABEL, pool)) == 0 ||
-           strcmp(name, gpu_name(result, false, pool)) == 0;
-}
-
 /* How a JSON value is put into text. */
 struct wording {
     const char *yes, *no, *empty_list;

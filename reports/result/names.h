@@ -10,9 +10,6 @@ const char **names_of_runs(const struct result *results, size_t count, struct po
 /* A copy of only what names_of_runs reads, for callers that free each result as they go. */
 struct result names_keep_run(const struct result *result, struct pool *pool);
 
-/* Whether a name from names_of_runs says no more than the run's label or its GPU does. */
-bool name_is_label_or_gpu(const char *name, const struct result *result, struct pool *pool);
-
 /* An identifier as a reader would write it: "l2_load" is "L2 load". Other text stays as it is. */
 const char *name_in_words(const char *name, struct pool *pool);
 

@@ -12,7 +12,7 @@ from drawn_runs import AWKWARD, made_up, save, with_text
 from gate_runs import FIXTURES
 
 FORMATS = [[kind, *options] for kind in ("csv", "markdown", "latex", "benchmark-json")
-           for options in ([], ["--findings"])] + [["markdown", "--table=summaries"]]
+           for options in ([], ["--findings"])]
 RECORDED = FIXTURES / "runs/idle/h100-1.json"
 
 
@@ -66,8 +66,8 @@ def test_a_csv_cell_keeps_its_text_and_is_no_formula(export, text, options):
 
 
 def test_markdown_has_the_summary_and_ratios(export):
-    text = export("markdown", made_up("A|B"), made_up(speed=1.25), options=["--table=summaries"])
-    assert "| DRAM | (40 GiB) | 600 | 300 | 2000 | 80.0% | 2000 | 80.0% |" in text
+    assert "| DRAM | (40 GiB) | 600 | 300 | 2000 | 80.0% | 2000 | 80.0% |" in export("markdown", made_up())
+    text = export("markdown", made_up("A|B"), made_up(speed=1.25), options=["--findings"])
     assert "| Finding | A\\|B | Made-up GPU | Ratio |" in text
     assert "| dram.read\\_bandwidth | 2000 GB/s | 2500 GB/s | 1.25 |" in text
 

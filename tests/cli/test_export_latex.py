@@ -76,7 +76,8 @@ def test_text_from_users_and_files_stays_text(floats, tmp_path):
                                      level={"name": text, "place": "sm", "rank": 0})
         floats(f"t{i}", [result, made_up()], "--only=*.latency,p.lines", f"--caption={text}",
                f"--name={text} {text}", "--name=B")
-    floats("summaries", [with_text(" ".join(AWKWARD)), made_up()], "--table=summaries")
+    floats("summary", [with_text(" ".join(AWKWARD))])
+    floats("ratios", [with_text(" ".join(AWKWARD)), made_up()], "--findings")
     empty = json.loads(RECORDED[0].read_text()) | {"findings": [], "probes": []}
     assert floats("empty", [empty, empty]) == ["table"]
     assert "$5 %s %n" in compiled(tmp_path)[1]

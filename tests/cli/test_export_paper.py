@@ -172,7 +172,7 @@ def test_names_serve_every_format_and_are_not_masked(export):
     ("latex --name=A --name=", "run1.json is empty"),
     ("latex --latex-label=a}b", "--latex-label takes letters"),
     ("latex --findings --only=l1", "which --findings replaces"),
-    ("latex --table=summaries --caption=C", "which --table summaries replaces"),
+    ("latex --table=summaries", "paper"),
     ("latex --table=paper --findings", "give one of them"),
     ("csv --ignore=l1", "--format csv lacks"),
     ("prometheus --table=paper", "--format prometheus lacks"),

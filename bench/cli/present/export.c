@@ -12,8 +12,7 @@
 
 enum { MOST_WARNINGS = 20 };
 
-enum { TABLE_PAPER, TABLE_SUMMARIES };
-static const char *const table_names[] = {"paper", "summaries", NULL};
+static const char *const table_names[] = {"paper", NULL};
 
 struct progress {
     struct export_job job;
@@ -110,8 +109,7 @@ static bool read_latex_label(const struct arguments *arguments, struct paper_req
                 escape_terminal(pool, label));
 }
 
-/* Several runs get the table for a paper unless others are asked for. One run gets it on request.
- */
+/* Several runs get the table for a paper unless --findings is given. One gets it on request. */
 static bool read_table_options(const struct arguments *arguments, struct export_job *job,
                                struct failure *failure)
 {
@@ -124,12 +122,12 @@ static bool read_table_options(const struct arguments *arguments, struct export_
         return !(option || has_table) ||
                FAIL(failure, "--%s is about a table, which --format %s lacks",
                     text_or(option, "table"), arguments_value(arguments, "format"));
-    bool summaries = arguments_choice(arguments, "table") == TABLE_SUMMARIES;
     if (job->findings && has_table)
         return FAIL(failure, "--findings and --table ask for different tables; give one of them");
-    if (job->findings || summaries)
-        return !option || FAIL(failure, "--%s is for the table for a paper, which %s replaces",
-                               option, summaries ? "--table summaries" : "--findings");
+    if (job->findings)
+        return !option ||
+               FAIL(failure, "--%s is for the table for a paper, which --findings replaces",
+                    option);
     if (!option && !has_table && arguments->operand_count == 1)
         return true;
 
@@ -197,7 +195,7 @@ const struct command export_command = {
             {"output", 'o', "FILE", .help = "instead of standard output"},
             {"name", .value = "NAME", .help = "what to call a run; give one for each file"},
             {"table", .choices = table_names,
-             .help = "one table for a paper (the default for several runs), or each run's summary"},
+             .help = "the table for a paper, which is the default for several runs"},
             {"only", .value = "PATTERN",
              .help = "the table's rows, such as l2,dram or latency or 'tlb.*'; may be repeated"},
             {"ignore", .value = "PATTERN",
