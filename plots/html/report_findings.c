@@ -2,7 +2,6 @@
 #include "plots/parts/captions.h"
 #include "reports/base/escape.h"
 #include "reports/base/units.h"
-#include "reports/result/upgrade.h"
 #include "reports/summary/ratios.h"
 
 #include <string.h>
@@ -66,7 +65,7 @@ static const char *advice_quantity(double value, const char *unit, struct device
  * "{} as long" into "about as long". */
 static const char *advice_html(const char *advice, const char *quantity, struct pool *pool)
 {
-    const char *html = escape_html(pool, upgrade_advice(advice));
+    const char *html = escape_html(pool, advice);
     if (strcmp(quantity, RATIO_OF_ONE) == 0)
         html = text_replace(pool, html, "{} as ", "<b>about</b> as ");
     return text_replace(pool, html, "{}",

@@ -28,10 +28,12 @@ static const struct {
     [GRADE_NOISY] = {"too noisy", OUTCOME_UNDECIDED},
     [GRADE_NOT_COMPARABLE] = {"not comparable", OUTCOME_UNDECIDED},
     [GRADE_NO_BASE] = {"no base value", OUTCOME_UNDECIDED},
+    [GRADE_NEWER_METHOD] = {"newer method", OUTCOME_UNJUDGED},
     [GRADE_IMPROVED] = {"improved", OUTCOME_PASSED},
     [GRADE_UNCHANGED] = {"ok", OUTCOME_PASSED},
     [GRADE_INFORMATIVE] = {"informative", OUTCOME_UNJUDGED},
     [GRADE_NEW] = {"new", OUTCOME_UNJUDGED},
+    [GRADE_NOT_NAMED] = {"not named", OUTCOME_UNJUDGED},
     [GRADE_UNDETERMINED] = {"undetermined", OUTCOME_UNJUDGED},
 };
 

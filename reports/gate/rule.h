@@ -11,11 +11,13 @@ enum grade {
     GRADE_MISSING,
     GRADE_NOISY,
     GRADE_NOT_COMPARABLE,
-    GRADE_NO_BASE, /* the base should have measured it, and has no value */
+    GRADE_NO_BASE,      /* the base should have measured it, and has no value */
+    GRADE_NEWER_METHOD, /* its probe's version was raised since the base */
     GRADE_IMPROVED,
     GRADE_UNCHANGED,
     GRADE_INFORMATIVE,
     GRADE_NEW,
+    GRADE_NOT_NAMED,    /* its probe ran by default in the base, and now runs only by name */
     GRADE_UNDETERMINED, /* neither side has a value */
 };
 

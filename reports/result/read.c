@@ -1,5 +1,6 @@
 #include "reports/result/read.h"
 
+#include "reports/base/text.h"
 #include "reports/result/upgrade.h"
 #include "reports/result/validate.h"
 
@@ -69,18 +70,33 @@ static bool get_flag(struct reader *reader, const json_t *object, const char *ke
     return json_is_true(flag);
 }
 
-/* The word's index in `names`; the first when an optional word is absent. */
+/* The index of `word` in `names`, or that of their closing NULL. */
+static unsigned find_word(const char *word, const char *const *names)
+{
+    unsigned i = 0;
+    while (names[i] && strcmp(word, names[i]) != 0)
+        i++;
+    return i;
+}
+
+/* For a word that a verdict rests on: its index in `names`, or 0 if it is optional and absent. */
 static unsigned get_word(struct reader *reader, const json_t *object, const char *key,
                          const char *const *names, enum presence presence)
 {
     const char *word = get_text(reader, object, key, presence);
-    if (!word)
-        return 0;
-    for (unsigned i = 0; names[i]; i++)
-        if (strcmp(word, names[i]) == 0)
-            return i;
+    unsigned index = word ? find_word(word, names) : 0;
+    if (names[index])
+        return index;
     failure_set(reader->failure, "\"%s\" cannot be \"%s\"", key, word);
     return 0;
+}
+
+/* For a word that a reader can do without. A newer program's unknown word counts as absent. */
+static unsigned get_hint(struct reader *reader, const json_t *object, const char *key,
+                         const char *const *names)
+{
+    unsigned index = find_word(text_or(get_text(reader, object, key, OPTIONAL), ""), names);
+    return names[index] ? index : 0;
 }
 
 typedef void item_reader(struct reader *reader, const json_t *json, void *item);
@@ -178,7 +194,7 @@ static void read_axis(struct reader *reader, const json_t *json, struct axis *ax
     axis->name = get_text(reader, json, "name", REQUIRED);
     axis->title = get_text(reader, json, "title", OPTIONAL);
     axis->unit = get_text(reader, json, "unit", REQUIRED);
-    axis->scale = get_word(reader, json, "scale", scale_names, OPTIONAL);
+    axis->scale = get_hint(reader, json, "scale", scale_names);
     axis->labels =
         get_list(reader, json, "labels", OPTIONAL, read_text, sizeof(char *), &axis->label_count);
 }
@@ -198,9 +214,9 @@ static void read_probe(struct reader *reader, const json_t *json, void *item)
     probe->seconds = get_number(reader, json, "seconds", OPTIONAL);
     probe->settings = get(reader, json, "settings", JSON_OBJECT, OPTIONAL);
     probe->param_units = get(reader, json, "param_units", JSON_OBJECT, OPTIONAL);
-    probe->figure = get_word(reader, json, "figure", figure_names, OPTIONAL);
+    probe->figure = get_hint(reader, json, "figure", figure_names);
     probe->leads = get_flag(reader, json, "leads");
-    probe->y_axis = get_word(reader, json, "y_axis", y_axis_names, OPTIONAL);
+    probe->y_axis = get_hint(reader, json, "y_axis", y_axis_names);
     read_axis(reader, get(reader, json, "x", JSON_OBJECT, REQUIRED), &probe->x);
     probe->series = get_list(reader, json, "series", OPTIONAL, read_series, sizeof(struct series),
                              &probe->series_count);
@@ -212,19 +228,19 @@ static void read_traits(struct reader *reader, const json_t *json, struct traits
 {
     const json_t *level = get(reader, json, "level", JSON_OBJECT, OPTIONAL);
     const json_t *bound = get(reader, json, "health", JSON_OBJECT, OPTIONAL);
-    if (level)
-        traits->level =
-            (struct finding_level){get_text(reader, level, "name", REQUIRED),
-                                   get_word(reader, level, "place", place_names, REQUIRED),
-                                   get_count(reader, level, "rank", UINT16_MAX)};
+    /* A level in an unknown place is left out, since any other place would be a wrong one. */
+    if (level && place_names[find_word(get_text(reader, level, "place", REQUIRED), place_names)])
+        traits->level = (struct finding_level){get_text(reader, level, "name", REQUIRED),
+                                               get_hint(reader, level, "place", place_names),
+                                               get_count(reader, level, "rank", UINT16_MAX)};
     if (bound)
         traits->bound =
             (struct health_bound){get_text(reader, bound, "check", REQUIRED),
                                   fmax(0, get_number(reader, bound, "least_share", OPTIONAL)),
                                   fmax(0, get_number(reader, bound, "most", OPTIONAL)),
                                   get_text(reader, bound, "cause", OPTIONAL)};
-    traits->role = get_word(reader, json, "role", finding_role_names, OPTIONAL);
-    traits->clock = get_word(reader, json, "clock", pacing_clock_names, OPTIONAL);
+    traits->role = get_hint(reader, json, "role", finding_role_names);
+    traits->clock = get_hint(reader, json, "clock", pacing_clock_names);
     traits->bracket = get_flag(reader, json, "bracket");
 }
 
@@ -244,7 +260,6 @@ static void read_finding(struct reader *reader, const json_t *json, void *item)
     finding->tolerance.other_card = get_number(reader, json, "tolerance_other_card", OPTIONAL);
     finding->source = get_word(reader, json, "source", source_names, OPTIONAL);
     finding->limit = get_limit(reader, json);
-    finding->lacks_traits = !get_text(reader, json, "clock", OPTIONAL);
     read_traits(reader, json, &finding->traits);
     finding->reported = get_number(reader, json, "reported", OPTIONAL);
     finding->run_values = get_list(reader, json, "run_values", OPTIONAL, read_number,
@@ -264,8 +279,20 @@ static void read_run(struct reader *reader, const json_t *json, struct run *run)
     run->complete = get_flag(reader, json, "complete");
     run->error = get_text(reader, json, "error", OPTIONAL);
     run->shared_gpu = get_flag(reader, json, "shared_gpu");
+    run->only_by_name = get_list(reader, json, "only_by_name", OPTIONAL, read_text, sizeof(char *),
+                                 &run->only_by_name_count);
     run->warnings = get_list(reader, json, "warnings", OPTIONAL, read_text, sizeof(char *),
                              &run->warning_count);
+}
+
+/* Since 0.2.0, every finding has a clock. */
+static bool lacks_traits(const json_t *document)
+{
+    const json_t *findings = json_object_get(document, "findings");
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        if (fact_text(json_array_get(findings, i), "clock"))
+            return false;
+    return true;
 }
 
 bool result_from_json(struct pool *pool, json_t *document, struct result *result,
@@ -290,6 +317,7 @@ bool result_from_json(struct pool *pool, json_t *document, struct result *result
                                 sizeof(struct finding), &result->finding_count);
     if (failure_is_set(failure) || !result_validate(result, failure))
         return false;
-    result_upgrade(result);
+    if (lacks_traits(document))
+        result_upgrade(result);
     return true;
 }

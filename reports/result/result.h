@@ -118,7 +118,6 @@ struct finding {
     enum source source;
     struct limit limit;
     struct traits traits;
-    bool lacks_traits;  /* only while a file of 0.1.0 is being read */
     double reported;    /* the vendor's figure for the same thing */
     double *run_values; /* in a baseline: the value of each merged run that had one */
     size_t run_value_count;
@@ -136,6 +135,8 @@ struct run {
     bool complete;     /* every planned probe was tried, even if some failed */
     const char *error; /* why the run could not start, or ended early */
     bool shared_gpu;
+    const char **only_by_name; /* the probes that its program runs only where they are named */
+    size_t only_by_name_count;
     const char **warnings;
     size_t warning_count;
 };

@@ -138,53 +138,13 @@ static bool only_a_probe_failed(const struct result *result)
     return failed && !result->run.error;
 }
 
-/* 0.1.0 stored these two sentences beside the facts that they restate. */
-static bool restates_a_fact(const struct result *result, const char *warning)
-{
-    static const char shared[] =
-        "another process used the GPU, so figures may be too slow: run again when it is idle";
-    static const char throttled[] =
-        "the GPU throttled its clocks: check its cooling and its power limit";
-    bool was_throttled = json_array_size(json_object_get(result->device, "throttle_reasons"));
-    return (result->run.shared_gpu && strcmp(warning, shared) == 0) ||
-           (was_throttled && strcmp(warning, throttled) == 0);
-}
-
-static void drop_restated_facts(struct result *result)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < result->run.warning_count; i++)
-        if (!restates_a_fact(result, result->run.warnings[i]))
-            result->run.warnings[kept++] = result->run.warnings[i];
-    result->run.warning_count = kept;
-}
-
-const char *upgrade_advice(const char *advice)
-{
-    static const char *const sentences[][2] = {
-        {"Through a padded tile, a transpose gets {}.",
-         "Through a padded tile, a transpose gets {} of the copy bandwidth."},
-        {"With 16 words for each thread, it gets {}.",
-         "A reduction with 16 words for each thread gets {} of the read bandwidth."},
-        {"CUB's single-pass scan gets {}.",
-         "CUB's single-pass scan gets {} of the copy bandwidth."}};
-    for (size_t i = 0; advice && i < COUNT_OF(sentences); i++)
-        if (strcmp(advice, sentences[i][0]) == 0)
-            return sentences[i][1];
-    return advice;
-}
-
 void result_upgrade(struct result *result)
 {
-    drop_restated_facts(result);
     result->run.complete |= only_a_probe_failed(result);
     const struct finding *second_plateau = result_finding(result, "l2.far_latency");
     bool split_l2 = second_plateau && !isnan(second_plateau->estimate.value);
     for (size_t i = 0; i < result->finding_count; i++) {
         struct finding *finding = &result->findings[i];
-        if (!finding->lacks_traits)
-            continue;
-        finding->lacks_traits = false;
         finding->traits = traits_of(finding);
         if (split_l2 && name_matches("l2", finding->id))
             place_in_split_l2(finding);

@@ -174,11 +174,13 @@ static json_t *run_to_json(const struct run *run)
     json_t *merged_runs = run->merged_runs ? json_integer((json_int_t)run->merged_runs) : NULL;
     json_t *fingerprints =
         run->fingerprint_count ? texts_to_json(run->fingerprints, run->fingerprint_count) : NULL;
-    return json_pack("{ss? so ss? sI ss? so* so* sb ss* sb so}", "started", run->started, "seconds",
-                     number_to_json(run->seconds), "preset", run->preset, "seed",
+    json_t *only_by_name =
+        run->only_by_name_count ? texts_to_json(run->only_by_name, run->only_by_name_count) : NULL;
+    return json_pack("{ss? so ss? sI ss? so* so* sb ss* sb so* so}", "started", run->started,
+                     "seconds", number_to_json(run->seconds), "preset", run->preset, "seed",
                      (json_int_t)run->seed, "label", run->label, "merged_runs", merged_runs,
                      "fingerprints", fingerprints, "complete", run->complete, "error", run->error,
-                     "shared_gpu", run->shared_gpu, "warnings",
+                     "shared_gpu", run->shared_gpu, "only_by_name", only_by_name, "warnings",
                      texts_to_json(run->warnings, run->warning_count));
 }
 

@@ -34,11 +34,11 @@ static void add_conditions(struct text_list *warnings, const struct result *resu
                            struct pool *pool)
 {
     const char *noun = device_words(result, 1).noun;
+    const char *shared = pool_printf(
+        pool, "another process used the %s, so figures may be too slow: run again when it is idle",
+        noun);
     if (result->run.shared_gpu)
-        text_list_add(warnings, pool,
-                      "another process used the %s, so figures may be too slow: run again when it "
-                      "is idle",
-                      noun);
+        text_list_add(warnings, pool, "%s", shared);
     struct text_list reasons = abnormal_throttle_reasons(result, pool);
     if (reasons.count)
         text_list_add(warnings, pool,
@@ -47,8 +47,10 @@ static void add_conditions(struct text_list *warnings, const struct result *resu
     if (json_is_true(json_object_get(result->device, "display_active")))
         text_list_add(warnings, pool, "the %s also drives a display, which can slow it a little",
                       noun);
+    /* A file of 0.1.0 also stores the sentence about a shared GPU. */
     for (size_t i = 0; i < result->run.warning_count; i++)
-        text_list_add(warnings, pool, "%s", result->run.warnings[i]);
+        if (!result->run.shared_gpu || strcmp(result->run.warnings[i], shared) != 0)
+            text_list_add(warnings, pool, "%s", result->run.warnings[i]);
 }
 
 struct text_list warnings_of_conditions(const struct result *result, struct pool *pool)

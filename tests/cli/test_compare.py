@@ -223,7 +223,8 @@ def test_choosing_nothing_that_is_judged_does_not_pass(compare):
     assert compare(healthy(), healthy(), "--only", "pageable").returncode == 4
 
 
-@pytest.mark.parametrize("change, words", [({"version": 2}, "global.bandwidth version 2"),
+@pytest.mark.parametrize("change, words", [({"version": 0}, "global.bandwidth version 0"),
+                                           ({"version": 2, "settings": {"width": [4]}}, "version 2 --set width=4"),
                                            ({"settings": {"width": [4, 8]}}, "--set width=4,8")])
 def test_another_method_is_shown_but_not_comparable(compare, change, words):
     new = scale(healthy(), READ, 0.95)

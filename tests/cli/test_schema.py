@@ -48,7 +48,7 @@ def test_recorded_runs_and_a_baseline_are_valid(memstrata, tmp_path, root, schem
     lambda result: result["device"].update(sm_clock_hz="1980 MHz"),
     lambda result: result["device"].update(throttle_reasons=[4]),
     lambda result: result["host"].update(gpus="8"),
-    lambda result: result["findings"][0].update(clock="wall"),
+    lambda result: result["findings"][0].update(clock=2),
     lambda result: result["findings"][0].update(clock="sm", health={"most": 2}),
     lambda result: result["findings"][0].update(value="4"),
     lambda result: result["findings"][0].update(tolerance=-1),

@@ -9,8 +9,6 @@ import pytest
 from drawn_runs import finding, made_up, save, with_text
 from gate_runs import named, real_run
 
-SHARED_IN_0_1_0 = "another process used the GPU, so figures may be too slow: run again when it is idle"
-THROTTLED_IN_0_1_0 = "the GPU throttled its clocks: check its cooling and its power limit"
 # Each result that 0.1.0 wrote, and what its `show --all` printed.
 SHOWN_BY_0_1_0 = [("released/0.1.0/h100.json", "shown/0.1.0/h100.txt"),
                   ("released/0.1.0/shared/h200.json", "shown/0.1.0/shared-h200.txt")]
@@ -180,20 +178,17 @@ def test_everything_that_went_wrong_is_stated(show):
         assert words in text
 
 
-@pytest.mark.parametrize("stored", [[], [SHARED_IN_0_1_0, THROTTLED_IN_0_1_0]], ids=["today", "0.1.0"])
-def test_a_shared_and_throttled_gpu_is_stated_once(show, stored):
+def test_a_shared_and_throttled_gpu_is_stated_once(show):
     result = made_up()
-    result["run"].update(shared_gpu=True, warnings=stored)
+    result["run"]["shared_gpu"] = True
     result["device"]["throttle_reasons"] = ["power_cap", "hardware_thermal"]
     text = show(result)
     assert text.count("Warning") == 2
     assert "another process used the GPU" in text and "its clocks (hardware thermal)" in text
 
 
-@pytest.mark.parametrize("stored", [[], [THROTTLED_IN_0_1_0]], ids=["today", "0.1.0"])
-def test_a_power_cap_is_a_note_and_no_warning(show, stored):
+def test_a_power_cap_is_a_note_and_no_warning(show):
     result = made_up()
-    result["run"]["warnings"] = stored
     result["device"]["throttle_reasons"] = ["power_cap"]
     text = show(result)
     assert "power cap" in text and "Warning" not in text

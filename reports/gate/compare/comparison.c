@@ -87,18 +87,43 @@ static const char *probe_trouble(struct pool *pool, const struct result *result,
                        text_or(probe->reason, "no reason given"));
 }
 
+static bool runs_only_by_name(const struct result *result, const char *probe)
+{
+    for (size_t i = 0; i < result->run.only_by_name_count; i++)
+        if (strcmp(result->run.only_by_name[i], probe) == 0)
+            return true;
+    return false;
+}
+
+/* Whether the base has the probe only because its program still ran it by default. */
+static bool left_the_default_run(const struct comparison *comparison, const char *name)
+{
+    const struct probe_result *probe = result_probe(comparison->base, name);
+    return probe && !json_object_size(probe->settings) &&
+           !runs_only_by_name(comparison->base, name) &&
+           runs_only_by_name(comparison->fresh, name) && !result_probe(comparison->fresh, name);
+}
+
 /* Why the two were not measured alike, or NULL. */
 static const char *method_mismatch(const struct comparing *comparing,
                                    const struct comparison_row *row)
 {
     struct pool *pool = comparing->pool;
-    const struct result *fresh = comparing->comparison->fresh;
-    const struct finding *counterpart = row->fresh ? row->fresh : row->base;
-    if (!row->fresh && !result_probe(fresh, counterpart->probe))
-        return NULL;
     const char *was = identity_finding_method(pool, comparing->comparison->base, row->base);
-    const char *now = identity_finding_method(pool, fresh, counterpart);
+    const char *now = identity_finding_method(pool, comparing->comparison->fresh,
+                                              row->fresh ? row->fresh : row->base);
     return strcmp(was, now) == 0 ? NULL : pool_printf(pool, "was %s; now %s", was, now);
+}
+
+/* Whether an upgrade of the program, and no choice of the user's, changed how a value was measured.
+ */
+static bool has_newer_method(const struct comparing *comparing, const struct finding *fresh)
+{
+    const struct probe_result *was = result_probe(comparing->comparison->base, fresh->probe);
+    const struct probe_result *now = result_probe(comparing->comparison->fresh, fresh->probe);
+    return was && now && now->version > was->version &&
+           strcmp(identity_values(comparing->pool, was->settings, " "),
+                  identity_values(comparing->pool, now->settings, " ")) == 0;
 }
 
 /* For a row whose base is sound. */
@@ -109,13 +134,22 @@ static enum grade grade_against_base(struct comparing *comparing, struct compari
     double tolerance = selection_tolerance(comparing->selection, base, comparison->same_card);
     const struct probe_result *probe = result_probe(comparison->fresh, base->probe);
     const char *trouble = probe_trouble(comparing->pool, comparison->fresh, base->probe);
+    if (left_the_default_run(comparison, base->probe)) {
+        row->why = pool_printf(comparing->pool, "probe %s now runs only by name", base->probe);
+        return GRADE_NOT_NAMED;
+    }
     if (probe && probe->status == STATUS_FAILED) {
         row->why = trouble;
         return GRADE_FAILED;
     }
-    if ((row->why = method_mismatch(comparing, row)))
-        return isnan(tolerance) ? GRADE_INFORMATIVE : GRADE_NOT_COMPARABLE;
-    if (!finding_is_sound(row->fresh)) {
+    bool sound = finding_is_sound(row->fresh);
+    if ((sound || !trouble) && (row->why = method_mismatch(comparing, row))) {
+        if (isnan(tolerance))
+            return GRADE_INFORMATIVE;
+        return sound && has_newer_method(comparing, row->fresh) ? GRADE_NEWER_METHOD
+                                                                : GRADE_NOT_COMPARABLE;
+    }
+    if (!sound) {
         row->why = text_or(row->fresh ? row->fresh->reason : NULL, trouble);
         return isnan(tolerance) && !trouble ? GRADE_INFORMATIVE : GRADE_MISSING;
     }
@@ -218,6 +252,26 @@ static void add_rows(struct comparing *comparing)
             add_row(comparing, NULL, &fresh.findings[i]);
 }
 
+/* An upgrade does not stop a gate, but the verdict must say what the gate no longer judges. */
+static void warn_of_newer_methods(struct comparing *comparing)
+{
+    struct pool *pool = comparing->pool;
+    const struct comparison *comparison = comparing->comparison;
+    struct text_list ids = {0};
+    for (size_t i = 0; i < comparison->row_count; i++)
+        if (comparison->rows[i].grade == GRADE_NEWER_METHOD)
+            text_list_add(&ids, pool, "%s", comparison->rows[i].id);
+    if (ids.count)
+        add_obstacle(
+            comparing,
+            (struct obstacle){
+                "method", comparing->selection->strict ? OUTCOME_UNDECIDED : OUTCOME_WARNING,
+                pool_printf(pool, "not judged, since their probes are newer than the base's: %s",
+                            text_list_join(&ids, pool, ", ")),
+                "method: record a new base with this version, so that these findings are judged "
+                "again."});
+}
+
 /* Every file has a clock, so it counts as a judged finding only where the user asked for it. */
 static void check_something_judged(struct comparing *comparing)
 {
@@ -245,6 +299,7 @@ struct comparison comparison_make(struct pool *pool, const struct result *base,
     check_base_health(&comparing);
     check_models(&comparing);
     add_rows(&comparing);
+    warn_of_newer_methods(&comparing);
     check_something_judged(&comparing);
     if (comparison.rows)
         qsort(comparison.rows, comparison.row_count, sizeof *comparison.rows, worst_first);
