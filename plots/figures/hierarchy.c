@@ -5,7 +5,7 @@
 #include "reports/result/device_words.h"
 
 static const double PAD_EM = 0.4, LEAST_BOX_EM = 8.2, THREADS_EM = 1.5, HEADING_EM = 1.5;
-/* A link runs this far from its box's left edge, and its text this far. */
+/* The distances of a link's line and of its text from the left edge of its box. */
 static const double LINK_EM = 0.45, LINK_TEXT_EM = 0.9;
 
 /* The diagram is drawn from the top down. `y` is how far it has come. */

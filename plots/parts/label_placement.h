@@ -30,12 +30,10 @@ size_t label_space_add_pole(struct label_space *space, double left, double right
 /* Each takes a place for a label and sets `box`. The first two return false if none is clear. */
 bool label_place_near(struct label_space *space, const char *text, double x, double y,
                       struct box *box);
-/* As label_place_near, for "NAME: VALUE", which is `stacked` on two lines where that fits better.
- */
+/* As label_place_near, for "NAME: VALUE". It is `stacked` on two lines if that fits better. */
 bool label_place_name_and_value(struct label_space *space, const char *name, const char *value,
                                 double x, double y, struct box *box, bool *stacked);
-/* Next to a point, so that it is plain which one it names. With no clear place, it may cross data.
- */
+/* Right next to a point, even if the label must then cross data. */
 struct box label_place_beside(struct label_space *space, const char *text, double x, double y);
 /* Just above or below a horizontal line at `y`. */
 bool label_place_on_line(struct label_space *space, const char *text, double y, struct box *box);

@@ -57,7 +57,7 @@ double layout_key_room_em(const struct figure_layout *layout)
 {
     if (!is_lone(layout))
         return layout->width - 2 * EDGE_EM;
-    /* gnuplot centres it on the panel. */
+    /* gnuplot centres the key on the panel. */
     return layout->panel_width + 2 * fmin(layout->right + layout->aside, left_of_panels(layout));
 }
 
@@ -211,7 +211,7 @@ void layout_begin(const struct figure_layout *layout, struct script *script)
 
 void layout_panel(const struct figure_layout *layout, size_t panel, struct script *script)
 {
-    /* The label's number lies beyond those of a figure's own, and lets each replace the last. */
+    /* Every panel's title is label 9999, so it replaces the one before and no other label. */
     fputc('\n', script->out);
     if (text_widest_em(&layout->panels) > 0)
         fprintf(script->out,

@@ -44,8 +44,7 @@ void layout_fit(struct figure_layout *layout);
 /* The width that the key has. It does not depend on the key's entries. */
 double layout_key_room_em(const struct figure_layout *layout);
 
-/* A script has layout_begin, then layout_panel before each panel's plot command, then layout_end.
- */
+/* Call layout_begin, then layout_panel before each panel's plot command, then layout_end. */
 void layout_begin(const struct figure_layout *layout, struct script *script);
 void layout_panel(const struct figure_layout *layout, size_t panel, struct script *script);
 void layout_end(const struct figure_layout *layout, struct script *script);

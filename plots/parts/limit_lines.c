@@ -30,7 +30,7 @@ bool point_is_served_by(const struct point *point, const char *level)
     return strcmp(text_or(fact_text(point->facts, "served_by"), ""), level) == 0;
 }
 
-/* The limit of such a series is DRAM's, and points that a cache served may lie beyond it. */
+/* A series that reaches DRAM has DRAM's limit. Points that a cache served may lie beyond it. */
 static bool reaches_dram(const struct series *series)
 {
     for (size_t i = 0; i < series->point_count; i++)
