@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 pytest.register_assert_rewrite("double", "drawn_runs")
-from double import Double
 
 
 @pytest.fixture(scope="session")
@@ -31,4 +30,5 @@ def memstrata(tmp_path):
 @pytest.fixture
 def double(tmp_path):
     """`memstrata run` on the test double, in an empty folder."""
+    from double import Double  # here, since its jsonschema takes as long to import as pytest
     return Double(tmp_path)
