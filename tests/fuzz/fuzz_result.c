@@ -55,7 +55,7 @@ static void judge(struct pool *pool, const struct result *base, const struct res
     fleet_judge(&fleet);
     print_every_way(pool, fleet_verdict(&fleet));
 
-    struct baseline baseline = {.pool = pool};
+    struct baseline baseline = {.pool = pool, .selection = &(struct selection){0}};
     struct failure failure = {0};
     if (baseline_add(&baseline, base, &failure) && baseline_add(&baseline, fresh, &failure))
         written_and_read(pool, baseline_finish(&baseline));
