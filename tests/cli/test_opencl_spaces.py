@@ -64,7 +64,6 @@ OPERATIONS = {
     "texture.latency": lambda device: 32,
     "sync.atomics": lambda device: all_threads(device) * 4,
     "sync.barrier": lambda device: 32,
-    "transfer.pinning": lambda device: 1,
     "transfer.overlap": lambda device: 1,
 }
 
@@ -77,6 +76,10 @@ def test_bytes_are_counted_rightly(result, name):
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_operations_are_counted_rightly(result, name):
     assert_counted(result, name, "sample_operations", lambda point, device: OPERATIONS[name](device))
+
+
+def test_pinning_counts_each_buffer_that_a_sample_holds(result):
+    assert_counted(result, "transfer.pinning", "sample_operations", lambda point, device: 4 * MIB // point["x"])
 
 
 def test_coalescing_counts_only_the_bytes_that_are_asked_for(result):
