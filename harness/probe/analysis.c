@@ -101,7 +101,7 @@ unsigned analysis_warp_lanes(const struct analysis *analysis)
 struct finding_value derive_reported(const struct analysis *analysis, const char *at)
 {
     double value = analysis_fact(analysis, at);
-    return isnan(value) ? finding_value_unknown("the driver's figure was not recorded")
+    return isnan(value) ? finding_value_unknown("the driver's value was not recorded")
                         : finding_value_of(estimate_exact(value, 1));
 }
 

@@ -16,7 +16,6 @@ POCL = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors/pocl.icd", "CUDA_VISIBLE_DEVICES
 SMALL = ["global.latency.size=1K,64K,3M", "global.bandwidth.size=1536,4K,1M", "shared.banks.distance=1,128",
          "shared.latency.stride=1,33", "shared.conflicts.stride=1,32", "global.sm_scaling.sms=1,2",
          "shared.staging.level=l2", "side=33", "length=1001",
-        
          "global.l2.threads=128", "global.l2.vectors=2", "global.dram.threads=256", "global.dram.vectors=4"]
 
 
@@ -28,8 +27,8 @@ def through_pocl(tmp_path_factory):
     # LLVM, inside PoCL, frees little of what it allocates.
     environment["ASAN_OPTIONS"] = environment.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
 
-    def run(*arguments, **variables):
-        return subprocess.run([os.environ["MEMSTRATA"], *map(str, arguments)], cwd=folder, check=False,
+    def run(*arguments, program=os.environ["MEMSTRATA"], **variables):
+        return subprocess.run([program, *map(str, arguments)], cwd=folder, check=False,
                               env=environment | variables, capture_output=True, text=True, timeout=900)
 
     return run
@@ -190,3 +189,12 @@ def test_hops_are_counted_rightly(result, name):
     assert points
     for point in points:
         assert point["sample_operations"] == point["iterations"] * OPERATIONS[name], point
+
+
+def test_the_probe_that_the_docs_add_measures_and_verifies(through_pocl, tmp_path):
+    example = os.path.join(os.path.dirname(os.environ["MEMSTRATA_DOUBLE"]), "memstrata_example")
+    done = through_pocl("run", "-d", "opencl:0", "-q", "-o", tmp_path / "fill.json", program=example)
+    assert done.returncode == 0, done.stderr
+    run = json.loads((tmp_path / "fill.json").read_text())
+    assert [point["x"] for point in run["probes"][0]["series"][0]["points"]] == [64 * KIB, 32 * MIB]
+    assert run["findings"][0]["value"] > 0
