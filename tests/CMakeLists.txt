@@ -35,6 +35,7 @@ add_pytests(install ENVIRONMENT MEMSTRATA_BUILD=${PROJECT_BINARY_DIR})
 add_pytests(gpu LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/skip-without-gpu
             PROPERTIES SKIP_RETURN_CODE 77 RUN_SERIAL ON)
 if(WITH_CUDA)
+  add_subdirectory(second)
   list(JOIN CMAKE_CUDA_ARCHITECTURES , architectures)
   add_pytests(machine_code ENVIRONMENT NVCC=${CMAKE_CUDA_COMPILER} ARCHITECTURES=${architectures})
 endif()

@@ -220,13 +220,16 @@ static bool profile(struct trial *trial, double sample_seconds)
         !strstr(pool_printf(&trial->pool, " %s ", names),
                 pool_printf(&trial->pool, " %s ", probe->name)))
         return true;
-    for (int doublings = 0; probe->sampling.sample_seconds > 0 && doublings < 4 &&
+    bool is_latency = probe->metrics[0] == &metric_latency;
+    for (int doublings = 0; !is_latency && probe->sampling.sample_seconds > 0 && doublings < 4 &&
                             ldexp(sample_seconds, doublings) < least_seconds;
          doublings++)
         trial->iterations *= 2;
     struct sample sample;
     set_profiling(trial->gpu, true);
-    bool sampled = samples_take_one(trial, &sample);
+    /* The profiler's start disturbs the caches, which one short chase does not outlast. */
+    bool sampled =
+        (!is_latency || samples_take_one(trial, &sample)) && samples_take_one(trial, &sample);
     set_profiling(trial->gpu, false);
     trial_note(trial, "profile", trial->session->profile_count++);
     trial_note(trial, "profile_iterations", trial->iterations);

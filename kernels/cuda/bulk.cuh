@@ -27,6 +27,10 @@ __device__ __forceinline__ void fence_for_bulk_copies()
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 
+/* A barrier at which other blocks arrive needs the cluster's scope. That costs under 1% with fences
+ * that cover shared memory alone, which came with CUDA 12.8, and a third with full ones. */
+constexpr bool HAS_SHARED_FENCES = CUDART_VERSION >= 12080;
+
 struct copy_barrier {
     uint32_t address;
     uint32_t parity = 0;
@@ -47,20 +51,51 @@ struct copy_barrier {
                      : "memory");
     }
 
-    /* The warp calls `step` whenever a phase ends, until it returns false. The waits are bounded,
-     * so a copy that never lands gives a wrong checksum and not a hang. */
-    template <class Step> __device__ __forceinline__ void after_each_phase(Step step)
+    /* Arrives at this barrier's twin in some block of the cluster, once this thread is done with
+     * its own shared memory. */
+    __device__ __forceinline__ static void arrive_at(uint32_t cluster_address)
     {
-        constexpr uint32_t patience = 1U << 22;
-#pragma unroll 1
-        for (uint32_t tries_left = patience; tries_left;) {
-            uint32_t ended;
+        if constexpr (HAS_SHARED_FENCES)
+            asm volatile("fence.release.sync_restrict::shared::cta.cluster;\n"
+                         "mbarrier.arrive.relaxed.cluster.shared::cluster.b64 _, [%0];" ::"r"(
+                             cluster_address)
+                         : "memory");
+        else
+            asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(cluster_address)
+                         : "memory");
+    }
+
+    template <bool ClusterScope> __device__ __forceinline__ uint32_t has_ended() const
+    {
+        uint32_t ended;
+        if constexpr (ClusterScope)
+            asm volatile(
+                "{ .reg .pred ended;\n"
+                "mbarrier.try_wait.parity.relaxed.cluster.shared::cta.b64 ended, [%1], %2;\n"
+                "@ended fence.acquire.sync_restrict::shared::cluster.cluster;\n"
+                "selp.u32 %0, 1, 0, ended; }"
+                : "=r"(ended)
+                : "r"(address), "r"(parity)
+                : "memory");
+        else
             asm volatile("{ .reg .pred ended;\n"
                          "mbarrier.try_wait.parity.shared::cta.b64 ended, [%1], %2;\n"
                          "selp.u32 %0, 1, 0, ended; }"
                          : "=r"(ended)
                          : "r"(address), "r"(parity)
                          : "memory");
+        return ended;
+    }
+
+    /* The warp calls `step` whenever a phase ends, until it returns false. The waits are bounded,
+     * so a copy that never lands gives a wrong checksum and not a hang. */
+    template <bool ClusterScope = false, class Step>
+    __device__ __forceinline__ void after_each_phase(Step step)
+    {
+        constexpr uint32_t patience = 1U << 22;
+#pragma unroll 1
+        for (uint32_t tries_left = patience; tries_left;) {
+            uint32_t ended = has_ended<ClusterScope>();
             tries_left--;
             if (__all_sync(~0U, static_cast<int>(ended))) {
                 parity ^= 1;
@@ -75,7 +110,8 @@ struct copy_barrier {
 __device__ __forceinline__ uint32_t sampled_vector(uint32_t tile_vectors)
 {
     uint32_t lane = threadIdx.x % WARP_LANES;
-    uint32_t spacing = (max(tile_vectors / WARP_LANES, 1U) - 1) | 1; /* odd, to avoid bank conflicts */
+    uint32_t spacing =
+        (max(tile_vectors / WARP_LANES, 1U) - 1) | 1; /* odd, to avoid bank conflicts */
     return tile_vectors - 1 - (WARP_LANES - 1 - lane) * spacing % tile_vectors;
 }
 #endif

@@ -53,9 +53,7 @@ template <unsigned Route> struct cluster_stage {
                           : Route == CLUSTER_DRIFTING ? rank
                                                       : lane;
         if (lane < partners)
-            asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(
-                             cluster_address(empty.address, sender))
-                         : "memory");
+            copy_barrier::arrive_at(cluster_address(empty.address, sender));
     }
 
     __device__ __forceinline__ void send() const
@@ -133,7 +131,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
             return --rounds > 0;
         };
         if (sends)
-            stage.empty.after_each_phase([&] {
+            stage.empty.template after_each_phase<HAS_SHARED_FENCES>([&] {
                 stage.send();
                 return next_round();
             });

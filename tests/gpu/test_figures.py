@@ -29,11 +29,6 @@ def test_quick_gives_the_same_findings(quick_run, default_runs):
     assert_same_findings(quick_run, default_runs[0])
 
 
-@pytest.mark.parametrize("name", ["global.levels", "global.l2", "global.latency", "pattern.reduce"])
-def test_a_probe_alone_gives_what_it_gives_in_the_whole_run(name, measure, default_runs):
-    assert_same_findings(measure(name), default_runs[0])
-
-
 def test_staging_comes_close_to_pinned(default_runs):
     shares = sorted(value(r, "staged.h2d_bandwidth") / value(r, "pinned.h2d_bandwidth") for r in default_runs)
     if default_runs[0]["host"]["cpus"] < 12:

@@ -39,14 +39,17 @@ bool clusters_sample_stores(struct trial *trial, const struct clusters *clusters
     return trial_collect(trial, grid, grid.blocks * grid.threads * REMOTE_ROUND_STORES, sample);
 }
 
-/* Loads go round a third of L2, in which each cluster keeps to its own chunks. */
+/* Loads go round a third of L2. Each cluster keeps to its own chunks, and so does each stage if
+ * they fit, since two copies of one chunk could merge. */
 static uint32_t source_chunks(const struct trial *trial, const struct clusters *clusters,
                               struct cluster_copy_shape shape)
 {
     if (shape.route == CLUSTER_TO_NEXT)
         return clusters->blocks * CLUSTER_COPY_OWN_CHUNKS;
-    return (uint32_t)round_down(level_footprint(trial, LEVEL_L2) / shape.chunk_bytes,
-                                clusters->blocks / clusters->cluster_blocks);
+    size_t fitting = level_footprint(trial, LEVEL_L2) / shape.chunk_bytes;
+    size_t count = clusters->blocks / clusters->cluster_blocks;
+    return (uint32_t)round_down(fitting,
+                                count * shape.stages <= fitting ? count * shape.stages : count);
 }
 
 bool clusters_prepare_copies(struct trial *trial, struct clusters *clusters,

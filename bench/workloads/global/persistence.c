@@ -1,5 +1,7 @@
 #include "bench/workloads/global/persistence.h"
 
+#include "kernels/data.h"
+
 static void stop(struct gpu *gpu, void *unused)
 {
     (void)unused;
@@ -14,18 +16,27 @@ bool persistence_start(struct trial *trial, struct buffer buffer, size_t bytes)
     if (!trial->gpu->backend->persistence->start(trial->gpu, buffer, bytes,
                                                  trial->device->persisting_l2_bytes / 2, &refusal))
         return trial_skip(trial, "%s", refusal.message);
+    persistence_end_afterwards(trial, buffer, bytes);
     trial_defer(trial, stop, NULL);
     return true;
 }
 
-static void clear(struct gpu *gpu, void *unused)
+struct kept {
+    demote_launcher *demote;
+    struct buffer buffer;
+    size_t bytes;
+};
+
+static void demote(struct gpu *gpu, void *handle)
 {
-    (void)unused;
-    gpu->backend->persistence->clear(gpu);
+    const struct kept *kept = handle;
+    kept->demote(gpu, kept->buffer, kept->bytes);
 }
 
-void persistence_clear_afterwards(struct trial *trial)
+void persistence_end_afterwards(struct trial *trial, struct buffer buffer, size_t bytes)
 {
-    if (trial->gpu->backend->persistence && trial->device->persisting_l2_bytes)
-        trial_defer(trial, clear, NULL);
+    struct kept *kept = pool_alloc(&trial->pool, 1, sizeof *kept);
+    *kept = (struct kept){(demote_launcher *)trial_launcher(trial, "demote"), buffer, bytes};
+    if (kept->demote)
+        trial_defer(trial, demote, kept);
 }

@@ -15,7 +15,6 @@ static void stop(struct gpu *gpu)
 {
     const struct cuda_gpu *cuda = cuda_use(gpu);
     set_window(NULL, 0);
-    cudaCtxResetPersistingL2Cache();
     cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, cuda->earlier_persisting_bytes);
 }
 
@@ -36,10 +35,4 @@ static bool start(struct gpu *gpu, struct buffer buffer, size_t bytes, size_t se
     return false;
 }
 
-static void clear(struct gpu *gpu)
-{
-    cuda_use(gpu);
-    cudaCtxResetPersistingL2Cache();
-}
-
-const struct persistence_operations cuda_persistence = {start, stop, clear};
+const struct persistence_operations cuda_persistence = {start, stop};
