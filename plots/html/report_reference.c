@@ -102,10 +102,10 @@ static const char *obstacle(const struct report *report,
 {
     struct pool *pool = report->pool;
     const struct result *result = report->overlay.results;
-    if (compared->larger_namesake)
+    if (compared->with_more_sms)
         return pool_printf(pool, "The reference of this name has more %s: %g against %g.",
                            report->words.units,
-                           fact_number(compared->larger_namesake->device, "sm_count"),
+                           fact_number(compared->with_more_sms->device, "sm_count"),
                            fact_number(result->device, "sm_count"));
     if (!compared->reference)
         return pool_printf(pool,

@@ -2,6 +2,8 @@
 
 #include "reports/base/pool.h"
 
+#include <string.h>
+
 json_t *map_inner(json_t *map, const char *key)
 {
     if (!json_object_get(map, key) && json_object_set_new_nocheck(map, key, json_object()) != 0)
@@ -15,4 +17,24 @@ json_int_t map_count(json_t *map, const char *key)
     if (json_object_set_new_nocheck(map, key, json_integer(count)) != 0)
         pool_out_of_memory();
     return count;
+}
+
+void map_vote(json_t *votes, const char *group, const char *value)
+{
+    map_count(map_inner(votes, group), value);
+}
+
+const char *map_commonest(const json_t *votes, const char *group)
+{
+    json_t *counts = json_object_get(votes, group);
+    const char *winner = "";
+    json_int_t most = 0;
+    for (void *at = json_object_iter(counts); at; at = json_object_iter_next(counts, at)) {
+        json_int_t count = json_integer_value(json_object_iter_value(at));
+        if (count > most || (count == most && strverscmp(json_object_iter_key(at), winner) > 0)) {
+            winner = json_object_iter_key(at);
+            most = count;
+        }
+    }
+    return winner;
 }

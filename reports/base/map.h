@@ -8,3 +8,10 @@ json_t *map_inner(json_t *map, const char *key);
 
 /* Adds one to the count at `key`, and returns the new count. */
 json_int_t map_count(json_t *map, const char *key);
+
+/* Counts `value` in `group`, for map_commonest. */
+void map_vote(json_t *votes, const char *group, const char *value);
+
+/* The value with the most votes in `group`; "" if it has none. A tie goes to the greatest value,
+ * such as the newer driver, so the order of the votes does not matter. */
+const char *map_commonest(const json_t *votes, const char *group);

@@ -7,7 +7,6 @@
 #include "reports/gate/health/health.h"
 #include "reports/gate/rule.h"
 #include "reports/result/identity.h"
-#include "reports/result/started.h"
 
 #include <string.h>
 

@@ -1,9 +1,7 @@
 /* Markdown and LaTeX: a table for a paper, one run's summary, or every finding. */
 #include "reports/base/escape.h"
 #include "reports/export/export.h"
-#include "reports/result/names.h"
 #include "reports/result/read.h"
-#include "reports/result/write.h"
 #include "reports/summary/ratios.h"
 #include "reports/summary/summary.h"
 
@@ -113,6 +111,7 @@ static void print_tables(FILE *out, const struct export_job *job, const char **n
 static bool add_run(struct export_job *job, const struct result *result, struct pool *scratch,
                     struct failure *failure)
 {
+    (void)failure;
     struct tables *tables = job->state;
     struct result abridged = *result;
     abridged.probes = pool_alloc(scratch, result->probe_count, sizeof *abridged.probes);
@@ -120,8 +119,8 @@ static bool add_run(struct export_job *job, const struct result *result, struct 
         abridged.probes[i] = result->probes[i];
         abridged.probes[i].series_count = 0;
     }
-    return result_from_json(job->pool, pool_keep(job->pool, result_to_json(&abridged)),
-                            POOL_APPEND(job->pool, tables->results, tables->count), failure);
+    *POOL_APPEND(job->pool, tables->results, tables->count) = result_copy(job->pool, &abridged);
+    return true;
 }
 
 static bool make_paper(struct export_job *job, const char **names, struct failure *failure)

@@ -26,7 +26,7 @@ void reference_add_own(struct selection *selection, struct pool *pool, const str
     *POOL_APPEND(pool, selection->references, selection->reference_count) = *run;
 }
 
-static bool is_larger_namesake(const struct result *reference, const struct result *result)
+static bool has_same_name_and_more_sms(const struct result *reference, const struct result *result)
 {
     return strcmp(fact_text(reference->device, "name"), fact_text(result->device, "name")) == 0 &&
            identity_is_cuda(reference) == identity_is_cuda(result) &&
@@ -88,15 +88,15 @@ struct reference_comparison reference_find(struct pool *pool, const struct resul
                                            const struct selection *selection)
 {
     const char *model = identity_model(pool, result);
-    const struct result *namesake = NULL;
+    const struct result *with_more_sms = NULL;
     for (size_t i = 0; i < selection->reference_count; i++) {
         const struct result *reference = &selection->references[i];
         if (strcmp(identity_model(pool, reference), model) == 0)
             return (struct reference_comparison){reference, i < selection->own_reference_count};
-        if (is_larger_namesake(reference, result))
-            namesake = reference;
+        if (has_same_name_and_more_sms(reference, result))
+            with_more_sms = reference;
     }
-    return (struct reference_comparison){.larger_namesake = namesake};
+    return (struct reference_comparison){.with_more_sms = with_more_sms};
 }
 
 struct reference_comparison reference_compare(struct pool *pool, const struct result *result,

@@ -25,8 +25,8 @@ struct reference_row {
 struct reference_comparison {
     const struct result *reference; /* NULL if none is of this model */
     bool is_own;                    /* the user named it */
-    /* Where there is none: one of the same name with more SMs, or NULL. */
-    const struct result *larger_namesake;
+    /* Set only if `reference` is NULL: a reference of the same name that has more SMs. */
+    const struct result *with_more_sms;
     /* The GPU's own latencies and bandwidths that both measured by one method, in file order. */
     struct reference_row *rows;
     size_t row_count;

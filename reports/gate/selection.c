@@ -34,8 +34,8 @@ static bool parse_percent(struct pool *pool, const char *text, double *fraction)
 }
 
 /* Adds `choice` once for each of the patterns, which commas divide. */
-static void add_patterns(struct selection *selection, struct pool *pool, struct choice choice,
-                         char *patterns)
+static void add_patterns(struct selection *selection, struct pool *pool,
+                         struct selection_choice choice, char *patterns)
 {
     for (const char *pattern; (pattern = strsep(&patterns, ","));) {
         choice.pattern = trimmed(pool, pattern, strlen(pattern));
@@ -50,7 +50,7 @@ static void add_patterns(struct selection *selection, struct pool *pool, struct 
 bool selection_add(struct selection *selection, struct pool *pool, enum choice_kind kind,
                    const char *text, struct failure *failure)
 {
-    struct choice choice = {.kind = kind};
+    struct selection_choice choice = {.kind = kind};
     const char *pattern_end = kind == CHOICE_TOLERANCE ? strrchr(text, '=') : strchr(text, '\0');
     if (kind == CHOICE_TOLERANCE &&
         !parse_percent(pool, pattern_end ? pattern_end + 1 : text, &choice.tolerance))
@@ -65,7 +65,7 @@ bool selection_add(struct selection *selection, struct pool *pool, enum choice_k
     return true;
 }
 
-static bool matches(const struct choice *choice, const char *name)
+static bool matches(const struct selection_choice *choice, const char *name)
 {
     return name_matches(choice->pattern, name) || name_matches(choice->lower_case, name);
 }
@@ -75,7 +75,7 @@ static bool is_informative(const struct finding *finding)
     return isnan(finding->tolerance.same_card) && isnan(finding->tolerance.other_card);
 }
 
-static void meet_with(struct choice *choice, const struct result *result)
+static void meet_with(struct selection_choice *choice, const struct result *result)
 {
     for (size_t i = 0; i < result->finding_count; i++) {
         const struct finding *finding = &result->findings[i];
@@ -101,7 +101,7 @@ static void note_name(struct selection *selection, struct pool *pool, const char
 void selection_meet_check(struct selection *selection, struct pool *pool, const char *name)
 {
     for (size_t i = 0; i < selection->choice_count; i++) {
-        struct choice *choice = &selection->choices[i];
+        struct selection_choice *choice = &selection->choices[i];
         if (choice->kind == CHOICE_IGNORE) {
             choice->matches_check |= matches(choice, name);
             note_name(selection, pool, name);
@@ -128,7 +128,7 @@ void selection_meet(struct selection *selection, struct pool *pool, const struct
     pool_free(&scratch);
 }
 
-static bool refuse(const struct selection *selection, const struct choice *choice,
+static bool refuse(const struct selection *selection, const struct selection_choice *choice,
                    struct failure *failure)
 {
     struct nearest nearest = {.typed = choice->lower_case};
@@ -150,7 +150,7 @@ static bool refuse(const struct selection *selection, const struct choice *choic
 bool selection_verify(const struct selection *selection, struct failure *failure)
 {
     for (size_t i = 0; i < selection->choice_count; i++) {
-        const struct choice *choice = &selection->choices[i];
+        const struct selection_choice *choice = &selection->choices[i];
         if (choice->pattern && !choice->matches_id && !choice->matches_probe &&
             !choice->matches_check)
             return refuse(selection, choice, failure);
@@ -160,7 +160,7 @@ bool selection_verify(const struct selection *selection, struct failure *failure
 
 /* `id` is NULL for a probe itself. A pattern that could mean ids or probes takes the meaning that
  * judges more: both for --only, and the ids alone where it loosens the gate. */
-static bool names(const struct choice *choice, const char *id, const char *probe)
+static bool names(const struct selection_choice *choice, const char *id, const char *probe)
 {
     if (!id || !choice->matches_id)
         return matches(choice, probe);
@@ -172,7 +172,7 @@ static bool has(const struct selection *selection, const char *id, const char *p
     bool narrowed = false;
     bool wanted = false;
     for (size_t i = 0; i < selection->choice_count; i++) {
-        const struct choice *choice = &selection->choices[i];
+        const struct selection_choice *choice = &selection->choices[i];
         if (choice->kind == CHOICE_IGNORE && names(choice, id, probe))
             return false;
         narrowed |= choice->kind == CHOICE_ONLY;
@@ -211,7 +211,7 @@ bool selection_waives(const struct selection *selection, const char *check)
 bool selection_asks_for(const struct selection *selection, const char *id)
 {
     for (size_t i = 0; i < selection->choice_count; i++) {
-        const struct choice *choice = &selection->choices[i];
+        const struct selection_choice *choice = &selection->choices[i];
         if (choice->kind == CHOICE_ONLY && strcmp(choice->lower_case, id) == 0)
             return true;
     }
@@ -224,7 +224,7 @@ double selection_given_tolerance(const struct selection *selection, const struct
     double general = NAN;
     double particular = NAN;
     for (size_t i = 0; i < selection->choice_count; i++) {
-        const struct choice *choice = &selection->choices[i];
+        const struct selection_choice *choice = &selection->choices[i];
         if (choice->kind != CHOICE_TOLERANCE)
             continue;
         /* An informative finding is judged only by a pattern that can mean nothing else. */

@@ -10,7 +10,7 @@ enum choice_kind { CHOICE_ONLY, CHOICE_IGNORE, CHOICE_TOLERANCE };
 extern const char *const choice_names[];
 
 /* One pattern of one option. */
-struct choice {
+struct selection_choice {
     enum choice_kind kind;
     const char *pattern, *lower_case; /* NULL in a tolerance for every judged finding */
     double tolerance;
@@ -20,7 +20,7 @@ struct choice {
 
 /* A zeroed selection takes every finding and check, with its own tolerance and no reference. */
 struct selection {
-    struct choice *choices;
+    struct selection_choice *choices;
     size_t choice_count;
     json_t *names; /* every id, probe and check met, for "did you mean" */
     bool strict;   /* warnings fail */

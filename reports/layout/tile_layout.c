@@ -52,8 +52,8 @@ static uint32_t swizzle_mask(struct swizzle swizzle)
     return ((1U << swizzle.bits) - 1) << swizzle.base;
 }
 
-uint32_t tile_layout_offset(const struct tile *tile, const struct tile_layout *layout, uint32_t row,
-                            uint32_t column)
+static uint32_t element_offset(const struct tile *tile, const struct tile_layout *layout,
+                               uint32_t row, uint32_t column)
 {
     if (layout->offsets)
         return layout->offsets[row * tile->columns + column];
@@ -101,7 +101,7 @@ struct request tile_layout_request(const struct tile *tile, const struct tile_la
     for (unsigned lane = 0; lane < REQUEST_LANES; lane++)
         request.addresses[lane] =
             (uint64_t)tile->element_bytes *
-            tile_layout_offset(tile, layout, position->rows[lane], position->columns[lane]);
+            element_offset(tile, layout, position->rows[lane], position->columns[lane]);
     return request;
 }
 
@@ -114,10 +114,10 @@ const char *tile_layout_broken_vector(const struct tile *tile, const struct tile
         for (unsigned lane = 0; lane < REQUEST_LANES; lane++) {
             uint32_t row = elements.rows[lane];
             uint32_t column = elements.columns[lane];
-            uint32_t start = tile_layout_offset(tile, layout, row, column);
+            uint32_t start = element_offset(tile, layout, row, column);
             bool whole = true;
             for (unsigned i = 1; i < vector; i++)
-                whole &= tile_layout_offset(tile, layout, row, column + i) == start + i;
+                whole &= element_offset(tile, layout, row, column + i) == start + i;
             if (!whole || start % vector)
                 return pool_printf(pool, "the vector at row %u, column %u is %s", row, column,
                                    whole ? "misaligned" : "not stored in one piece");

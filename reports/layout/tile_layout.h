@@ -25,8 +25,6 @@ bool tile_layout_parse(const struct tile *tile, const char *formula,
                        const struct variables *variables, struct pool *pool,
                        struct tile_layout *layout, struct failure *failure);
 
-uint32_t tile_layout_offset(const struct tile *tile, const struct tile_layout *layout, uint32_t row,
-                            uint32_t column);
 size_t tile_layout_bytes(const struct tile *tile, const struct tile_layout *layout);
 
 /* The access without those moves that cost the same as an earlier one in this layout. */

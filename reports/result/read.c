@@ -1,8 +1,11 @@
 #include "reports/result/read.h"
 
+#include "reports/base/escape.h"
 #include "reports/base/text.h"
+#include "reports/result/parse.h"
 #include "reports/result/upgrade.h"
 #include "reports/result/validate.h"
+#include "reports/result/write.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -320,4 +323,27 @@ bool result_from_json(struct pool *pool, json_t *document, struct result *result
     if (lacks_traits(document))
         result_upgrade(result);
     return true;
+}
+
+bool result_load(struct pool *pool, const char *path, struct result *result,
+                 struct failure *failure)
+{
+    json_t *document = result_parse_file(pool, path, failure);
+    if (document && result_from_json(pool, document, result, failure)) {
+        result->path = path;
+        return true;
+    }
+    /* The message may quote the file, and is bound for a terminal. */
+    failure_prefix(failure, path);
+    const char *message = escape_terminal(pool, failure->message);
+    *failure = (struct failure){0};
+    return FAIL(failure, "%s", message);
+}
+
+struct result result_copy(struct pool *pool, const struct result *result)
+{
+    struct result copy;
+    struct failure never = {0}; /* the reader takes whatever the writer makes */
+    result_from_json(pool, pool_keep(pool, result_to_json(result)), &copy, &never);
+    return copy;
 }

@@ -17,3 +17,6 @@ bool result_from_json(struct pool *pool, json_t *document, struct result *result
 /* The failure names the file and the cause. */
 bool result_load(struct pool *pool, const char *path, struct result *result,
                  struct failure *failure);
+
+/* A copy in `pool` that may outlive `result`. They share only facts, by reference count. */
+struct result result_copy(struct pool *pool, const struct result *result);

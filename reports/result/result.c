@@ -2,7 +2,9 @@
 
 #include <fnmatch.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 const char *const better_names[] = {"higher", "lower", "equal", NULL};
 const char *const source_names[] = {"measured", "inferred", "reported", NULL};
@@ -67,4 +69,18 @@ bool name_matches(const char *pattern, const char *name)
     size_t length = strlen(pattern);
     bool in_family = strncmp(pattern, name, length) == 0 && name[length] == '.';
     return in_family || fnmatch(pattern, name, 0) == 0;
+}
+
+double result_started_s(const struct result *result)
+{
+    struct tm time = {0};
+    const char *text = result->run.started;
+    char *rest = text ? strptime(text, "%Y-%m-%d", &time) : NULL;
+    rest = rest ? strptime(rest + (*rest == 'T'), " %H:%M:%S", &time) : NULL;
+    if (!rest)
+        return NAN;
+    double fraction_s = *rest == '.' ? strtod(rest, &rest) : 0;
+    rest = *rest ? strptime(rest, "%z", &time) : rest;
+    double offset_s = (double)time.tm_gmtoff;
+    return rest && !*rest ? (double)timegm(&time) + fraction_s - offset_s : NAN;
 }

@@ -192,3 +192,7 @@ double fact_number(const json_t *facts, const char *name);
 
 /* Whether a probe's name or a finding's id is `pattern`, is in that family or fits that glob. */
 bool name_matches(const char *pattern, const char *name);
+
+/* Seconds since 1970, from ISO 8601 such as 2027-01-31T02:00:00Z; NaN if the run has no such time.
+ */
+double result_started_s(const struct result *result);

@@ -4,7 +4,6 @@
 #include "plots/html/page.h"
 #include "plots/html/trend.h"
 #include "reports/base/escape.h"
-#include "reports/result/started.h"
 
 #include <time.h>
 

@@ -1,4 +1,3 @@
-#include "bench/cli/measure/progress.h"
 #include "bench/cli/measure/run_options.h"
 #include "bench/cli/measure/run_output.h"
 #include "bench/cli/version.h"
@@ -14,6 +13,25 @@
 #include <signal.h>
 #include <string.h>
 #include <time.h>
+
+enum { BAR_WIDTH = 30, LINE_WIDTH = 72 };
+
+/* A progress bar on standard error, if that is a terminal. */
+static void progress_show(size_t done, size_t total, const char *doing)
+{
+    if (!summary_wants_colour(stderr))
+        return;
+    char bar[BAR_WIDTH + 1] = {0};
+    for (size_t i = 0; i < BAR_WIDTH; i++)
+        bar[i] = i * total < done * BAR_WIDTH ? '#' : '.';
+    fprintf(stderr, "\r[%s] %3zu/%-3zu %-30.30s", bar, done, total, doing);
+}
+
+static void progress_clear(void)
+{
+    if (summary_wants_colour(stderr))
+        fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");
+}
 
 struct gpu_run {
     const struct run_request *request;

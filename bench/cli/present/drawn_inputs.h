@@ -1,7 +1,8 @@
-/* The result files that `plot` and `report` draw. */
+/* What `plot` and `report` draw: result files, and the user's kernels on the roofline. */
 #pragma once
 
 #include "bench/cli/command.h"
+#include "plots/figures/roofline.h"
 #include "reports/result/result.h"
 
 /* An entry for a command's table of options. drawn_inputs_load reads it. */
@@ -15,3 +16,13 @@
  * shared its GPU. */
 struct result *drawn_inputs_load(const struct arguments *arguments, struct pool *pool,
                                  struct failure *failure);
+
+/* An entry for a command's table of options. drawn_points_read reads it. */
+#define DRAWN_POINT_OPTION                                        \
+    {                                                             \
+        .name = "point", .value = "NAME,FLOP_PER_BYTE,GFLOPS",    \
+        .help = "place a kernel on the roofline; may be repeated" \
+    }
+
+bool drawn_points_read(const struct arguments *arguments, struct roofline_points *points,
+                       struct pool *pool, struct failure *failure);

@@ -1,5 +1,4 @@
 #include "bench/cli/present/drawn_inputs.h"
-#include "bench/cli/present/drawn_points.h"
 #include "plots/files/plot_files.h"
 #include "reports/base/escape.h"
 

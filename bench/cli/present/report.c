@@ -1,6 +1,5 @@
 #include "plots/html/report.h"
 #include "bench/cli/present/drawn_inputs.h"
-#include "bench/cli/present/drawn_points.h"
 #include "reports/base/escape.h"
 
 #include <stdio.h>

@@ -25,7 +25,7 @@ static void print_name(FILE *out, const struct text_list *lines, struct pool *po
     fputs(lines->count > 1 ? "\\end{tabular}" : "", out);
 }
 
-static void print_heading(FILE *out, const struct layout *layout, struct pool *pool)
+static void print_heading(FILE *out, const struct paper_layout *layout, struct pool *pool)
 {
     const struct paper *paper = &layout->part;
     fputs("\\begin{tabular*}{\\linewidth}{@{\\extracolsep{\\fill}}l", out);
@@ -41,7 +41,7 @@ static void print_heading(FILE *out, const struct layout *layout, struct pool *p
     fputs(" \\\\\n\\midrule\n", out);
 }
 
-static void print_row(FILE *out, const struct layout *layout, size_t index, struct pool *pool)
+static void print_row(FILE *out, const struct paper_layout *layout, size_t index, struct pool *pool)
 {
     const struct paper *paper = &layout->part;
     const struct paper_row *row = &paper->rows[index];
@@ -92,7 +92,7 @@ void paper_print_latex(FILE *out, const struct paper *paper, const char *label, 
 {
     struct floats floats = layout_floats(paper, pool);
     for (size_t i = 0; i < floats.count; i++) {
-        const struct layout *layout = &floats.items[i];
+        const struct paper_layout *layout = &floats.items[i];
         const char *environment = layout->whole_page ? "table*" : "table";
         fprintf(out, "\\begin{%s}\n", environment);
         print_caption(out, paper->caption, i == 0 ? label : NULL, pool);

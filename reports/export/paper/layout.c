@@ -43,10 +43,11 @@ static struct widths least_widths(const struct paper *paper, struct pool *pool)
 
 /* Takes as many runs from `first_run` on as fit the page. The width that is left over goes to their
  * names and, if there are any, to the titles outside the hierarchy. */
-static struct layout lay_out_runs(const struct paper *paper, const struct font *font,
-                                  size_t first_run, const struct widths *widths, struct pool *pool)
+static struct paper_layout lay_out_runs(const struct paper *paper, const struct font *font,
+                                        size_t first_run, const struct widths *widths,
+                                        struct pool *pool)
 {
-    struct layout layout = {*paper, font};
+    struct paper_layout layout = {*paper, font};
     double used_pt = widths->titles_pt + widths->last_pt + widths->runs_pt[first_run];
     size_t end_run = first_run + 1;
     /* The runs that a last column compares stay together. */
@@ -70,7 +71,7 @@ static struct layout lay_out_runs(const struct paper *paper, const struct font *
 }
 
 /* The height that the heading and the notes leave for rows. */
-static double height_for_rows_pt(const struct layout *layout, struct pool *pool)
+static double height_for_rows_pt(const struct paper_layout *layout, struct pool *pool)
 {
     double heading_lines = 1;
     for (size_t run = layout->part.first_run; run < layout->part.end_run; run++)
@@ -85,7 +86,7 @@ static double height_for_rows_pt(const struct layout *layout, struct pool *pool)
 }
 
 /* How many rows from `first_row` on fit in `room_pt`, at least one. A level is not torn apart. */
-static size_t rows_that_fit(const struct layout *layout, size_t first_row, double room_pt,
+static size_t rows_that_fit(const struct paper_layout *layout, size_t first_row, double room_pt,
                             struct pool *pool)
 {
     const double between_groups_pt = 2;
@@ -112,11 +113,11 @@ static struct floats floats_in_font(const struct paper *paper, const struct font
     struct floats floats = {0};
     size_t run = 0;
     do {
-        struct layout all_rows = lay_out_runs(paper, font, run, &widths, pool);
+        struct paper_layout all_rows = lay_out_runs(paper, font, run, &widths, pool);
         double room_pt = height_for_rows_pt(&all_rows, pool);
         size_t row = 0;
         do {
-            struct layout *layout = POOL_APPEND(pool, floats.items, floats.count);
+            struct paper_layout *layout = POOL_APPEND(pool, floats.items, floats.count);
             *layout = all_rows;
             layout->part.rows = row ? &paper->rows[row] : paper->rows;
             layout->part.row_count = rows_that_fit(&all_rows, row, room_pt, pool);

@@ -14,7 +14,7 @@ struct font {
 };
 
 /* One float. */
-struct layout {
+struct paper_layout {
     struct paper part; /* a name that is too long for a heading has become "Run 2" */
     const struct font *font;
     bool whole_page;            /* as wide as the page, and not as one column */
@@ -23,7 +23,7 @@ struct layout {
 };
 
 struct floats {
-    struct layout *items;
+    struct paper_layout *items;
     size_t count;
 };
 

@@ -1,15 +1,77 @@
 #include "reports/gate/baseline/baseline.h"
 
 #include "reports/base/escape.h"
-#include "reports/gate/baseline/curves.h"
 #include "reports/gate/baseline/findings.h"
 #include "reports/gate/health/health.h"
-#include "reports/result/copy.h"
 #include "reports/result/identity.h"
+#include "reports/result/read.h"
 #include "reports/result/sm_clock.h"
 #include "reports/result/write.h"
 
 #include <string.h>
+
+/* Each point of a curve takes the median and range of all runs. Until finish_curves, its raw
+ * samples are the runs' values. */
+static void start_curves(struct probe_result *merged)
+{
+    for (size_t i = 0; i < merged->series_count; i++)
+        for (size_t j = 0; j < merged->series[i].point_count; j++)
+            merged->series[i].points[j].raw_count = 0;
+}
+
+static void add_series(struct pool *pool, struct series *merged, const struct series *series)
+{
+    size_t next = 0;
+    for (size_t i = 0; i < merged->point_count; i++) {
+        struct point *point = &merged->points[i];
+        while (next < series->point_count && series->points[next].x < point->x)
+            next++;
+        if (next == series->point_count)
+            return;
+        const struct point *match = &series->points[next];
+        if (match->x == point->x && point_is_sound(match)) {
+            *POOL_APPEND(pool, point->raw, point->raw_count) = match->y.value;
+            point->throttled |= match->throttled;
+        }
+    }
+}
+
+static const char *series_key(struct pool *pool, const struct series *series)
+{
+    return pool_printf(pool, "%s in %s%s", series->metric.name, series->metric.unit,
+                       identity_values(pool, series->params, " "));
+}
+
+static void add_curves(struct pool *pool, const struct probe_result *merged,
+                       const struct probe_result *probe)
+{
+    struct pool scratch = {0};
+    json_t *places = pool_keep(&scratch, json_object());
+    for (size_t i = 0; i < probe->series_count; i++)
+        json_object_set_new(places, series_key(&scratch, &probe->series[i]),
+                            json_integer((json_int_t)i));
+    for (size_t i = 0; i < merged->series_count; i++) {
+        const json_t *place = json_object_get(places, series_key(&scratch, &merged->series[i]));
+        if (place)
+            add_series(pool, &merged->series[i], &probe->series[json_integer_value(place)]);
+    }
+    pool_free(&scratch);
+}
+
+static void finish_curves(struct probe_result *merged)
+{
+    for (size_t i = 0; i < merged->series_count; i++)
+        for (size_t j = 0; j < merged->series[i].point_count; j++) {
+            struct point *point = &merged->series[i].points[j];
+            if (point->raw_count == 0)
+                continue;
+            double median = statistics_median(point->raw, point->raw_count);
+            point->y = (struct estimate){median, point->raw[0], point->raw[point->raw_count - 1],
+                                         point->raw_count};
+            point->reason = NULL;
+            point->raw_count = 0;
+        }
+}
 
 /* The fingerprints of the runs in a file. A baseline of 0.1.0 lists none, and stands for itself. */
 static struct text_list fingerprints_in(struct pool *pool, const struct result *run)
@@ -90,7 +152,7 @@ static void adopt_probe(struct baseline *baseline, const struct result *run, siz
     if (!known)
         known = POOL_APPEND(baseline->pool, merged->probes, merged->probe_count);
     *known = result_copy(baseline->pool, &part).probes[0];
-    baseline_curves_start(known);
+    start_curves(known);
 }
 
 static void forget_if_different(json_t *merged, const json_t *facts, const char *name)
@@ -172,7 +234,7 @@ bool baseline_add(struct baseline *baseline, const struct result *run, struct fa
     note_source(baseline, run);
     for (size_t i = 0; i < run->probe_count; i++) {
         adopt_probe(baseline, run, i);
-        baseline_curves_add(pool, result_probe(merged, run->probes[i].name), &run->probes[i]);
+        add_curves(pool, result_probe(merged, run->probes[i].name), &run->probes[i]);
     }
 
     /* Warnings go into the file, so they name a run by valid text and without its folder. */
@@ -209,7 +271,7 @@ const struct result *baseline_finish(struct baseline *baseline)
     struct result *merged = &baseline->merged;
     settle_clock(baseline);
     for (size_t i = 0; i < merged->probe_count; i++)
-        baseline_curves_finish(&merged->probes[i]);
+        finish_curves(&merged->probes[i]);
     baseline_findings_finish(baseline);
     return merged;
 }

@@ -1,8 +1,8 @@
 #include "reports/gate/baseline/findings.h"
 
 #include "reports/gate/rule.h"
-#include "reports/result/copy.h"
 #include "reports/result/identity.h"
+#include "reports/result/read.h"
 
 /* A run is a stray when it lies outside its tolerance and this many MADs from the median: about
  * five standard deviations. */

@@ -1,7 +1,7 @@
 /* The checks that compare facts, not figures: SMs, ECC mode, driver and time. */
 #include "reports/gate/fleet/fleet.h"
 
-#include "reports/gate/fleet/votes.h"
+#include "reports/base/map.h"
 #include "reports/gate/health/health.h"
 #include "reports/gate/reference.h"
 
@@ -81,10 +81,10 @@ static void check_drivers(struct fleet *fleet, struct pool *scratch)
     json_t *votes = pool_keep(scratch, json_object());
     for (size_t i = 0; i < fleet->member_count; i++)
         if (fleet->members[i].driver)
-            votes_add(votes, fleet_model_of(fleet, i)->name, fleet->members[i].driver);
+            map_vote(votes, fleet_model_of(fleet, i)->name, fleet->members[i].driver);
     for (size_t i = 0; i < fleet->member_count; i++) {
         const char *own = fleet->members[i].driver;
-        const char *usual = own ? votes_winner(votes, fleet_model_of(fleet, i)->name) : NULL;
+        const char *usual = own ? map_commonest(votes, fleet_model_of(fleet, i)->name) : NULL;
         if (own && strcmp(own, usual) != 0)
             fleet_record(
                 fleet, i, FLEET_DRIVER, OUTCOME_WARNING,

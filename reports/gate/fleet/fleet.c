@@ -4,7 +4,6 @@
 #include "reports/base/map.h"
 #include "reports/gate/health/health.h"
 #include "reports/result/identity.h"
-#include "reports/result/started.h"
 
 #include <string.h>
 

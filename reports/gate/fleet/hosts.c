@@ -2,7 +2,6 @@
 #include "reports/gate/fleet/fleet.h"
 
 #include "reports/base/map.h"
-#include "reports/gate/fleet/votes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,8 +57,8 @@ static const char *missing_gpus(const struct fleet *fleet, const struct host *ho
 {
     const char *group = host->kind->gpu_name;
     double expected = (double)fleet->expected_gpus;
-    double listed = expected > 0 ? expected : strtod(votes_winner(listed_votes, group), NULL);
-    double measured = expected > 0 ? expected : strtod(votes_winner(measured_votes, group), NULL);
+    double listed = expected > 0 ? expected : strtod(map_commonest(listed_votes, group), NULL);
+    double measured = expected > 0 ? expected : strtod(map_commonest(measured_votes, group), NULL);
     const char *source = expected > 0 ? "--expect-gpus asks for" : "its peers have";
     if (host->listed_gpus < listed)
         return pool_printf(fleet->pool, "GPUs that the host's driver lists: %g, where %s %g",
@@ -88,9 +87,9 @@ static void check_gpu_counts(struct fleet *fleet, const struct host *hosts, size
     json_t *measured_votes = pool_keep(scratch, json_object());
     for (const struct host *host = hosts; host < hosts + count; host++) {
         const char *group = host->kind->gpu_name;
-        votes_add(measured_votes, group, count_text((double)json_object_size(host->gpus), scratch));
+        map_vote(measured_votes, group, count_text((double)json_object_size(host->gpus), scratch));
         if (!isnan(host->listed_gpus))
-            votes_add(listed_votes, group, count_text(host->listed_gpus, scratch));
+            map_vote(listed_votes, group, count_text(host->listed_gpus, scratch));
     }
     for (const struct host *host = hosts; host < hosts + count; host++) {
         const char *message = missing_gpus(fleet, host, listed_votes, measured_votes);
@@ -113,8 +112,8 @@ static void check_models(struct fleet *fleet, const struct host *host, struct po
     json_t *votes = pool_keep(scratch, json_object());
     for (size_t i = 0; i < host->member_count; i++)
         if (should_match(fleet, host->members[i]))
-            votes_add(votes, host->name, fleet_model_of(fleet, host->members[i])->gpu_name);
-    const char *usual = votes_winner(votes, host->name);
+            map_vote(votes, host->name, fleet_model_of(fleet, host->members[i])->gpu_name);
+    const char *usual = map_commonest(votes, host->name);
     for (size_t i = 0; i < host->member_count; i++) {
         const char *own = fleet_model_of(fleet, host->members[i])->gpu_name;
         if (should_match(fleet, host->members[i]) && strcmp(own, usual) != 0)

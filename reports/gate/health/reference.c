@@ -15,7 +15,7 @@ static void record_no_reference(struct examination *exam, const char *why)
                                               "this version of memstrata with the same settings"});
 }
 
-static void record_fewer_sms(struct examination *exam, const struct result *namesake)
+static void record_fewer_sms(struct examination *exam, const struct result *with_more_sms)
 {
     examination_record(
         exam,
@@ -23,7 +23,7 @@ static void record_fewer_sms(struct examination *exam, const struct result *name
             CHECK_REFERENCE_SMS, CHECK_REFERENCE, OUTCOME_FAILED,
             pool_printf(exam->pool, "%g SMs, where the reference of this name has %g",
                         fact_number(exam->result->device, "sm_count"),
-                        fact_number(namesake->device, "sm_count")),
+                        fact_number(with_more_sms->device, "sm_count")),
             "SMs are disabled, or MPS gives this process only a share of them",
             "run outside MPS; if the card is a smaller kind, give one of them with --reference"});
 }
@@ -75,8 +75,8 @@ struct reference_comparison examine_against_reference(struct examination *exam)
     }
     struct reference_comparison compared =
         reference_compare(exam->pool, exam->result, exam->selection);
-    if (compared.larger_namesake)
-        record_fewer_sms(exam, compared.larger_namesake);
+    if (compared.with_more_sms)
+        record_fewer_sms(exam, compared.with_more_sms);
     else if (!compared.reference)
         record_no_reference(exam, pool_printf(exam->pool, "there is no reference run of %s",
                                               identity_model(exam->pool, exam->result)));

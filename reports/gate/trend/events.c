@@ -19,7 +19,7 @@ enum trend_weight trend_weight(const struct trend_series *series, const struct t
     return change->holds && !series->closed ? TREND_HOLDS : TREND_LEVEL;
 }
 
-const struct trend_run *trend_event_run(const struct trend_event *event)
+static const struct trend_run *first_run_of(const struct trend_event *event)
 {
     return event->series->samples[event->change->point.first].run;
 }
@@ -40,7 +40,7 @@ static int in_report_order(const void *left, const void *right)
 {
     const struct trend_event *a = left;
     const struct trend_event *b = right;
-    double later_s = trend_event_run(a)->time_s - trend_event_run(b)->time_s;
+    double later_s = first_run_of(a)->time_s - first_run_of(b)->time_s;
     if (a->weight != b->weight)
         return a->weight < b->weight ? -1 : 1;
     if (later_s != 0)
@@ -113,7 +113,7 @@ const char *trend_event_text(struct pool *pool, const struct trend_event *event)
     return pool_printf(pool, "%s of %s %s %s%s", change_kind_names[kind],
                        verdict_change(pool, event->change->change),
                        kind == CHANGE_SPIKE ? "at" : "since",
-                       trend_event_run(event)->facts.run.started,
+                       first_run_of(event)->facts.run.started,
                        *differences ? pool_printf(pool, " (%s)", differences) : "");
 }
 
@@ -128,7 +128,7 @@ json_t *trend_event_json(const struct trend *trend, const struct trend_event *ev
                                               differences[i].base, "after", differences[i].fresh));
     const struct trend_series *series = event->series;
     const struct trend_change *change = event->change;
-    const struct result *first = &trend_event_run(event)->facts;
+    const struct result *first = &first_run_of(event)->facts;
     json_t *object = json_pack(
         "{ss ss ss so so ss so so ss so sb sb sb sI so}", "id", series->finding.id, "kind",
         change_kind_names[change->point.kind], "started", first->run.started, "change",
@@ -174,7 +174,7 @@ struct table trend_events_table(const struct trend *trend, const struct trend_ev
         const char *differences = differences_text(pool, event);
         const char *const cells[] = {
             trend->gpu_count > 1 ? pool_printf(pool, "%td", event->gpu - trend->gpus + 1) : "",
-            trend_event_run(event)->facts.run.started,
+            first_run_of(event)->facts.run.started,
             event->series->finding.id,
             change_kind_names[point.kind],
             verdict_change(pool, event->change->change),

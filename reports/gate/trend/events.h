@@ -24,8 +24,7 @@ enum trend_weight trend_weight(const struct trend_series *series,
 /* By weight, and then by time. Spikes and informative changes have the latest first. */
 struct trend_event *trend_events(const struct trend *trend, size_t *count);
 
-/* The first run that the change touches, and the run before it; NULL if there is none. */
-const struct trend_run *trend_event_run(const struct trend_event *event);
+/* The run before the first that the change touches; NULL if there is none. */
 const struct trend_run *trend_event_run_before(const struct trend_event *event);
 
 /* Such as "step of -1.02% since 2027-01-31T02:00:00Z (driver 580.1 -> 590.2)". */

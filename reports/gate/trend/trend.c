@@ -5,7 +5,6 @@
 #include "reports/gate/trend/series.h"
 #include "reports/result/device_words.h"
 #include "reports/result/identity.h"
-#include "reports/result/started.h"
 
 #include <stdlib.h>
 #include <string.h>
