@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Twice the ways cost twice as much, so this lies half way. */
+/* Half way between no rise and the doubled cost of a conflict with twice the ways. */
 static const double deeper_conflict = 1.5;
 
 /* The index of the first point from `start` on that does, or does not, conflict. */

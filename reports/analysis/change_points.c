@@ -195,7 +195,7 @@ static void add_steps_and_drifts(struct account *account)
                      piece->end_error);
             continue;
         }
-        /* An erratic piece's own scatter says nothing against its jump. */
+        /* An erratic piece's jump is not tested against that piece's own scatter. */
         double own_error = piece->start_error * account->fit->noise.deviation / piece->deviation;
         if (i > 0)
             add_move(account,

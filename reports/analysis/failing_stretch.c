@@ -13,7 +13,7 @@ static const double chance_of_noise = 1e-6;
 /* Good runs at the end are a recovery once the stretch's own good runs make them this unlikely. */
 static const double chance_of_good_streak = 0.01;
 
-/* One run neither starts a loss nor ends it, nor shows a level's noise. */
+/* The fewest runs that start a loss, end one or show a level's noise. */
 enum { LEAST_RUNS = 2 };
 
 struct tally {

@@ -21,7 +21,7 @@ const char *geometry_why_no_step(struct curve curve, const struct staircase *sta
 {
     if (staircase->count == 0)
         return "the curve has no plateau";
-    /* Which stair is which is known only if the curve begins on the first. */
+    /* Stairs can be numbered only if the curve begins on the first one. */
     if (staircase->stairs[0].level.value > min_contrast * curve.y[0])
         return "the sweep has too little of the first plateau";
     for (size_t i = 0; i < index && i + 1 < staircase->count; i++) {

@@ -76,12 +76,12 @@ double rule_clock_factor(const struct finding *finding, double from_hz, double t
     double speed_up = to_hz / from_hz;
     if ((pacing != PACED_BY_SM && pacing != PACED_BY_CHIP) || !isnormal(speed_up))
         return 1;
-    /* A figure in seconds moves if it is fixed in cycles. */
+    /* Work that takes a fixed number of cycles takes less time at a faster clock. */
     if (name_matches("*/s", finding->unit))
         return speed_up;
     if (strcmp(finding->unit, "s") == 0)
         return 1 / speed_up;
-    /* A figure in cycles moves if it is fixed in seconds, which it is not within an SM. */
+    /* A fixed delay outside the SM takes more cycles at a faster clock. Within it, cycles stay. */
     if (pacing == PACED_BY_SM)
         return 1;
     if (strcmp(finding->unit, "cycles") == 0)
@@ -185,8 +185,8 @@ struct judgement rule_judge(const struct finding *finding, struct observation ba
     double change = rule_change_beyond_clock(finding, base, fresh);
     double loss = rule_loss(change, finding->better);
     if (loss > allowance + rounding) {
-        /* A disturbance only ever makes a figure worse. So a long tail excuses a loss where the new
-         * interval reaches back towards the base, but not where the base's reaches down. */
+        /* Disturbances only make values worse. So a wide new interval that reaches towards the base
+         * casts doubt on the loss, but of the base's interval only the shorter side counts. */
         double base_reach = fmin(base.value - base.low, base.high - base.value);
         double fresh_reach = change < 0 ? fresh.high - fresh.value : fresh.value - fresh.low;
         double noise = share_of(hypot(base_reach, fresh_reach), base.value);

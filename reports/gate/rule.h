@@ -1,4 +1,4 @@
-/* The rule by which one figure is judged against another. docs/gate.md gives it in words. */
+/* The rule by which one finding is judged against another. docs/gate.md gives it in words. */
 #pragma once
 
 #include "reports/gate/verdict.h"
@@ -7,7 +7,7 @@
 /* In the order of a report: the worst first. */
 enum grade {
     GRADE_REGRESSED,
-    GRADE_FAILED, /* the measurement failed, or its figure is impossible */
+    GRADE_FAILED, /* the measurement failed, or its value is impossible */
     GRADE_MISSING,
     GRADE_NOISY,
     GRADE_NOT_COMPARABLE,

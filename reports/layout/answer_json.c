@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-/* Leaves the key out if there is no such figure. */
+/* Leaves the key out if there is no such value. */
 static void set_real(json_t *object, const char *key, double value)
 {
     if (isfinite(value))

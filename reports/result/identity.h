@@ -1,4 +1,4 @@
-/* What must agree before two figures may be compared, and what else differs between two runs. */
+/* What must agree before two values may be compared, and what else differs between two runs. */
 #pragma once
 
 #include "reports/base/text.h"
@@ -21,7 +21,7 @@ bool identity_is_cpu(const struct result *result);
 /* A key that the results of one card share, and those of other cards do not. For a discrete NVIDIA
  * card it is the UUID, which follows the card to another host. Otherwise it is UUID/HOST/SLOT, with
  * "unknown" for no UUID, and the run's label for no slot. The back ends of a card share its key,
- * and so may its MIG slices: add identity_model to keep their figures apart. */
+ * and so may its MIG slices: add identity_model to keep their values apart. */
 const char *identity_card(struct pool *pool, const struct result *result);
 /* identity_card, with the model where that alone tells a slice or a back end from another. */
 const char *identity_card_as_measured(struct pool *pool, const struct result *result);

@@ -118,7 +118,7 @@ struct finding {
     enum source source;
     struct limit limit;
     struct traits traits;
-    double reported;    /* the vendor's figure for the same thing */
+    double reported;    /* the vendor's value for the same thing */
     double *run_values; /* in a baseline: the value of each merged run that had one */
     size_t run_value_count;
 };

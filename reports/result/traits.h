@@ -27,11 +27,11 @@ enum finding_role {
 
 /* The clock that paces a finding, which tells a gate what a change of the SM clock excuses. */
 enum pacing_clock {
-    PACED_BY_NOTHING, /* or not known: the figure is judged as it stands */
+    PACED_BY_NOTHING, /* or not known: the finding is judged as it stands */
     PACED_BY_SM,
-    PACED_BY_CHIP, /* partly by the SM clock, as L2 figures and DRAM latency are */
+    PACED_BY_CHIP, /* partly by the SM clock, as L2 findings and DRAM latency are */
     PACED_BY_MEMORY,
-    PACED_BY_HOST, /* the figure belongs to the host and its link, not to the GPU's model */
+    PACED_BY_HOST, /* the finding belongs to the host and its link, not to the GPU's model */
 };
 
 /* What any healthy card reaches. A finding has no bound if `check` is NULL. */

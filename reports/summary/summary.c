@@ -21,7 +21,7 @@ static const char *limit_cell(const struct finding *finding, struct shown *shown
     return share;
 }
 
-/* The signs go on the cell that holds the figure as it was measured. */
+/* The signs go on the cell that holds the value as it was measured. */
 static void add_latency_cells(struct text_list *row, const struct result *result,
                               const struct finding *latency, struct shown *shown, struct pool *pool)
 {

@@ -17,7 +17,7 @@ bool summary_wants_colour(FILE *out);
 struct summary {
     const char *heading;
     struct table table;        /* no rows if the run measured none of the levels */
-    struct text_list notes;    /* the table's legend, and remarks on its figures */
+    struct text_list notes;    /* the table's legend, and remarks on its values */
     struct text_list warnings; /* what may have slowed the GPU, and what failed or is missing */
 };
 

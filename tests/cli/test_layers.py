@@ -1,5 +1,6 @@
 """Data flows one way, so each folder includes only what lies below it."""
 
+import graphlib
 import json
 import re
 
@@ -20,12 +21,27 @@ def sources(root, folder):
     return found
 
 
+def includes(path):
+    return re.findall(r'#\s*include\s*"(.*)"', path.read_text())
+
+
 @pytest.mark.parametrize("folder", MAY_INCLUDE)
 def test_includes_point_downwards(root, folder):
     for path in sources(root, folder):
-        for header in re.findall(r'#\s*include\s*"(.*)"', path.read_text()):
+        for header in includes(path):
             assert header.split("/")[0] in MAY_INCLUDE[folder], path
             assert ".." not in header, path
+
+
+@pytest.mark.parametrize("part", [lambda path: path.parent, lambda path: path.with_suffix("")],
+                         ids=["folders", "files"])
+def test_nothing_includes_itself_in_a_circle(root, part):
+    """A source and its header count as one file. A CycleError names the circle."""
+    graph = graphlib.TopologicalSorter()
+    for folder in MAY_INCLUDE:
+        for path in sources(root, folder):
+            graph.add(part(path), *{part(root / header) for header in includes(path)} - {part(path)})
+    assert len(list(graph.static_order())) > len(MAY_INCLUDE)
 
 
 @pytest.mark.parametrize("folder", MAY_INCLUDE)

@@ -73,7 +73,7 @@ const struct command trend_command = {
     .operands = "FILE...",
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
-    .summary = "find when each figure changed in a GPU's history",
+    .summary = "find when each finding changed in a GPU's history",
     .options =
         (const struct command_option[]){
             {"output", 'o', "DIR", .help = "also draw the history as index.html in this folder"},

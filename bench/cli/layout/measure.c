@@ -50,13 +50,13 @@ static bool add_job(struct plan *plan, const struct plan *model, const struct ju
 }
 
 /* Returns NaN, and records why, unless the point was measured in `unit`. */
-static double figure_of(const struct probe_result *probe, const char *selector, const char *unit,
-                        struct failure *failure)
+static double measured_value(const struct probe_result *probe, const char *selector,
+                             const char *unit, struct failure *failure)
 {
     struct selected_point selected = selector_find(probe, selector);
     if (!selected.point || !point_is_sound(selected.point))
         failure_set(failure, "%s",
-                    text_or(selected.point ? selected.point->reason : probe->reason, "no figure"));
+                    text_or(selected.point ? selected.point->reason : probe->reason, "no value"));
     else if (strcmp(selected.series->metric.unit, unit) != 0)
         failure_set(failure, "this device's kernels cannot count %s", unit);
     else
@@ -64,18 +64,18 @@ static double figure_of(const struct probe_result *probe, const char *selector, 
     return NAN;
 }
 
-static void take_figures(const struct probe_result *probe, bool global,
-                         struct judged_access *judged, struct pool *pool, struct failure *failure)
+static void take_values(const struct probe_result *probe, bool global, struct judged_access *judged,
+                        struct pool *pool, struct failure *failure)
 {
     struct failure missing = {0};
     if (global) {
-        judged->l2_bytes_per_second = figure_of(probe, "level=l2", "B/s", &missing);
-        judged->dram_bytes_per_second = figure_of(probe, "level=dram", "B/s", &missing);
+        judged->l2_bytes_per_second = measured_value(probe, "level=l2", "B/s", &missing);
+        judged->dram_bytes_per_second = measured_value(probe, "level=dram", "B/s", &missing);
         for (size_t i = 0; probe->series_count && i < probe->series->point_count; i++)
             judged->gaps_narrowed |=
                 fact_number(probe->series->points[i].facts, "gaps_narrowed_to_bytes") > 0;
     } else {
-        judged->measured_cycles = figure_of(probe, NULL, "cycles", &missing);
+        judged->measured_cycles = measured_value(probe, NULL, "cycles", &missing);
     }
     if (failure_is_set(&missing))
         failure_set(failure, "%s was not measured: %s",
@@ -127,8 +127,8 @@ int layout_measure(struct layout_answer *answer, const char *device, struct pool
     if (supervision.bad_input)
         return EXIT_BAD_INPUT;
     for (size_t i = 0; i < result.probe_count && accesses[i]; i++)
-        take_figures(&result.probes[i], answer->global, accesses[i], pool, failure);
-    if (result_has_figures(&result)) {
+        take_values(&result.probes[i], answer->global, accesses[i], pool, failure);
+    if (result_has_values(&result)) {
         answer->gpu = fact_text(result.device, "name");
         struct text_list warnings = warnings_of_conditions(&result, pool);
         for (size_t i = 0; i < warnings.count; i++)

@@ -19,7 +19,7 @@ static const char closing[] =
     ".SH EXIT STATUS\n"
     ".TP\n0\nDone; for a gate, passed, perhaps with warnings.\n"
     ".TP\n1\nA gate failed: a regression, an unhealthy GPU, an outlier, a loss that holds in a "
-    "history, or a missing figure.\n"
+    "history, or a missing finding.\n"
     ".TP\n2\nBad usage or bad input.\n"
     ".TP\n3\nCould not measure: no driver, no GPU, a probe failed, or time ran out.\n"
     ".TP\n4\nA gate cannot decide: too noisy, a shared GPU, files that are not comparable, or "

@@ -106,12 +106,12 @@ static int measure_gpu(struct gpu_run *run, const char *device, struct pool *poo
     run->gpu_count = supervision.gpu_count;
     if (!request->quiet)
         progress_clear();
-    /* With --device all, the user named no GPU: one that has gone since it was listed is a fault.
+    /* With --device all, a missing GPU is a fault and not bad usage: it was listed earlier.
      */
     if (supervision.bad_input && !request->all_of)
         return EXIT_BAD_INPUT;
     save_last_result(run);
-    if (!result_has_fault(&run->result) && !result_has_figures(&run->result)) {
+    if (!result_has_fault(&run->result) && !result_has_values(&run->result)) {
         const struct probe_result *first = run->result.probes;
         failure_set(&run->failure, "nothing was measured: %s was skipped: %s", first->name,
                     text_or(first->reason, "it has no point"));
@@ -126,7 +126,7 @@ static void tell(const char *subject, const char *news, struct pool *pool)
     fprintf(stderr, "memstrata: %s%s\n", subject, escape_terminal(pool, news));
 }
 
-/* The summaries of a node's GPUs are alike, so each gets a line that says whose it is. */
+/* Prints which GPU a summary is of, since those of one node look alike. */
 static void print_card(FILE *out, const struct gpu_run *run, struct pool *pool)
 {
     const char *uuid = fact_text(run->result.device, "uuid");
@@ -200,7 +200,7 @@ static int run(const struct arguments *arguments, struct pool *pool, struct fail
         if (!request.quiet)
             print_summary(&one, pool);
         print_troubles(&one, gpus > 1 ? pool_printf(pool, "%s: ", one.name) : "", pool);
-        if (one.destination.saved && result_has_figures(&one.result))
+        if (one.destination.saved && result_has_values(&one.result))
             *POOL_APPEND(pool, results, result_count) = one.result;
     }
     if (request.report_folder && result_count && !interrupt_signal()) {

@@ -63,7 +63,7 @@ static bool parse_seconds(const struct arguments *arguments, const char *option,
            FAIL(failure, "--%s: '%s' is not a number of seconds, such as 60 or 2.5", option, text);
 }
 
-/* A sample takes milliseconds. The longest steps without one are starting the driver on a node of
+/* How long the worker may be silent. Its longest steps are starting the driver on a node of
  * many GPUs, compiling PTX, and pinning or filling a huge buffer that --set asks for. */
 static double default_hang_seconds(const struct plan *plan)
 {
@@ -77,7 +77,7 @@ static double default_hang_seconds(const struct plan *plan)
                 most_bytes = fmax(most_bytes, (double)values->items[values->count - 1]);
         }
     }
-    /* A size above 1 TiB fits nowhere, and is skipped at once. */
+    /* Sizes are capped at 1 TiB, since larger ones are skipped at once. */
     double gibibytes = floor(fmin(most_bytes, 0x1p40) / 0x1p30);
     return 120 + 2 * gibibytes;
 }

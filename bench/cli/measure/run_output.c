@@ -15,7 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool result_has_figures(const struct result *result)
+bool result_has_values(const struct result *result)
 {
     for (size_t i = 0; i < result->finding_count; i++)
         if (!isnan(result->findings[i].estimate.value))
@@ -96,7 +96,7 @@ static bool is_worth_keeping(const char *path, bool *has_fault)
     struct pool pool = {0};
     struct result earlier;
     bool is_result = result_load(&pool, path, &earlier, &(struct failure){0});
-    bool worth = !is_result || result_has_figures(&earlier);
+    bool worth = !is_result || result_has_values(&earlier);
     *has_fault = is_result && result_has_fault(&earlier);
     pool_free(&pool);
     return worth;
@@ -142,7 +142,7 @@ static bool keep_copy(struct destination *destination, struct failure *failure)
 /* A card on which one probe always fails must not add a copy every night. */
 static bool supersedes_copy(const struct destination *destination, const struct result *result)
 {
-    return result->run.complete && result_has_figures(result) &&
+    return result->run.complete && result_has_values(result) &&
            (!result_has_fault(result) || destination->kept_has_fault);
 }
 
@@ -151,7 +151,7 @@ static bool save_over_file(struct destination *destination, const struct result 
 {
     const char *path = destination->path;
     if (!destination->saved && is_worth_keeping(path, &destination->kept_has_fault)) {
-        if (occasion == SAVE_AT_END && !result_has_figures(result))
+        if (occasion == SAVE_AT_END && !result_has_values(result))
             return FAIL(failure, "%s was left as it was", path);
         if (!keep_copy(destination, failure))
             return false;
@@ -173,9 +173,9 @@ bool destination_save(struct destination *destination, const struct result *resu
         destination->saved = occasion != SAVE_PROGRESS && result_save(result, path, failure);
         return occasion == SAVE_PROGRESS || destination->saved;
     }
-    if (occasion == SAVE_PROGRESS && !result_has_figures(result))
+    if (occasion == SAVE_PROGRESS && !result_has_values(result))
         return true;
-    /* A signal in between would leave a lock, or half a copy. */
+    /* Signals are held, since one during the save would leave a lock or half a copy behind. */
     struct held_signals held = signals_hold();
     bool saved = path ? save_over_file(destination, result, occasion, failure)
                       : claim_new_file(destination, result, failure);

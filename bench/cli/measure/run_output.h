@@ -21,7 +21,7 @@ enum save_occasion {
 };
 
 /* Whether any point or finding has a value, sound or failed. */
-bool result_has_figures(const struct result *result);
+bool result_has_values(const struct result *result);
 
 /* Whether the run ended early, or a probe failed. */
 bool result_has_fault(const struct result *result);

@@ -26,7 +26,7 @@ struct result *drawn_inputs_load(const struct arguments *arguments, struct pool 
     for (size_t i = 0; results && i < arguments->operand_count; i++) {
         if (results[i].run.shared_gpu)
             fprintf(stderr,
-                    "memstrata: warning: %s: another process shared the %s, so its figures may "
+                    "memstrata: warning: %s: another process shared the %s, so its values may "
                     "be too slow\n",
                     escape_terminal(pool, results[i].path), device_words(&results[i], 1).noun);
         if (!arguments_has(arguments, "identify"))

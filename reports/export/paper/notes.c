@@ -85,7 +85,7 @@ static void add_legend(struct text_list *notes, const struct paper *paper, struc
     if (shown.read_and_write)
         text_list_add(notes, pool, "Copy and STREAM triad count bytes read plus bytes written.");
     if (shown.of_host)
-        text_list_add(notes, pool, "Figures that involve host memory also depend on the host.");
+        text_list_add(notes, pool, "Values that involve host memory also depend on the host.");
     if (shown.signs.broadcast)
         text_list_add(notes, pool, "Broadcast: " BROADCAST_MEANING);
     shown.signs.broadcast = false;

@@ -28,7 +28,7 @@ static struct finding copy_of(struct pool *pool, const struct result *run, struc
     return result_copy(pool, &part).findings[0];
 }
 
-/* A run gets here with a failed probe or an impossible figure only if --ignore waived it. */
+/* A run gets here with a failed probe or an impossible value only if --ignore waived it. */
 static bool has_good_value(const struct result *run, const struct finding *finding)
 {
     const struct probe_result *probe = result_probe(run, finding->probe);

@@ -74,7 +74,7 @@ static void check_base_health(struct comparing *comparing)
     }
 }
 
-/* Why a probe gave no figures, or NULL if it ran well. */
+/* Why a probe gave no values, or NULL if it ran well. */
 static const char *probe_trouble(struct pool *pool, const struct result *result, const char *name)
 {
     const struct probe_result *probe = result_probe(result, name);

@@ -11,7 +11,7 @@ struct comparison_row {
     enum grade grade;
     /* Fractions of the base's value, or NaN. The loss is that of the change beyond the clock. */
     double change, change_beyond_clock, loss, noise, allowance;
-    const char *why; /* the reason for the grade, where the figures do not show it */
+    const char *why; /* the reason for the grade, where the values do not show it */
 };
 
 /* A warning or worse that does not come from comparing one finding: ill health of either run, or

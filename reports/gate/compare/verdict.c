@@ -14,7 +14,7 @@ static double value_of(const struct finding *finding)
     return finding ? finding->estimate.value : NAN;
 }
 
-static const char *figure(struct pool *pool, const struct finding *finding)
+static const char *value_text(struct pool *pool, const struct finding *finding)
 {
     return finding ? pool_printf(pool, "%s", units_format(value_of(finding), finding->unit).text)
                    : "-";
@@ -68,8 +68,8 @@ static json_t *row_json(const struct comparison_row *row)
 static void add_row(struct verdict *verdict, struct pool *pool, const struct comparison_row *row,
                     struct table *table)
 {
-    const char *was = figure(pool, row->base);
-    const char *now = figure(pool, row->fresh);
+    const char *was = value_text(pool, row->base);
+    const char *now = value_text(pool, row->fresh);
     const char *change = verdict_change(pool, row->change);
     const char *allowed =
         isnan(row->allowance) ? "" : pool_printf(pool, "%.3g%%", 100 * row->allowance);

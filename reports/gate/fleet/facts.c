@@ -1,4 +1,4 @@
-/* The checks that compare facts, not figures: SMs, ECC mode, driver and time. */
+/* The checks that compare facts, not findings: SMs, ECC mode, driver and time. */
 #include "reports/gate/fleet/fleet.h"
 
 #include "reports/base/map.h"
@@ -42,7 +42,7 @@ static const char *const next_steps[] = {
 };
 
 static const double day_s = 86400;
-/* A fleet that is measured as its nodes fall idle takes some days to cover. */
+/* A result is stale only after this long, since measuring a busy fleet takes days. */
 static const double stale_after_days = 7;
 
 void fleet_record(struct fleet *fleet, size_t member, enum fleet_check check, enum outcome outcome,
@@ -63,7 +63,7 @@ void fleet_record(struct fleet *fleet, size_t member, enum fleet_check check, en
                                        check == FLEET_REFERENCE});
 }
 
-/* However many cards have ECC off, it is they that must change. */
+/* The cards with ECC off get the warning, even where they are the majority. */
 static void check_ecc_modes(struct fleet *fleet, struct pool *scratch)
 {
     bool *any_has_ecc = pool_alloc(scratch, fleet->model_count, sizeof *any_has_ecc);
@@ -92,7 +92,7 @@ static void check_drivers(struct fleet *fleet, struct pool *scratch)
     }
 }
 
-/* A card can lose SMs but not gain any, so the most among its namesakes is the right number. */
+/* A card can lose SMs but not gain any, so the highest count among cards of its name is right. */
 static void check_sm_count(struct fleet *fleet, size_t member)
 {
     const struct fleet_model *own = fleet_model_of(fleet, member);

@@ -38,7 +38,7 @@ struct fleet_member {
     const json_t *probe_versions; /* by the probe's name */
     struct fleet_fault *faults;
     size_t fault_count;
-    /* Set where the health rule judged too few figures. It counts unless peers judge some. */
+    /* Set where the health rule judged too few findings. It counts unless peers judge some. */
     const struct fleet_fault *unjudged;
     bool peers_judged;
 };
@@ -66,10 +66,10 @@ struct fleet_column {
 
 struct fleet_model {
     const char *name;
-    const char *gpu_name; /* as the driver gives it, which namesakes with other SM counts share */
+    const char *gpu_name; /* as the driver gives it, even for models that differ in SM count */
     double sm_count;
     bool is_slice;
-    uint32_t *members; /* those whose figures count, rising */
+    uint32_t *members; /* those whose values count, rising */
     size_t member_count;
     struct fleet_column *columns;
     size_t column_count;

@@ -165,7 +165,7 @@ void fleet_judge_hosts(struct fleet *fleet)
     size_t count = 0;
     const struct host *hosts = gather_hosts(fleet, &scratch, &count);
     for (const struct host *host = hosts; host < hosts + count; host++) {
-        /* Cloud machines with one GPU each may all have one name. */
+        /* Cloud machines with one GPU each may all have the same host name. */
         if (json_object_size(host->gpus) > 1 && host->listed_gpus != 1) {
             check_models(fleet, host, &scratch);
             check_links(fleet, host, &scratch);

@@ -198,8 +198,8 @@ static bool could_have(const struct fleet *fleet, const struct fleet_member *mem
             json_equal(version, json_object_get(example->probe_versions, column->finding.probe)));
 }
 
-/* A finding is expected of a GPU once half of those that could have it do. `listed` says which
- * members list the finding by any method. */
+/* Fails each GPU that lacks the finding, if at least as many of its peers have a value for it.
+ * `listed` says which members list the finding by any method. */
 static void find_missing(struct fleet *fleet, const struct fleet_model *model,
                          const struct fleet_column *column, const bool *listed,
                          struct pool *scratch)

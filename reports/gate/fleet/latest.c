@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-/* Nobody moves or exchanges a card in less time. Results that are closer are of different cards. */
+/* The least time that moving or exchanging a card takes. Closer results are of different cards. */
 static const double least_exchange_s = 3600;
 
 /* `latest` maps each key to the index of the member with the latest start. NULL is no key. */
@@ -31,7 +31,7 @@ static const char *key_of(struct pool *pool, const char *first, const char *seco
     return first && second ? pool_printf(pool, "%s\n%s", first, second) : NULL;
 }
 
-static void drop_superseded_figures(const struct fleet *fleet, struct fleet_model *model)
+static void drop_superseded_values(const struct fleet *fleet, struct fleet_model *model)
 {
     size_t kept = 0;
     for (size_t i = 0; i < model->member_count; i++)
@@ -72,7 +72,7 @@ static void supersede(struct fleet *fleet, struct pool *scratch)
                                          old->pci_address, .model = FLEET_NO_MODEL,
                                          .started_s = NAN, .newer_path = old->newer_path};
     for (size_t i = 0; i < fleet->model_count; i++)
-        drop_superseded_figures(fleet, &fleet->models[i]);
+        drop_superseded_values(fleet, &fleet->models[i]);
 }
 
 /* A result is out of date once another card has its slot or, if its GPU was too broken to be

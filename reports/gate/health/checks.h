@@ -51,4 +51,4 @@ void examine_device(struct examination *exam);
 /* The checks against the reference run. Returns the rows that were judged. */
 struct reference_comparison examine_against_reference(struct examination *exam);
 /* The checks of the probes and their findings. Sets the coverage, so it must come last. */
-void examine_figures(struct examination *exam);
+void examine_findings(struct examination *exam);

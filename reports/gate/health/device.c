@@ -10,7 +10,7 @@
 
 /* Boost clocks move by a few percent with temperature. */
 static const double least_share_of_peak_clock = 0.95;
-/* A run of seconds heats a card less than a job does. */
+/* The margin below the slowdown temperature. A real job heats a card more than a short run. */
 static const double least_room_celsius = 3;
 /* Some drivers give a slowdown's temperature as an offset from a limit that they do not tell. */
 static const double lowest_slowdown_celsius = 60, highest_slowdown_celsius = 130;
@@ -88,7 +88,7 @@ static void check_display(struct examination *exam)
         examination_record(exam, (struct health_check){
                                      "display", .outcome = OUTCOME_WARNING,
                                      "the GPU drives a display, which takes a little of its time",
-                                     .remedy = "for the steadiest figures, run with no desktop"});
+                                     .remedy = "for the steadiest values, run with no desktop"});
 }
 
 static void check_temperature(struct examination *exam)

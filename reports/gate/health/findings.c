@@ -12,7 +12,7 @@ static const double most_numa_cost = 4;
 
 /* What was judged against a bound or a reference. */
 struct coverage {
-    bool any_figure, dram;
+    bool any_finding, dram;
 };
 
 static bool is_in_check(const struct finding *finding, const char *check)
@@ -22,7 +22,7 @@ static bool is_in_check(const struct finding *finding, const char *check)
 
 static void cover(struct coverage *coverage, const struct finding *finding)
 {
-    coverage->any_figure = true;
+    coverage->any_finding = true;
     coverage->dram |= is_in_check(finding, CHECK_DRAM);
 }
 
@@ -55,7 +55,7 @@ static void check_measurements(struct examination *exam)
                     pool_printf(exam->pool, "%s: %s",
                                 units_format(finding->estimate.value, finding->unit).text, flaw),
                     "a cache served the probe, or the driver reports a wrong clock or bus width",
-                    "run again; if the figure stays impossible, report it with the result file"});
+                    "run again; if the value stays impossible, report it with the result file"});
     }
     if (exam->health.check_count == before)
         examination_record(exam, (struct health_check){"probes", .outcome = OUTCOME_PASSED,
@@ -105,7 +105,7 @@ static const char *counting_rule(const struct finding *finding)
                                              : "";
 }
 
-/* A scatter figure has a point for each part of the chip, so its highest names the culprit. */
+/* A scatter plot has a point for each part of the chip, so its highest point is the slow part. */
 static const char *highest_point(const struct examination *exam, const struct finding *finding)
 {
     const struct probe_result *probe = result_probe(exam->result, finding->probe);
@@ -177,7 +177,7 @@ static void check_bound(struct examination *exam, const struct finding *finding,
         if (is_in_check(finding, CHECK_DRAM) && !exam->reference)
             check.remedy = "run again on an idle host. If the pin rate is above the data sheet's, "
                            "the driver has the bus width wrong: pass --ignore bus_width. If not, "
-                           "and the figure stays there, drain the GPU";
+                           "and the value stays there, drain the GPU";
         judge_bound(exam, finding, &check);
     } else {
         /* A container may forbid pinned memory, but every working GPU can measure its DRAM. */
@@ -185,7 +185,7 @@ static void check_bound(struct examination *exam, const struct finding *finding,
             check.outcome = OUTCOME_UNDECIDED;
         check.seen = pool_printf(exam->pool, "no value: %s", text_or(finding->reason, "unknown"));
         check.cause = NULL;
-        check.remedy = "remove what kept the figure from being measured, and run again";
+        check.remedy = "remove what kept the finding from being measured, and run again";
     }
     if (exam->health.timings_void)
         check.outcome = OUTCOME_UNJUDGED;
@@ -221,11 +221,12 @@ static bool does_without_dram(const struct examination *exam)
 static struct health_check coverage_check(const struct examination *exam, struct coverage coverage)
 {
     bool without_dram = does_without_dram(exam);
-    if (coverage.dram || (without_dram && coverage.any_figure))
-        return (struct health_check){CHECK_DRAM, CHECK_DRAM, OUTCOME_PASSED, "figures were judged"};
+    if (coverage.dram || (without_dram && coverage.any_finding))
+        return (struct health_check){CHECK_DRAM, CHECK_DRAM, OUTCOME_PASSED,
+                                     "findings were judged"};
     if (without_dram)
         return (struct health_check){"findings", "findings", OUTCOME_UNDECIDED,
-                                     "no figure was judged", .remedy = "leave fewer figures out"};
+                                     "no finding was judged", .remedy = "leave fewer findings out"};
     return (struct health_check){
         CHECK_DRAM,
         CHECK_DRAM,
@@ -235,7 +236,7 @@ static struct health_check coverage_check(const struct examination *exam, struct
         "run a whole preset; where the pin rate is unknown, give a good run with --reference"};
 }
 
-void examine_figures(struct examination *exam)
+void examine_findings(struct examination *exam)
 {
     struct coverage coverage = {0};
     check_measurements(exam);

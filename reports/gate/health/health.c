@@ -96,7 +96,7 @@ struct health health_judge(struct pool *pool, const struct result *result,
     examine_memory(&exam);
     examine_device(&exam);
     examine_link(&exam);
-    examine_figures(&exam);
+    examine_findings(&exam);
 
     struct health sorted = exam.health;
     sorted.checks = pool_alloc(pool, sorted.check_count, sizeof *sorted.checks);

@@ -17,11 +17,11 @@ struct health_check {
 struct health {
     struct health_check *checks; /* the worst first */
     size_t check_count;
-    /* Undecided if too few figures were judged to call the GPU healthy, as under MIG; otherwise
-     * passed. A gate that judges the figures against a base or against peers can leave it out. */
+    /* Undecided if too few findings were judged to call the GPU healthy, as under MIG; otherwise
+     * passed. A gate that judges the values against a base or against peers can leave it out. */
     struct health_check coverage;
-    bool timings_void; /* the GPU was shared, so no gate should judge its figures */
-    /* These explain why some figures are below those of other cards. */
+    bool timings_void; /* the GPU was shared, so no gate should judge its values */
+    /* These explain why some values are below those of other cards. */
     bool power_capped, far_numa_node;
 };
 

@@ -18,7 +18,7 @@ static void check_ecc(struct examination *exam)
         return;
     }
     double before = fact_number(exam->result->device, "ecc_uncorrected_before");
-    /* A card that has repaired the errors of its earlier life is sound. */
+    /* Errors from before the last reset are not a fault, since the card has repaired them. */
     double lifetime = fact_number(exam->result->device, "ecc_uncorrected_lifetime");
     const char *earlier =
         before > 0 ? pool_printf(exam->pool,

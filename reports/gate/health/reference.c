@@ -48,7 +48,7 @@ static void record_row(struct examination *exam, const struct reference_row *row
                   SLOW_FIGURE_REMEDY});
 }
 
-/* Each figure that does not pass is a check of its own, and one check stands for the rest. */
+/* Each finding that does not pass is a check of its own, and one check stands for the rest. */
 static void record_rows(struct examination *exam, const struct reference_comparison *compared)
 {
     size_t passed = 0;
@@ -59,7 +59,7 @@ static void record_rows(struct examination *exam, const struct reference_compari
             record_row(exam, &compared->rows[i]);
     }
     const char *seen = pool_printf(exam->pool, "%zu of %s in line with %s", passed,
-                                   verdict_count(exam->pool, compared->row_count, "figure"),
+                                   verdict_count(exam->pool, compared->row_count, "finding"),
                                    compared->is_own ? compared->reference->path
                                                     : "the built-in run of this model");
     if (passed)
@@ -81,7 +81,7 @@ struct reference_comparison examine_against_reference(struct examination *exam)
         record_no_reference(exam, pool_printf(exam->pool, "there is no reference run of %s",
                                               identity_model(exam->pool, exam->result)));
     else if (compared.row_count == 0)
-        record_no_reference(exam, "no chosen figure was measured as the reference's was");
+        record_no_reference(exam, "no chosen finding was measured as the reference's was");
     else
         record_rows(exam, &compared);
     return compared;

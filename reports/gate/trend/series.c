@@ -26,7 +26,7 @@ struct clocks {
 /* Returns the tolerance that `compare` would use; NaN if there is none. */
 static double set_least(struct trend_series *series, const struct selection *selection)
 {
-    /* A negative mark in place of the finding's own tolerance shows whether a choice replaces it.
+    /* The finding's own tolerance is set to -1, to see whether --tolerance replaces it.
      */
     struct finding marked = series->finding;
     double own = rule_tolerance(&marked, true);
@@ -58,7 +58,7 @@ static double *values_at_median_clock(struct pool *pool, const struct trend_seri
     return values;
 }
 
-/* A figure of the whole chip follows the SM clock in part, and the part differs among cards.
+/* A finding of the whole chip follows the SM clock in part, and the part differs among cards.
  * The share that leaves the least noise is taken, if it is clearly better than none. */
 static double quietest_share(struct pool *pool, const struct trend_series *series,
                              struct clocks clocks)
@@ -147,9 +147,9 @@ static bool stays_worse(const struct trend_series *series, size_t index, double 
            series->least / 2;
 }
 
-/* A loss counts from the level before it. But the end of a brief gain is no loss, so it never
- * counts from better than the best level that lasted. For a figure that should stay equal, that is
- * the first level. */
+/* Marks the losses that still hold. Each is measured from the level before it, or from the best
+ * lasting level if that is worse, so that the end of a brief gain is not a loss. A finding that
+ * should stay equal is measured from its first level. */
 static void mark_what_holds(struct trend_series *series)
 {
     size_t start = series->start;

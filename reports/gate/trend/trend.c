@@ -9,10 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A finding that is often null may be so in the last runs by chance. Its value counts as lost once
- * that chance is below this. */
+/* A finding that was often null may be null in the last runs by chance. It is reported as lost only
+ * if the probability of that is below this. */
 static const double chance_of_lost_value = 0.001;
-/* An inferred figure, such as a faint edge in a curve, comes and goes on a healthy card. */
+/* An inferred finding, such as a faint edge in a curve, comes and goes on a healthy card. */
 static const double null_share_if_inferred = 0.2;
 
 /* The index that `key` has in `*index`. A new key gets `count`. */

@@ -20,7 +20,7 @@ struct trend_run {
     const char *trouble; /* its worst health check, if that is a warning or worse */
     const char *remedy;
     double checksum;      /* of its values, which tells a copy from another run of the same time */
-    const char *left_out; /* why its figures do not count, or NULL. It names no host or GPU. */
+    const char *left_out; /* why its values do not count, or NULL. It names no host or GPU. */
     bool unsound;         /* it was left out because it ran, and measured nothing of use */
 };
 

@@ -168,7 +168,7 @@ static void judge_latest_runs(struct writer *writer, const struct trend_gpu *gpu
     }
 }
 
-/* A job that has stopped leaves a history that would pass for ever. */
+/* Checks the history's age, or it would pass for ever once the nightly job has stopped. */
 static void judge_age(struct writer *writer, const struct trend_gpu *gpu)
 {
     double age_s = writer->trend->now_s - gpu->last->time_s;
@@ -183,7 +183,7 @@ static void judge_age(struct writer *writer, const struct trend_gpu *gpu)
                    "--ignore " TREND_CHECK_AGE ".");
 }
 
-/* A card may move to another host and back, but it does not do so again and again. */
+/* A UUID that keeps alternating among hosts belongs to several cards. */
 static bool alternates_among_hosts(struct pool *pool, const struct trend_gpu *gpu)
 {
     json_t *stays = pool_keep(pool, json_object());
@@ -197,7 +197,7 @@ static bool alternates_among_hosts(struct pool *pool, const struct trend_gpu *gp
     return false;
 }
 
-/* Among the runs of healthy cards, those of a slow one would pass for spikes. */
+/* A history of several cards is undecided, since a slow card's runs would look like spikes. */
 static void judge_identity(struct writer *writer, const struct trend_gpu *gpu)
 {
     struct pool scratch = {0};
