@@ -1,6 +1,6 @@
 #include "reports/result/parse.h"
 
-#include "reports/result/read.h"
+#include "reports/result/result.h"
 
 #include <errno.h>
 #include <stdio.h>

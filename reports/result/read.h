@@ -4,12 +4,6 @@
 #include "reports/base/failure.h"
 #include "reports/result/result.h"
 
-enum {
-    RESULT_MAX_BYTES = 64 << 20,
-    RESULT_MAX_VALUES = 2000000,
-    RESULT_MAX_NAMES = 4096, /* of probes, and of findings */
-};
-
 /* `document` must live as long as `result`, which borrows its text. */
 bool result_from_json(struct pool *pool, json_t *document, struct result *result,
                       struct failure *failure);

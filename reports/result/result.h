@@ -11,7 +11,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { RESULT_SCHEMA = 1 };
+enum {
+    RESULT_SCHEMA = 1,
+    RESULT_MAX_BYTES = 64 << 20,
+    RESULT_MAX_VALUES = 2000000,
+    RESULT_MAX_NAMES = 4096, /* of probes, and of findings */
+};
 
 enum better { BETTER_HIGHER, BETTER_LOWER, BETTER_EQUAL };
 enum source { SOURCE_MEASURED, SOURCE_INFERRED, SOURCE_REPORTED };

@@ -1,7 +1,5 @@
 #include "reports/result/validate.h"
 
-#include "reports/result/read.h"
-
 #include <math.h>
 
 static bool is_scalar(const json_t *value)

@@ -1,6 +1,6 @@
 /* The cells of a paper's table. A row's unit stands once, beside its title. */
 #include "reports/base/units.h"
-#include "reports/export/paper/steps.h"
+#include "reports/export/paper/paper.h"
 #include "reports/summary/cell.h"
 #include "reports/summary/levels.h"
 #include "reports/summary/ratios.h"

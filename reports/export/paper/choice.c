@@ -1,7 +1,7 @@
 /* --only and --ignore for a paper's table. */
 #include "reports/base/escape.h"
 #include "reports/base/nearest.h"
-#include "reports/export/paper/steps.h"
+#include "reports/export/paper/paper.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The notes under a paper's table. They explain only what the table shows. */
 #include "reports/base/map.h"
-#include "reports/export/paper/steps.h"
+#include "reports/export/paper/paper.h"
 #include "reports/result/device_words.h"
 #include "reports/summary/cell.h"
 #include "reports/summary/warnings.h"

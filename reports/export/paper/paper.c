@@ -1,4 +1,4 @@
-#include "reports/export/paper/steps.h"
+#include "reports/export/paper/paper.h"
 
 static const char *default_caption(const struct paper *paper, struct pool *pool)
 {

@@ -1,5 +1,5 @@
 /* The rows of a paper's table, from the findings' traits and titles. */
-#include "reports/export/paper/steps.h"
+#include "reports/export/paper/paper.h"
 #include "reports/result/device_words.h"
 #include "reports/summary/levels.h"
 #include "reports/summary/ratios.h"

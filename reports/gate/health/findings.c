@@ -170,7 +170,7 @@ static void check_bound(struct examination *exam, const struct finding *finding,
                         struct coverage *coverage)
 {
     struct health_check check = {finding->id, finding->traits.bound.check, OUTCOME_UNJUDGED,
-                                 .cause = finding->traits.bound.cause, SLOW_FIGURE_REMEDY};
+                                 .cause = finding->traits.bound.cause, SLOW_FINDING_REMEDY};
     if (rule_can_judge(finding)) {
         /* No reference has confirmed this model's bus width, so the pin rate may be what is wrong.
          */

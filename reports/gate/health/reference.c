@@ -45,7 +45,7 @@ static void record_row(struct examination *exam, const struct reference_row *row
                   pool_printf(pool, "%s.%s", CHECK_REFERENCE, finding->id), CHECK_REFERENCE,
                   grade_outcome(row->judgement.grade), seen,
                   text_or(finding->traits.bound.cause, "a lowered clock, or a fault in that level"),
-                  SLOW_FIGURE_REMEDY});
+                  SLOW_FINDING_REMEDY});
 }
 
 /* Each finding that does not pass is a check of its own, and one check stands for the rest. */

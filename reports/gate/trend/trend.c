@@ -2,7 +2,6 @@
 #include "reports/gate/trend/trend.h"
 
 #include "reports/gate/health/health.h"
-#include "reports/gate/trend/series.h"
 #include "reports/result/device_words.h"
 #include "reports/result/identity.h"
 
