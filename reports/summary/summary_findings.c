@@ -84,7 +84,7 @@ struct text_list summary_findings_legend(const struct result *result, struct poo
         {limit, "limit: the hardware's peak rate."},
         {nominal, "nominal: that peak is assumed, not known."},
         {inferred, "inferred: worked out, not measured directly."},
-        {reported, "reported: the driver's own value."},
+        {reported, "reported: the driver's own figure."},
         {bracket, "bracket: the measured points on either side of the value, in the value's unit."},
         {broadcast, "broadcast: " BROADCAST_MEANING},
     };
