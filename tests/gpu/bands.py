@@ -20,6 +20,7 @@ HOPPER_GEOMETRY = {
     "l1.capacity": (236 * KIB, 244 * KIB), "texture.capacity": (236 * KIB, 244 * KIB),
     "l2.partitions": (2, 2), "tlb.reach": (256 * MIB, 256 * MIB), "tlb.miss_latency": (8, 13),
     "constant.capacity": (2 * KIB, 2 * KIB), "texture.shares_l1": (1, 1),
+    "instruction.capacity": (32 * KIB, 32 * KIB), "instruction.next_capacity": (128 * KIB, 128 * KIB),
 }
 HOPPER_CONFLICT_STRIDES = (0, 1, 2, 3, 4, 6, 8, 16, 24, 32, 33)
 HOPPER_CONFLICTS = {
@@ -86,7 +87,7 @@ def check_bandwidths(results):
     for name, target in model_of(results)["gbps"].items():
         least = target * 1e9
         # Some H100s have a slower L2. Tensor copies reach it by another path, and so show a card's own bound.
-        if name == "l2.read" and any(entry["name"] == "tma.bandwidth" for entry in results[0]["probes"]):
+        if name == "l2.read":
             least = min(least, value(results[0], "tma.l2_bandwidth"))
         assert median(value(r, f"{name}_bandwidth") for r in results[:3]) >= 0.99 * least, name
     for level in ("l1", "shared"):
@@ -131,6 +132,14 @@ def check_geometry(results):
             assert least <= value(result, name) <= most, name
 
 
+def check_reads_above_l2_are_not_called_its_own(results):
+    for result in results:
+        reads = next(s for s in probe(result, "global.bandwidth")["series"] if s["params"]["op"] == "read")
+        for point in reads["points"]:
+            if point["facts"]["served_by"] == "cache":
+                assert point["value"] < 1.05 * value(result, "l2.read_bandwidth"), point
+
+
 def check_spills_are_real(results):
     points = {p["x"]: p["facts"] for p in probe(results[0], "local.spill")["series"][0]["points"]}
     assert points[48]["local_bytes"] == 0 < points[96]["local_bytes"]
@@ -147,8 +156,6 @@ COPY_AND_ROW_GBPS = {
 
 def check_tensor_copies_clusters_and_rows(results):
     card = list(MODELS.values()).index(model_of(results))
-    if not any(entry["name"] == "tma.bandwidth" for entry in results[0]["probes"]):
-        pytest.skip("the run is older than these probes")
 
     def typical(name):
         return median(value(r, name) for r in results)
@@ -161,10 +168,14 @@ def check_tensor_copies_clusters_and_rows(results):
     assert 3.5 <= typical("global.store_stride_slowdown") <= 6
 
 
-# The least and the most of launches, ordering, atomics and the chip's map, on the H100 and the H200.
-ORDERING_BANDS = {
+# The least and the most of the other probes' findings, on the H100 and the H200.
+OTHER_BANDS = {
     "launch.wait_time": [(3e-6, 25e-6)] * 2, "launch.stream_time": [(1e-6, 8e-6)] * 2,
-    "launch.graph_time": [(0.5e-6, 1.3e-6)] * 2,
+    "launch.queued_time": [(1.5e-6, 2e-6), (1.2e-6, 2e-6)], "launch.graph_time": [(0.75e-6, 0.88e-6), (0.48e-6, 0.88e-6)],
+    "sync.cluster_store_latency": [(880, 1100), (580, 1100)],
+    "dram.saturating_sms": [(16, 24), (24, 32)], "sm.group_bandwidth": [(1030e9, 1130e9), (1190e9, 1330e9)],
+    "tma.multicast_gain": [(1, 1.25)] * 2, "tma.multicast_drift_gain": [(1.25, 1.85)] * 2,
+    "pinned.allocation_time": [(0.2e-3, 3e-3)] * 2,
     "sync.block_fence_latency": [(15, 20)] * 2, "sync.gpu_fence_latency": [(620, 720), (450, 720)],
     "sync.system_fence_latency": [(1300, 1800), (1000, 1800)], "sync.mbarrier_latency": [(70, 85)] * 2,
     "sync.cluster_latency": [(720, 820), (300, 820)], "sync.grid_latency": [(1950, 2300), (1650, 2300)],
@@ -188,10 +199,8 @@ def assert_in_bands(results, bands):
         assert least <= median(value(r, name) for r in results) <= most, name
 
 
-def check_launches_ordering_atomics_and_map(results):
-    if not any(entry["name"] == "chip.map" for entry in results[0]["probes"]):
-        pytest.skip("the run is older than these probes")
-    assert_in_bands(results, ORDERING_BANDS)
+def check_the_other_probes(results):
+    assert_in_bands(results, OTHER_BANDS)
     sms = probe(results[0], "chip.map")["series"][0]["points"][0]["facts"]
     places = {(group, side) for group, side in zip(sms["sm_groups"], sms["sm_sides"]) if group}
     assert len(places) == value(results[0], "sm.groups"), "a group lies on both sides"

@@ -108,8 +108,13 @@ def test_global_bandwidth_follows_the_share_of_useful_bytes(probes_run, layout):
                     *(word for instruction in PLAIN for word in (instruction, "lane/2*3 + 5")))
     whole, half, column, *others = (access["measured"] for access in answer["accesses"])
     assert 0.8 < whole["dram_bandwidth"] / value(probes_run, "dram.read_bandwidth") < 1.03
-    assert 0.7 < whole["l2_bandwidth"] / value(probes_run, "l2.read_bandwidth") < 1.1
     assert 0.4 < half["dram_bandwidth"] / whole["dram_bandwidth"] < 0.6
     for level in whole:
         assert column[level] < 0.15 * whole[level]
         assert all(0 < other[level] < whole[level] for other in others)
+
+
+@pytest.mark.parametrize("instruction, least", [("ld2", 0.83), ("ld4", 0.92), ("ld8", 0.92), ("ld16", 0.92)])
+def test_coalesced_loads_are_bound_by_l2(instruction, least, probes_run, layout):
+    [access] = layout("--global", instruction, "lane")["accesses"]
+    assert least < access["measured"]["l2_bandwidth"] / value(probes_run, "l2.read_bandwidth") < 1.03

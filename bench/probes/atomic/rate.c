@@ -41,9 +41,8 @@ const struct probe atomic_rate_probe = {
                   .tolerance = TOLERANCE_LOOSE, .at = "atomic=add_float space=shared result=unused",
                   .clock = PACED_BY_SM},
                  {"global.float_atomic_rate", "Global float adds, uncontended",
-                  "Float adds to global memory reach {} when no two threads share an address and "
-                  "none reads the result.",
-                  TOLERANCE_SAME_CARD(0.1), .at = "atomic=add_float space=global result=unused"},
+                  .tolerance = TOLERANCE_SAME_CARD(0.1),
+                  .at = "atomic=add_float space=global result=unused"},
                  {"global.fetching_atomic_rate", "Global float adds whose result is used",
                   .tolerance = TOLERANCE_SAME_CARD(0.1),
                   .at = "atomic=add_float space=global result=used"}},

@@ -46,8 +46,6 @@ const struct probe constant_bandwidth_probe = {
     .clock = PACED_BY_SM,
     .findings = {{"constant.read_bandwidth",
                   "Constant memory broadcast, counting every lane's bytes",
-                  "Constant memory delivers {} in all, counting each lane's copy, while every lane "
-                  "of a warp reads the same address.",
                   .tolerance = TOLERANCE_CLOCKED, .at = "size=1K", .level = IN_CONSTANT,
                   .role = FINDING_BROADCAST_BANDWIDTH}},
     .sampling = {.sample_seconds = 300e-6},

@@ -37,7 +37,8 @@ const struct probe constant_divergence_probe = {
     .clock = PACED_BY_SM,
     .findings = {{"constant.divergence_slowdown", "32 distinct constant addresses, slowdown",
                   "A load takes {} as long when a warp's lanes read 32 different constants as when "
-                  "they all read one. Shared memory serves such tables at once.",
+                  "they all read one. Shared memory serves such a table at once, if the lanes read "
+                  "different banks.",
                   TOLERANCE_ON_CHIP, "addresses=32", "addresses=1", .better = BETTER_LOWER}},
     .not_on_cpu = {"it needs lanes that load together, which a CPU lacks"},
     .sampling = {.sample_seconds = 40e-6},

@@ -38,7 +38,7 @@ const struct probe global_gather_probe = {
     .summary = "Random gather",
     .method = "Threads read runs of neighbouring bytes from random places of a buffer in DRAM, "
               "each place once. Only the bytes that they ask for are counted.",
-    .reading = "Random access reaches streaming speed once each run covers a few whole lines.",
+    .reading = "Random access reaches streaming speed once each run covers a whole line or two.",
     .parameters = {BYTES_PARAMETER("run", .help = "neighbouring bytes at each random place",
                                    .title = "Length of each random run", .values = "4..4K",
                                    .quick = "4,128,4K", .cpu = "4,4K", .min = 4, .max = MIB,
@@ -46,8 +46,7 @@ const struct probe global_gather_probe = {
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,
     .findings = {{"global.gather_bandwidth", "Random gather of single floats",
-                  "Gathering single floats from random places in DRAM delivers {}.",
-                  TOLERANCE_LOOSE, .at = "run=4"}},
+                  .tolerance = TOLERANCE_LOOSE, .at = "run=4"}},
     .sampling = {.precision = 0.01},
     .prepare = prepare,
     .sample = sample,

@@ -30,8 +30,9 @@ const struct probe global_offset_probe = {
     .summary = "Coalescing by misalignment",
     .method = "Thread i reads element i plus an offset of an aligned buffer in DRAM, so that a "
               "warp's request straddles sectors and lines.",
-    .reading = "Dips are what misalignment costs. They stay small, because neighbouring warps use "
-               "the rest of each sector.",
+    .reading =
+        "A dip is what misalignment costs. There is little or none where neighbouring warps use "
+        "the rest of each sector.",
     .parameters = {{"offset", "elements", "elements past an aligned address",
                     .values = "0..8,12,16,24,31,32", .quick = "0,1", .thorough = "0..64",
                     .cpu = "0,1", .max = 1 << 20},

@@ -27,7 +27,7 @@ const struct probe global_operators_probe = {
     .method = "Every SM reads a buffer that fits one level, with 16-byte loads that carry one of "
               "PTX's cache operators.",
     .reading = "An operator whose L1 bar falls far short of the others' keeps nothing in L1. It "
-               "still passes the bandwidth of L2, because the chip merges loads of one line from "
+               "can still pass the bandwidth of L2, where the chip merges loads of one line from "
                "neighbouring SMs.",
     .figure = FIGURE_BARS,
     .parameters = {{"operator", .help = "the loads' cache operator",

@@ -47,8 +47,8 @@ const struct probe global_persistence_probe = {
     .method = "A small hot buffer is read, other data is streamed through L2, and the hot buffer "
               "is chased. An access policy window marks it as persisting, or does not. The "
               "set-aside is cleared and restored after each point.",
-    .reading = "Streaming pushes a normal buffer out to DRAM. A persisting one stays near the "
-               "latency of L2.",
+    .reading = "Streaming pushes a normal buffer out to DRAM. A persisting one stays in L2, though "
+               "half of it may lie on the far side.",
     .parameters = {BYTES_PARAMETER("traffic", .help = "bytes streamed between the two reads",
                                    .title = "Other data streamed", .values = "4M..512M",
                                    .quick = "512M", .min = STREAM_TILE_BYTES),

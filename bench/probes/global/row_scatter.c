@@ -26,8 +26,7 @@ const struct probe global_row_scatter_probe = {
     .summary = "Scattering rows of a table",
     .method = "Warps overwrite whole rows of a table, which they draw as `global.row_gather` does. "
               "Only the rows' bytes count.",
-    .reading = "A row that covers only part of a sector costs a read as well as a write. Under "
-               "Zipf's law, stores to the most popular rows queue up in L2.",
+    .reading = "A row that covers only part of a sector costs a read as well as a write.",
     .parameters = {TABLE_ROW_PARAMETER(.values = "4,32,100,128,512", .quick = "512",
                                        .thorough = "4..16K,12,48,100,200,400,1000"),
                    TABLE_SIZE_PARAMETER(.values = "1G", .thorough = "8M,1G"),
@@ -35,8 +34,7 @@ const struct probe global_row_scatter_probe = {
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_MEMORY,
     .findings = {{"global.row_scatter_bandwidth", "Scatter of 512 B rows to 1 GiB, uniform",
-                  "Overwriting random rows of 512 B in a table of 1 GiB runs at {}.",
-                  TOLERANCE_LOOSE, .at = "row=512 table=1G indices=uniform"}},
+                  .tolerance = TOLERANCE_LOOSE, .at = "row=512 table=1G indices=uniform"}},
     .sampling = TABLE_SAMPLING,
     .prepare = prepare,
     .sample = sample,

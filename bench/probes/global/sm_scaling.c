@@ -71,7 +71,7 @@ const struct probe global_sm_scaling_probe = {
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,
     .findings = {{"sm.read_bandwidth", "DRAM read bandwidth of one SM",
-                  "A single SM reads DRAM at {}.", TOLERANCE_LOOSE, .at = "sms=1 level=dram"},
+                  .tolerance = TOLERANCE_LOOSE, .at = "sms=1 level=dram"},
                  {"dram.saturating_sms", "SMs that reach 90% of DRAM's peak",
                   "Reaching 90% of the DRAM read bandwidth takes {}, if they are spread over the "
                   "chip. A small grid may not be.",

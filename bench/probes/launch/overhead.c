@@ -116,8 +116,7 @@ const struct probe launch_overhead_probe = {
     .metrics = {&metric_time},
     .clock = PACED_BY_HOST,
     .findings = {{"launch.wait_time", "Launching an empty kernel and waiting for it",
-                  "Launching a kernel and waiting for it takes at least {}.", TOLERANCE_NOT_JUDGED,
-                  .at = "way=wait"},
+                  .tolerance = TOLERANCE_NOT_JUDGED, .at = "way=wait"},
                  {"launch.stream_time", "Queueing an empty kernel, on the host",
                   "One host thread queues a kernel every {}. Shorter kernels leave the GPU idle: "
                   "fuse them, or put them in a graph.",

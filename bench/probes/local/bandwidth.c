@@ -29,8 +29,7 @@ const struct probe local_bandwidth_probe = {
     .order = 3020,
     .summary = "Bandwidth of a dynamically indexed array",
     .method = "Every thread on every SM reads its own array round and round, 4 bytes at a time.",
-    .reading = "Bandwidth falls from that of L1 to that of L2, and then of DRAM, as the arrays of "
-               "all threads that run at once outgrow each.",
+    .reading = "Bandwidth falls as the arrays of all threads that run at once outgrow the caches.",
     .parameters = {LOCAL_SIZE_PARAMETER("32,1K"),
                    WARPS_PARAMETER(.values = "8,32", .quick = "32", .cpu = "32", .max = 32)},
     .metrics = {&metric_bandwidth},

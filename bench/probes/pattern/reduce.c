@@ -44,10 +44,9 @@ const struct probe pattern_reduce_probe = {
     .parameters = {LENGTH_PARAMETER, SUMS_METHOD_PARAMETER},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,
-    .findings = {SHARE_FINDING(
-                     "reduce.simple", "Simple reduction, share of DRAM read bandwidth",
-                     "A reduction with one word for each thread gets {} of DRAM's read bandwidth.",
-                     .at = "method=simple length=128M served_by=dram", .derive = share_of_read),
+    .findings = {SHARE_FINDING("reduce.simple", "Simple reduction, share of DRAM read bandwidth",
+                               .at = "method=simple length=128M served_by=dram",
+                               .derive = share_of_read),
                  SHARE_FINDING(
                      "reduce.efficient", "Work-efficient reduction, share of DRAM read bandwidth",
                      "A reduction with 16 words for each thread gets {} of DRAM's read bandwidth.",

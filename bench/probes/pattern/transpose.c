@@ -75,7 +75,6 @@ const struct probe pattern_transpose_probe = {
     .clock = PACED_BY_CHIP,
     .findings =
         {SHARE_FINDING("transpose.naive", "Naive transpose, share of DRAM copy bandwidth",
-                       "A naive transpose gets {} of DRAM's copy bandwidth.",
                        .at = "method=naive side=8192 served_by=dram", .derive = share_of_copy),
          SHARE_FINDING("transpose.tiled", "Tiled transpose, share of DRAM copy bandwidth",
                        .at = "method=tiled side=8192 served_by=dram", .derive = share_of_copy),

@@ -46,7 +46,7 @@ const struct probe shared_conflicts_probe = {
               "is the SM's cycles for one request of a warp, at saturation.",
     .reading = "Each cell is the cycles that one request takes. Odd strides are as cheap as stride "
                "1. Every factor of two doubles the ways of the conflict, until all lanes meet in "
-               "one bank. Some GPUs serve two ways as fast as one.",
+               "one bank.",
     .clock = PACED_BY_SM,
     .figure = FIGURE_MAP,
     .parameters = {{"stride", "elements", "elements from one lane to the next",

@@ -28,7 +28,8 @@ const struct probe texture_streaming_probe = {
     .method = "The reads of texture.bandwidth, on an image of at least eight times the last cache "
               "that the SMs "
               "share out between them.",
-    .reading = "From DRAM, the path matters less than whether a warp's texels fill whole sectors.",
+    .reading = "Compare each bar with DRAM's read bandwidth. A 2D array cares less than plain "
+               "loads about the walk's direction.",
     .figure = FIGURE_BARS,
     .parameters = {IMAGE_PARAMETERS("16", "point")},
     .metrics = {&metric_bandwidth},

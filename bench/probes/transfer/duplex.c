@@ -92,8 +92,8 @@ const struct probe transfer_duplex_probe = {
               "on the host's "
               "clock. For both, the bytes of the two add up. One direction beside the other is "
               "timed on the GPU's clock, while the other never pauses.",
-    .reading = "The link has lanes for each direction, so both together can reach twice the rate "
-               "of one. The host's memory often cannot.",
+    .reading = "The link has lanes for each direction, so both together can approach twice the "
+               "rate of one.",
     .y_axis = Y_AXIS_TIGHT,
     .parameters = {SIZE_PARAMETER(.help = "bytes in each copy", .title = "Copy size",
                                   .values = "2M,8M,32M", .quick = "32M", .thorough = "256K..32M",
@@ -104,8 +104,7 @@ const struct probe transfer_duplex_probe = {
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_HOST,
     .findings = {{"pinned.duplex_bandwidth", "Pinned, both directions together",
-                  "Pinned copies to and from the device at the same time move {} in all.",
-                  TOLERANCE_NOT_JUDGED, .at = "directions=both size=32M"},
+                  .tolerance = TOLERANCE_NOT_JUDGED, .at = "directions=both size=32M"},
                  {"pinned.duplex_h2d_bandwidth", "Pinned to device, beside copies from it",
                   .tolerance = TOLERANCE_NOT_JUDGED, .at = "directions=h2d_beside_d2h size=32M"},
                  {"pinned.duplex_d2h_bandwidth", "Pinned from device, beside copies to it",

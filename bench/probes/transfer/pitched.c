@@ -57,7 +57,7 @@ const struct probe transfer_pitched_probe = {
     .method = "A 2D copy (cudaMemcpy2DAsync, or a rectangle in OpenCL) of up to 16384 rows and 16 "
               "MiB, between padded rows in pinned or "
               "device memory, on the GPU's clock. Only the rows' own bytes count, once.",
-    .reading = "Narrow rows are slow, since each is a transfer of its own.",
+    .reading = "Narrow rows cost more for each byte than wide ones.",
     .parameters = {BYTES_PARAMETER("row", .help = "bytes in a row", .title = "Row width",
                                    .values = "16..16K", .quick = "64,4K", .thorough = "4..256K",
                                    .cpu = "16,64,512,4K", .min = MARK_BYTES,

@@ -52,7 +52,7 @@ const struct probe transfer_symbol_probe = {
     .metrics = {&metric_time},
     .clock = PACED_BY_HOST,
     .findings = {{"constant.update_time", "Copying 4 KiB to constant memory",
-                  "Copying 4 KiB from the host to constant memory takes {}.", TOLERANCE_NOT_JUDGED,
+                  .tolerance = TOLERANCE_NOT_JUDGED,
                   .at = "size=4K symbol=constant direction=h2d"}},
     .capabilities = CAPABILITY_SYMBOLS | CAPABILITY_ROW_COPIES,
     .sampling = HOST_SAMPLING,
