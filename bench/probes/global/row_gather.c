@@ -29,7 +29,7 @@ const struct probe global_row_gather_probe = {
               "evenly or by Zipf's law, with the popular ones spread over the table. The indices "
               "are computed and not loaded, and only the rows' bytes count.",
     .reading = "Small rows waste most of each fetch, and so do rows that straddle sectors. Under "
-               "Zipf's law the caches keep the popular rows, so the figure can exceed DRAM's.",
+               "Zipf's law the caches keep the popular rows, so the bandwidth can exceed DRAM's.",
     .parameters = {TABLE_ROW_PARAMETER(.values = "4,32,100,128,512,2K", .quick = "512",
                                        .thorough = "4..16K,12,48,100,200,400,1000"),
                    TABLE_SIZE_PARAMETER(.values = "1G", .thorough = "8M,128M,1G"),

@@ -44,7 +44,7 @@ const struct probe shared_remote_paths_probe = {
     .method = "As many clusters run as fit, with one block on each SM. Every block reads or writes "
               "the shared memory of the next in its cluster, with 16-byte accesses from eight "
               "warps, or with bulk copies through four stages.",
-    .reading = "The figures are for the whole GPU. Larger clusters leave some SMs idle, since a "
+    .reading = "The values are for the whole GPU. Larger clusters leave some SMs idle, since a "
                "cluster must fit one group of SMs: each point's `sms` says how many took part.",
     .figure = FIGURE_BARS,
     .parameters = {CLUSTER_PARAMETER(.values = "2,4,8", .quick = "2", .thorough = "2..16",

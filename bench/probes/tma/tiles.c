@@ -110,8 +110,9 @@ const struct probe tma_tiles_probe = {
         "a fixed order. Each stage is a tile in flight, and is used again as soon as its "
         "copy is done. The findings are the least shared memory with which loads reach 95% "
         "of the map's peak.",
-    .reading = "Find your tile, and go right until the figure stops rising: that many stages must "
-               "be in flight. Add those that your kernel is computing on.",
+    .reading =
+        "Find your tile, and go right until the bandwidth stops rising: that many stages must "
+        "be in flight. Add those that your kernel is computing on.",
     .figure = FIGURE_MAP,
     .parameters = {{"stages", "count", "tiles in flight on each SM", .title = "Stages in flight",
                     .values = "1..4,6,8", .quick = "2,3,4,6", .thorough = "1..6,8,12,16", .min = 1,
