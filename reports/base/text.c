@@ -1,5 +1,6 @@
 #include "reports/base/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,4 +72,12 @@ const char *text_replace(struct pool *pool, const char *text, const char *old, c
         fprintf(out, "%.*s%s", (int)(found - text), text, new);
     fputs(text, out);
     return text_close(&replaced, pool);
+}
+
+char *text_in_lower_case(struct pool *pool, const char *text)
+{
+    char *lower = pool_printf(pool, "%s", text);
+    for (char *letter = lower; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return lower;
 }

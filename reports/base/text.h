@@ -40,3 +40,5 @@ const char *text_or(const char *text, const char *fallback);
 
 /* `text` with each `old` in it, which must not be empty, replaced. */
 const char *text_replace(struct pool *pool, const char *text, const char *old, const char *new);
+
+char *text_in_lower_case(struct pool *pool, const char *text);

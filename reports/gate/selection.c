@@ -4,7 +4,6 @@
 #include "reports/base/nearest.h"
 #include "reports/gate/rule.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,10 +38,7 @@ static void add_patterns(struct selection *selection, struct pool *pool,
 {
     for (const char *pattern; (pattern = strsep(&patterns, ","));) {
         choice.pattern = trimmed(pool, pattern, strlen(pattern));
-        char *lower_case = pool_printf(pool, "%s", choice.pattern);
-        for (char *letter = lower_case; *letter; letter++)
-            *letter = (char)tolower((unsigned char)*letter);
-        choice.lower_case = lower_case;
+        choice.lower_case = text_in_lower_case(pool, choice.pattern);
         *POOL_APPEND(pool, selection->choices, selection->choice_count) = choice;
     }
 }

@@ -2,7 +2,6 @@
 
 #include "reports/base/text.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,9 +24,7 @@ static const char *short_name(const char *text, struct pool *pool)
 {
     static const char *const dropped[] = {".sync",   ".aligned", ".m8n8", ".shared::cta",
                                           ".shared", ".b16",     ".trans"};
-    char *lower = pool_printf(pool, "%.100s", text);
-    for (char *letter = lower; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
+    const char *lower = text_in_lower_case(pool, pool_printf(pool, "%.100s", text));
     const char *name = text_replace(pool, lower, " ", "");
     if (!strstr(name, "matrix"))
         return name;

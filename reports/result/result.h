@@ -161,6 +161,11 @@ const struct probe_result *result_probe(const struct result *result, const char 
 const struct finding *result_finding(const struct result *result, const char *id);
 const struct point *series_point(const struct series *series, double x);
 
+static inline bool finding_has_value(const struct finding *finding)
+{
+    return finding && !isnan(finding->estimate.value);
+}
+
 /* A value is sound unless it has a reason, which makes it a failed one. An absent value is neither,
  * and neither is a finding that is NULL. */
 static inline bool point_is_sound(const struct point *point)
@@ -175,12 +180,12 @@ static inline bool point_has_failed(const struct point *point)
 
 static inline bool finding_is_sound(const struct finding *finding)
 {
-    return finding && !isnan(finding->estimate.value) && !finding->reason;
+    return finding_has_value(finding) && !finding->reason;
 }
 
 static inline bool finding_has_failed(const struct finding *finding)
 {
-    return finding && !isnan(finding->estimate.value) && finding->reason;
+    return finding_has_value(finding) && finding->reason;
 }
 
 /* Whether any point has a value, sound or failed. */

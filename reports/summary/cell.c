@@ -6,11 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-static bool has_value(const struct finding *finding)
-{
-    return finding && !isnan(finding->estimate.value);
-}
-
 void signs_add(struct signs *signs, const struct finding *finding)
 {
     signs->reported |= finding->source == SOURCE_REPORTED;
@@ -37,7 +32,7 @@ void signs_explain(struct signs signs, struct text_list *legend, struct pool *po
 const char *cell_with_signs(const struct finding *finding, const char *column_unit,
                             struct signs *used, struct pool *pool)
 {
-    if (!has_value(finding))
+    if (!finding_has_value(finding))
         return "";
     struct signs signs = {0};
     signs_add(&signs, finding);
@@ -52,7 +47,7 @@ const char *cell_with_signs(const struct finding *finding, const char *column_un
 
 const char *cell_with_words(const struct finding *finding, struct pool *pool)
 {
-    if (!has_value(finding))
+    if (!finding_has_value(finding))
         return "-";
     struct signs signs = {0};
     signs_add(&signs, finding);
@@ -79,7 +74,7 @@ struct finding cell_in_nanoseconds(const struct result *result, const struct fin
 
 const char *cell_share_of_limit(const struct finding *finding, struct pool *pool)
 {
-    if (!has_value(finding) || !(finding->limit.value > 0))
+    if (!finding_has_value(finding) || !(finding->limit.value > 0))
         return "";
     return pool_printf(pool, "%.1f%%", 100 * finding->estimate.value / finding->limit.value);
 }

@@ -106,8 +106,7 @@ static int measure_gpu(struct gpu_run *run, const char *device, struct pool *poo
     run->gpu_count = supervision.gpu_count;
     if (!request->quiet)
         progress_clear();
-    /* With --device all, a missing GPU is a fault and not bad usage: it was listed earlier.
-     */
+    /* With --device all, a missing GPU is a fault and not bad usage: it was listed. */
     if (supervision.bad_input && !request->all_of)
         return EXIT_BAD_INPUT;
     save_last_result(run);

@@ -63,9 +63,7 @@ static char *tidied(const char *text, struct pool *pool)
     char *tidy = pool_printf(pool, "%s", text + strspn(text, " "));
     for (size_t end = strlen(tidy); end && tidy[end - 1] == ' '; end--)
         tidy[end - 1] = '\0';
-    for (char *letter = tidy; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    return tidy;
+    return text_in_lower_case(pool, tidy);
 }
 
 static void offer_first_word(struct nearest *nearest, struct text_list *valid, const char *text,

@@ -430,8 +430,7 @@ bool baseline_add(struct baseline *baseline, const struct result *run, struct fa
     return true;
 }
 
-/* A baseline's values stand at one clock. An extension keeps it, so that it cannot sink.
- */
+/* A baseline's values stand at one clock. An extension keeps it, so that it cannot sink. */
 static void settle_clock(struct baseline *baseline)
 {
     json_t *device = baseline->merged.device;

@@ -115,8 +115,7 @@ static const char *method_mismatch(const struct comparing *comparing,
     return strcmp(was, now) == 0 ? NULL : pool_printf(pool, "was %s; now %s", was, now);
 }
 
-/* Whether an upgrade of the program, and no choice of the user's, changed how a value was measured.
- */
+/* Whether an upgrade of the program, and not the user's --set, changed the method. */
 static bool has_newer_method(const struct comparing *comparing, const struct finding *fresh)
 {
     const struct probe_result *was = result_probe(comparing->comparison->base, fresh->probe);
@@ -185,14 +184,9 @@ static enum grade grade_without_base(const struct comparing *comparing, struct c
     return GRADE_NO_BASE;
 }
 
-static bool has_value(const struct finding *finding)
-{
-    return finding && !isnan(finding->estimate.value);
-}
-
 static enum grade grade_row(struct comparing *comparing, struct comparison_row *row)
 {
-    if (!has_value(row->base) && !has_value(row->fresh))
+    if (!finding_has_value(row->base) && !finding_has_value(row->fresh))
         return GRADE_UNDETERMINED;
     if (!comparing->comparable)
         return GRADE_NOT_COMPARABLE;
@@ -203,8 +197,8 @@ static enum grade grade_row(struct comparing *comparing, struct comparison_row *
         row->why = pool_printf(comparing->pool, "failed in the base: %s", flaw);
         return GRADE_NOT_COMPARABLE;
     }
-    return has_value(row->base) ? grade_against_base(comparing, row)
-                                : grade_without_base(comparing, row);
+    return finding_has_value(row->base) ? grade_against_base(comparing, row)
+                                        : grade_without_base(comparing, row);
 }
 
 static void add_row(struct comparing *comparing, const struct finding *base,

@@ -26,8 +26,7 @@ struct clocks {
 /* Returns the tolerance that `compare` would use; NaN if there is none. */
 static double set_least(struct trend_series *series, const struct selection *selection)
 {
-    /* The finding's own tolerance is set to -1, to see whether --tolerance replaces it.
-     */
+    /* The finding's own tolerance is set to -1, to see whether --tolerance replaces it. */
     struct finding marked = series->finding;
     double own = rule_tolerance(&marked, true);
     marked.tolerance.same_card = isnan(own) ? NAN : -1;
