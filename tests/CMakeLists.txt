@@ -37,5 +37,7 @@ add_pytests(gpu LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/skip-without-gpu
 if(WITH_CUDA)
   add_subdirectory(second)
   list(JOIN CMAKE_CUDA_ARCHITECTURES , architectures)
-  add_pytests(machine_code ENVIRONMENT NVCC=${CMAKE_CUDA_COMPILER} ARCHITECTURES=${architectures})
+  # The cost makes the longest test start first.
+  add_pytests(machine_code ENVIRONMENT NVCC=${CMAKE_CUDA_COMPILER} ARCHITECTURES=${architectures}
+              PROPERTIES COST 1000)
 endif()
