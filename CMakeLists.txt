@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(memstrata VERSION 0.2.0 LANGUAGES C
+project(memstrata VERSION 0.3.0 LANGUAGES C
         DESCRIPTION "Measures a GPU's whole memory hierarchy")
 
 option(MEMSTRATA_CUDA "Build the kernels if nvcc is found" ON)
