@@ -15,12 +15,28 @@ __device__ __forceinline__ void add(float (&x)[CHAINS], float step)
         asm volatile("fma.rn.f32 %0, %1, %1, %0;" : "+f"(x[i % CHAINS]) : "f"(step));
 }
 
+#define ADD_TO(chain) "fma.rn.f32 %" #chain ", %6, %6, %" #chain ";"
+#define ADD_4 ADD_TO(0) ADD_TO(1) ADD_TO(2) ADD_TO(3)
+#define ADD_6 ADD_4 ADD_TO(4) ADD_TO(5)
+#define ADD_30 ADD_6 ADD_6 ADD_6 ADD_6 ADD_6
+
+/* The code of add<First, 64> as one statement, which nvcc compiles ten times as fast. */
+template <unsigned First> __device__ __forceinline__ void add_64(float (&x)[CHAINS], float step)
+{
+    static_assert(KIB_INSTRUCTIONS == 64 && CHAINS == 6);
+    asm volatile(ADD_30 ADD_30 ADD_4
+                 : "+f"(x[First]), "+f"(x[(First + 1) % CHAINS]), "+f"(x[(First + 2) % CHAINS]),
+                   "+f"(x[(First + 3) % CHAINS]), "+f"(x[(First + 4) % CHAINS]),
+                   "+f"(x[(First + 5) % CHAINS])
+                 : "f"(step));
+}
+
 /* A fold expression writes the code out. A loop this long would be unrolled only in part. */
 template <unsigned... Index>
 __device__ __forceinline__ void add_kib(float (&x)[CHAINS], float step,
                                         std::integer_sequence<unsigned, Index...> /*all*/)
 {
-    (add<Index * KIB_INSTRUCTIONS % CHAINS, KIB_INSTRUCTIONS>(x, step), ...);
+    (add_64<Index * KIB_INSTRUCTIONS % CHAINS>(x, step), ...);
 }
 
 /* Isolates instruction fetch: independent chains let one warp issue as fast as code arrives. The
