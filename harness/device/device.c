@@ -126,7 +126,7 @@ json_t *device_facts(const struct device *device)
         {"memory_bytes", (double)device->memory_bytes},
         {surveyed ? "surveyed_l1_bytes" : "l1_bytes", (double)device->l1_bytes},
         {surveyed ? "surveyed_l2_bytes" : "l2_bytes", (double)device->l2_bytes},
-        {"l3_bytes", (double)device->l3_bytes},
+        {surveyed ? "surveyed_l3_bytes" : "l3_bytes", (double)device->l3_bytes},
         {surveyed ? "surveyed_last_cache_bytes" : "last_cache_bytes",
          (double)device->last_cache_bytes},
         {"link_generation_max", device->link_generation_max},

@@ -70,6 +70,7 @@ void cache_survey_read(struct curve curve, struct device *device, struct pool *p
     size_t last = bytes_or(hierarchy.caches[1].capacity, end_of_fast_sizes(curve));
     device->l1_bytes = bytes_or(hierarchy.caches[0].capacity, 0);
     device->l2_bytes = last;
+    device->l3_bytes = bytes_or(hierarchy.caches[2].capacity, 0);
     for (size_t i = 2; i < HIERARCHY_MAX_CACHES; i++)
         last = bytes_or(hierarchy.caches[i].capacity, last);
     /* With little memory to look through, a cache may lie beyond it. */

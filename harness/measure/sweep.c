@@ -164,10 +164,10 @@ static void measure_combination(struct sweep *sweep)
     bool users_points = json_object_get(sweep->job->settings, probe->parameters[0].name);
     for (size_t i = 0; i < xs->count && !must_stop(sweep); i++)
         (users_points ? measure : measure_preset_point)(sweep, xs->items[i]);
-    /* A quick run, and one on a CPU, bisects only for the sake of a finding. */
+    /* A quick run, and one on a CPU, bisects only for a finding that every device has. */
     bool thin = (sweep->session->options->preset == PRESET_QUICK ||
                  sweep->session->device.kind == DEVICE_CPU) &&
-                !probe->findings[0].id;
+                (!probe->findings[0].id || probe->findings[0].optional);
     if (probe->refine && !users_points && !thin)
         refine(sweep);
     if (result->series[sweep->first_series].point_count == 0)

@@ -57,8 +57,9 @@ BOUNDS = {
     "transfer.d2d_bandwidth": Bound(second="global.dram op=copy", has_kernel=False),
     "transfer.memset_bandwidth": Bound(second="global.dram op=write", has_kernel=False),
 }
-# Only OpenCL has these, and ncu does not see it. Each is the rate of the driver's own way of doing a thing.
-UNPROVED = ("map.h2d_bandwidth", "map.d2h_bandwidth", "sync.kernel_pipe_bandwidth")
+# Only OpenCL has these, and ncu does not see it: the driver's own ways of doing a thing, and other devices' caches.
+UNPROVED = ("map.h2d_bandwidth", "map.d2h_bandwidth", "sync.kernel_pipe_bandwidth",
+            "l3.read_bandwidth", "l4.read_bandwidth")
 
 
 def busiest(loads: dict[str, float], named: str) -> str | None:

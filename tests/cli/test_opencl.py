@@ -143,8 +143,8 @@ def test_analyze_gives_the_same_findings(through_pocl, saved, result):
 
 
 def bytes_of_a_sweep(point, device):
-    """Small reads go round a ring with a block on each core. The rest stream once."""
-    if point["op"] == "write" or point["x"] > device["l1_bytes"]:
+    """Reads that fit a cache go round a ring with a block on each core. The rest stream once."""
+    if point["op"] == "write" or point["x"] > max(device["l2_bytes"], device.get("l3_bytes", 0)):
         return point["x"]
     vectors = max(count for count in (1, 2, 4) if point["x"] % (count * 16 * device["warp_lanes"]) == 0)
     return device["sm_count"] * device["block_threads"] * vectors * 16
@@ -156,7 +156,7 @@ BYTES = {
     "shared.conflicts": lambda point, device: device["block_threads"] * 32 * point["width"],
     "global.bandwidth": bytes_of_a_sweep,
     "global.l1": lambda point, device: device["sm_count"] * point["x"] * device["warp_lanes"] * 8 * 16,
-    "global.l2": lambda point, device: max(1, device["l2_bytes"] // 3 // (128 * KIB)) * 128 * KIB,
+    "global.l2": lambda point, device: device["sm_count"] * device["block_threads"] * 4 * 16,
     "global.sm_scaling": lambda point, device: point["x"] * device["block_threads"] * point["loads"] * 16,
 }
 

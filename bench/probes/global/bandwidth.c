@@ -1,8 +1,9 @@
 #include "bench/probes/probes.h"
 #include "bench/workloads/common/on_cpu.h"
-#include "bench/workloads/global/resident_loop.h"
-#include "bench/workloads/global/stream.h"
+#include "bench/workloads/global/cache_traffic.h"
+#include "reports/analysis/hierarchy.h"
 #include "reports/base/text.h"
+#include "reports/result/known_levels.h"
 
 #include "harness/probe/selector.h"
 #include <string.h>
@@ -78,6 +79,34 @@ static struct working_sets served_by_dram(const struct analysis *analysis, const
     return (struct working_sets){first ? first->x : NAN, INFINITY};
 }
 
+/* The read whose working set was chosen for this cache, or NULL. */
+static const struct point *read_of_cache(const struct analysis *analysis, unsigned cache)
+{
+    const struct series *series = selector_find(analysis->curves, "op=read").series;
+    for (size_t i = 0; series && i < series->point_count; i++)
+        if (fact_number(series->points[i].facts, "cache_level") == cache)
+            return &series->points[i];
+    return NULL;
+}
+
+static struct finding_value bandwidth_of_cache(const struct analysis *analysis, unsigned cache)
+{
+    const struct point *point = read_of_cache(analysis, cache);
+    return point ? finding_value_of(point->y) : finding_value_unknown("no such cache was found");
+}
+
+static struct finding_value l3_bandwidth(const struct analysis *analysis, const char *at)
+{
+    (void)at;
+    return bandwidth_of_cache(analysis, 3);
+}
+
+static struct finding_value l4_bandwidth(const struct analysis *analysis, const char *at)
+{
+    (void)at;
+    return bandwidth_of_cache(analysis, 4);
+}
+
 /* `reads` and `writes` select the two series. A level gets a label only where its curve is flat. */
 static void mark_bandwidth_plateaus(const struct analysis *analysis, const char *reads,
                                     const char *writes)
@@ -85,8 +114,14 @@ static void mark_bandwidth_plateaus(const struct analysis *analysis, const char 
     double l1_bytes = capacity_or(analysis, "l1.capacity", analysis_fact(analysis, "l1_bytes"));
     mark_if_flat(analysis, reads, "L1", (struct working_sets){l1_bytes / 64, l1_bytes / 2});
     mark_if_flat(analysis, reads, "DRAM", served_by_dram(analysis, reads));
-    /* A CPU's cores divide the set among private caches, so its size does not tell the level. */
-    if (analysis_is_of_cpu(analysis))
+    for (unsigned cache = 2; cache <= HIERARCHY_MAX_CACHES; cache++) {
+        const struct point *point = read_of_cache(analysis, cache);
+        if (point)
+            analysis_mark_series(analysis, reads, pool_printf(analysis->pool, "L%u", cache),
+                                 point->x, point->y.value);
+    }
+    /* The rest holds only for an L2 that all SMs share. */
+    if (analysis_is_of_cpu(analysis) || read_of_cache(analysis, 3))
         return;
     /* Well below L2's size, loads from neighbouring SMs merge. A split L2 may hold data twice. */
     double l2_bytes = capacity_or(analysis, "l2.capacity", analysis_fact(analysis, "l2_bytes"));
@@ -96,12 +131,7 @@ static void mark_bandwidth_plateaus(const struct analysis *analysis, const char 
     mark_if_flat(analysis, writes, "L2 write", in_l2);
 }
 
-struct state {
-    struct resident_loop loop; /* for small working sets */
-    struct stream stream;      /* for large working sets, and for writes */
-};
-
-PROBE_STATE(struct state)
+PROBE_STATE(struct cache_traffic)
 
 /* With less than a tile for each SM, writers collide on lines, so the bandwidth is not that of any
  * level. */
@@ -110,49 +140,58 @@ static bool writes_collide(double bytes, double sm_count)
     return bytes < sm_count * STREAM_TILE_BYTES;
 }
 
+/* The cache whose footprint is within `factor` of this size, where there is more to tell apart than
+ * L1 and one shared L2. Otherwise 0. */
+static unsigned cache_near(const struct trial *trial, uint64_t bytes, double factor)
+{
+    for (unsigned cache = 2; cache <= HIERARCHY_MAX_CACHES && !l2_is_shared_by_all(trial);
+         cache++) {
+        double footprint = (double)cache_footprint(trial, cache);
+        if ((double)bytes <= footprint * factor && footprint <= (double)bytes * factor)
+            return cache;
+    }
+    return 0;
+}
+
 static uint64_t adjust(struct trial *trial, uint64_t bytes)
 {
     bool writes = trial_value(trial, "op") == STREAM_WRITE;
+    unsigned cache = writes ? 0 : cache_near(trial, bytes, M_SQRT2);
+    if (cache)
+        return cache_footprint(trial, cache);
+    /* A quick sweep's other sizes are there only to be moved to a cache's footprint. */
+    if (trial_is_quick(trial) && bytes != 64 * KIB && bytes != 16 * MIB && bytes != 512 * MIB)
+        return 0;
     return writes && writes_collide((double)bytes, trial->device->sm_count) ? 0 : bytes;
 }
 
 static bool prepare(struct trial *trial)
 {
-    struct state *state = state_of(trial);
+    struct cache_traffic *traffic = state_of(trial);
     enum stream_op op = trial_u32(trial, "op");
     size_t bytes = trial_value(trial, "size");
     if (!trial_is_set(trial, "size") && on_cpu(trial) &&
         bytes > device_dram_footprint(trial->device))
         return trial_clip(trial);
-    if (!adjust(trial, bytes))
+    if (op == STREAM_WRITE && writes_collide((double)bytes, trial->device->sm_count))
         return trial_skip(trial,
                           "writes need %zu KiB for each of %u SMs, or the SMs collide on lines",
                           STREAM_TILE_BYTES / KIB, trial->device->sm_count);
-    const struct device *device = trial->device;
-    size_t sm_bytes = device->l1_bytes ? device->l1_bytes : device->shared_bytes_per_sm;
-    if (op == STREAM_WRITE || bytes > sm_bytes) {
+    if (op == STREAM_READ && cache_near(trial, bytes, 1))
+        trial_note(trial, "cache_level", cache_near(trial, bytes, 1));
+    if (cache_traffic_is_streamed(trial, op, bytes))
         trial_note(trial, "bypasses_l1", trial_has(trial, CAPABILITY_CACHE_OPERATORS));
-        return stream_prepare(trial, &state->stream, op, bytes, MEMORY_DEVICE);
-    }
-
-    state->loop = resident_loop_for(trial, LEVEL_L1);
-    struct ring_walk *walk = &state->loop.ring_walk;
-    while (walk->vectors > 1 && bytes % resident_loop_chunk_bytes(trial, &state->loop))
-        walk->vectors /= 2;
-    return resident_loop_prepare(trial, &state->loop, bytes);
+    return cache_traffic_prepare(trial, traffic, op, bytes);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    struct state *state = state_of(trial);
-    return state->stream.bytes ? stream_sample(trial, &state->stream, sample)
-                               : resident_loop_sample(trial, &state->loop, sample);
+    return cache_traffic_sample(trial, state_of(trial), sample);
 }
 
 static bool verify(struct trial *trial)
 {
-    struct state *state = state_of(trial);
-    return !state->stream.bytes || stream_verify(trial, &state->stream);
+    return cache_traffic_verify(trial, state_of(trial));
 }
 
 /* Version 1 also wrote to sets so small that the SMs collided. */
@@ -177,6 +216,12 @@ static void annotate(const struct analysis *analysis)
     mark_bandwidth_plateaus(analysis, "op=read", "op=write");
 }
 
+#define OUTER_BANDWIDTH_FINDING(...)                                                          \
+    {                                                                                         \
+        __VA_ARGS__, .tolerance = TOLERANCE_LOOSE, .unit = "B/s", .better = BETTER_HIGHER,    \
+                     .role = FINDING_READ_BANDWIDTH, .clock = PACED_BY_CHIP, .optional = true \
+    }
+
 const struct probe global_bandwidth_probe = {
     .name = "global.bandwidth",
     .version = 2,
@@ -193,10 +238,14 @@ const struct probe global_bandwidth_probe = {
                "and their curve starts where each SM has a tile to itself.",
     .y_axis = Y_AXIS_LOG,
     .parameters = {SIZE_PARAMETER(.help = "the working set", .title = "Working set",
-                                  .values = "1K..64K,64K..256M:2,512M,1G", .quick = "64K,16M,512M",
+                                  .values = "1K..64K,64K..256M:2,512M,1G", .quick = "64K..512M",
                                   .thorough = "1K,2K..4G:4", .min = 512, .grain = 512),
                    STREAM_OP_PARAMETER("read", "write")},
     .metrics = {&metric_bandwidth},
+    .findings = {OUTER_BANDWIDTH_FINDING("l3.read_bandwidth", "L3 read bandwidth",
+                                         .derive = l3_bandwidth, .level = IN_L3),
+                 OUTER_BANDWIDTH_FINDING("l4.read_bandwidth", "L4 read bandwidth",
+                                         .derive = l4_bandwidth, .level = IN_L4)},
     .sampling = {.sample_seconds = 250e-6, .precision = 0.01},
     .refine = BISECT_STEPS,
     .adjust = adjust,

@@ -1,28 +1,34 @@
 #include "bench/probes/probes.h"
 #include "bench/workloads/common/on_cpu.h"
-#include "bench/workloads/global/resident_loop.h"
-#include "bench/workloads/global/stream.h"
+#include "bench/workloads/global/cache_traffic.h"
 
-PROBE_STATE(struct stream)
+PROBE_STATE(struct cache_traffic)
 
 static bool prepare(struct trial *trial)
 {
-    if (on_cpu(trial) && trial_value(trial, "op") == STREAM_WRITE)
-        return trial_skip(trial, "a CPU's cores would take the lines from each other's L2");
-    return stream_prepare(trial, state_of(trial), trial_u32(trial, "op"),
-                          level_footprint(trial, LEVEL_L2), MEMORY_DEVICE);
+    struct cache_traffic *traffic = state_of(trial);
+    enum stream_op op = trial_u32(trial, "op");
+    if (l2_is_shared_by_all(trial))
+        return stream_prepare(trial, &traffic->stream, op, level_footprint(trial, LEVEL_L2),
+                              MEMORY_DEVICE);
+    if (op == STREAM_WRITE)
+        return trial_skip(trial, on_cpu(trial)
+                                     ? "a CPU's cores would take the lines from each other's L2"
+                                     : "L2 is not the last cache, so writes may pass through it");
+    size_t bytes = cache_footprint(trial, 2);
+    trial_note(trial, "footprint_bytes", (double)bytes);
+    return cache_traffic_prepare(trial, traffic, op, bytes);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
 {
-    struct stream *stream = state_of(trial);
-    stream_choose_shape(trial, stream);
-    return stream_sample(trial, stream, sample);
+    stream_choose_shape(trial, &state_of(trial)->stream);
+    return cache_traffic_sample(trial, state_of(trial), sample);
 }
 
 static bool verify(struct trial *trial)
 {
-    return stream_verify(trial, state_of(trial));
+    return cache_traffic_verify(trial, state_of(trial));
 }
 
 /* 0.1.0 stored a limit that the hardware does not have. */
