@@ -53,7 +53,7 @@ BOUNDS = {
     **each(Bound(has_kernel=False), "pinned.h2d_bandwidth pinned.d2h_bandwidth pageable.h2d_bandwidth "
                                     "pageable.d2h_bandwidth pinned.duplex_bandwidth pinned.duplex_h2d_bandwidth "
                                     "pinned.duplex_d2h_bandwidth staged.h2d_bandwidth"),
-    "transfer.array_bandwidth": Bound(second="transfer.pinned pinning=allocated direction=h2d", has_kernel=False),
+    "transfer.array_bandwidth": Bound(second="transfer.host memory=pinned direction=h2d size=16M", has_kernel=False),
     "transfer.d2d_bandwidth": Bound(second="global.dram op=copy", has_kernel=False),
     "transfer.memset_bandwidth": Bound(second="global.dram op=write", has_kernel=False),
 }

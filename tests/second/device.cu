@@ -65,8 +65,8 @@ double remote_reads()
 {
     unsigned blocks = sm_count() / 2 * 2;
     unsigned loads = 4096;
-    return median_rate(16.0 * loads * THREADS * blocks,
-                       [&] { launch_clusters(read_neighbour, blocks, 2, loads); });
+    return rate_of(16.0 * loads * THREADS * blocks,
+                   [&] { launch_clusters(read_neighbour, blocks, 2, loads); });
 }
 
 constexpr unsigned TILE_VECTORS = 512;
@@ -91,7 +91,7 @@ double group_reads()
     unsigned tiles = 128 * ring_tiles;
     const uint4 *vectors = device_array<uint4>(size_t{ring_tiles} * TILE_VECTORS);
     auto *next = device_array<unsigned>(1);
-    return median_rate(16.0 * TILE_VECTORS * tiles, [&] {
+    return rate_of(16.0 * TILE_VECTORS * tiles, [&] {
         cudaMemsetAsync(next, 0, sizeof *next);
         launch_clusters(read_queue, 16, 16, vectors, ring_tiles, tiles, next);
     });
@@ -110,8 +110,8 @@ double shared_float_adds()
 {
     unsigned blocks = sm_count();
     unsigned adds = 32768;
-    return median_rate(1.0 * adds * THREADS * blocks,
-                       [&] { add_floats<<<blocks, THREADS>>>(1, adds); });
+    return rate_of(1.0 * adds * THREADS * blocks,
+                   [&] { add_floats<<<blocks, THREADS>>>(1, adds); });
 }
 
 constexpr unsigned WARP_ROWS = 8;
@@ -139,8 +139,8 @@ double zipf_gather()
     auto *on_device = device_array<unsigned>(indices.size());
     cudaMemcpy(on_device, indices.data(), indices.size() * sizeof(unsigned), cudaMemcpyDefault);
     const uint4 *table = device_array<uint4>(size_t{rows} * 32);
-    return median_rate(512.0 * static_cast<double>(indices.size()),
-                       [&] { gather<<<indices.size() / WARP_ROWS / 8, 256>>>(table, on_device); });
+    return rate_of(512.0 * static_cast<double>(indices.size()),
+                   [&] { gather<<<indices.size() / WARP_ROWS / 8, 256>>>(table, on_device); });
 }
 
 __global__ void read_all(const uint4 *vectors, unsigned count)
@@ -169,13 +169,13 @@ static uint4 *mapped_vectors()
 double mapped_reads()
 {
     const uint4 *vectors = mapped_vectors();
-    return median_rate(16.0 * MAPPED_VECTORS,
-                       [&] { read_all<<<64, THREADS>>>(vectors, MAPPED_VECTORS); });
+    return rate_of(16.0 * MAPPED_VECTORS,
+                   [&] { read_all<<<64, THREADS>>>(vectors, MAPPED_VECTORS); });
 }
 
 double mapped_writes()
 {
     uint4 *vectors = mapped_vectors();
-    return median_rate(16.0 * MAPPED_VECTORS,
-                       [&] { write_all<<<64, THREADS>>>(vectors, MAPPED_VECTORS); });
+    return rate_of(16.0 * MAPPED_VECTORS,
+                   [&] { write_all<<<64, THREADS>>>(vectors, MAPPED_VECTORS); });
 }

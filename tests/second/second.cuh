@@ -28,10 +28,11 @@ template <class Value> Value *device_array(size_t count)
     return array;
 }
 
-/* The median rate of `work`, on the host's clock. It must take a millisecond or so. */
-template <class Work> double median_rate(double amount, Work work)
+/* The rate of `work` on the host's clock: the median, or that of another share of the slower tries.
+ * The work must take a millisecond or so. */
+template <class Work> double rate_of(double amount, Work work, double slower_share = 0.5)
 {
-    std::vector<double> rates(11);
+    std::vector<double> rates(21);
     for (double &rate : rates) {
         cudaDeviceSynchronize();
         auto start = std::chrono::steady_clock::now();
@@ -41,5 +42,5 @@ template <class Work> double median_rate(double amount, Work work)
                std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     }
     std::sort(rates.begin(), rates.end());
-    return rates[rates.size() / 2];
+    return rates[static_cast<size_t>(slower_share * static_cast<double>(rates.size()))];
 }
