@@ -23,6 +23,8 @@ const char *capability_name(unsigned capabilities)
         return "thread block clusters";
     case CAPABILITY_MULTICAST:
         return "multicast of bulk copies in hardware";
+    case CAPABILITY_INDEXED_CONSTANTS:
+        return "a constant cache that each lane can index";
     case CAPABILITY_MAPPED_MEMORY:
         return "kernels that address host memory";
     case CAPABILITY_SYMBOLS:

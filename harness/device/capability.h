@@ -19,7 +19,8 @@ enum capability {
     CAPABILITY_GRAPHS = 1 << 21,
     CAPABILITY_COOPERATIVE_LAUNCH = 1 << 22, /* all of a grid's blocks run at the same time */
     CAPABILITY_MBARRIERS = 1 << 23,
-    CAPABILITY_MULTICAST = 1 << 24, /* one bulk copy serves several blocks, in hardware */
+    CAPABILITY_MULTICAST = 1 << 24,         /* one bulk copy serves several blocks, in hardware */
+    CAPABILITY_INDEXED_CONSTANTS = 1 << 28, /* constant loads may have an address for each lane */
     /* A back end has each of these if it has that table of harness/backend/optional.h. */
     CAPABILITY_QUEUES = 1 << 13,
     CAPABILITY_ROW_COPIES = 1 << 14,

@@ -1,11 +1,13 @@
 #include "kernels/constant.h"
 #include "kernels/opencl/common.cl"
 
-/* Isolates constant latency: each word is the next one's byte offset. The start depends on the
- * thread, which keeps the chase off a datapath for values that a whole warp shares. */
+/* Isolates constant latency: each word is the next one's byte offset. On NVIDIA's GPUs the start
+ * depends on the thread, which keeps the chase off a datapath for values that a whole warp shares.
+ * Other GPUs lack CAPABILITY_INDEXED_CONSTANTS: only a chase that all lanes share reaches AMD's
+ * scalar cache, and any other goes through the vector L1. */
 kernel void constant_chase(TIMED, constant char *table, struct constant_chase chase)
 {
-    uint offset = chase.starts[get_local_id(0)];
+    uint offset = chase.starts[DEVICE_IS_NVIDIA || DEVICE_IS_CPU ? get_local_id(0) : 0];
     NOT_UNROLLED for (uint i = 0; i < chase.warm_hops; i++)
         offset = *(constant uint *)(table + offset);
     NOT_UNROLLED for (uint round = 0; round < rounds; round++)

@@ -48,6 +48,7 @@ const struct probe constant_bandwidth_probe = {
                   "Constant memory broadcast, counting every lane's bytes",
                   .tolerance = TOLERANCE_CLOCKED, .at = "size=1K", .level = IN_CONSTANT,
                   .role = FINDING_BROADCAST_BANDWIDTH}},
+    .capabilities = CAPABILITY_INDEXED_CONSTANTS,
     .sampling = {.sample_seconds = 300e-6},
     .prepare = prepare,
     .sample = sample,

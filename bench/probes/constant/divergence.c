@@ -41,6 +41,7 @@ const struct probe constant_divergence_probe = {
                   "different banks.",
                   TOLERANCE_ON_CHIP, "addresses=32", "addresses=1", .better = BETTER_LOWER}},
     .not_on_cpu = {"it needs lanes that load together, which a CPU lacks"},
+    .capabilities = CAPABILITY_INDEXED_CONSTANTS,
     .sampling = {.sample_seconds = 40e-6},
     .prepare = prepare,
     .sample = sample,

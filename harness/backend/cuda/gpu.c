@@ -190,7 +190,7 @@ const struct backend cuda_backend = {
                     CAPABILITY_ASYNC_COPIES | CAPABILITY_BULK_COPIES | CAPABILITY_CLUSTERS |
                     CAPABILITY_MAPPED_MEMORY | CAPABILITY_SYMBOLS | CAPABILITY_KNOWN_MACHINE_CODE |
                     CAPABILITY_CUB | CAPABILITY_GRAPHS | CAPABILITY_COOPERATIVE_LAUNCH |
-                    CAPABILITY_MBARRIERS | CAPABILITY_MULTICAST,
+                    CAPABILITY_MBARRIERS | CAPABILITY_MULTICAST | CAPABILITY_INDEXED_CONSTANTS,
     .count = cuda_count,
     .describe = cuda_describe,
     .open = open_gpu,

@@ -115,6 +115,9 @@ bool opencl_describe(unsigned index, struct device *device, struct failure *fail
         .least_sample_seconds = cpu ? 200e-6 : 50e-6,
         .best_precision = cpu ? 0.05 : 0.01,
     };
+    /* AMD's and Intel's compilers turn a constant load with an index by lane into a global one. */
+    if (!cpu && !opencl_has_extension(&found.cl, found.id, "cl_nv_compiler_options"))
+        device->lacking_capabilities |= CAPABILITY_INDEXED_CONSTANTS;
     describe_identity(&found, device);
     for (unsigned i = 0; i < device->sm_count; i++)
         device->sm_ids[i] = (uint16_t)i;

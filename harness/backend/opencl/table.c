@@ -6,7 +6,8 @@ DECLARE_LAUNCHERS(opencl);
 const struct backend opencl_backend = {
     .name = "opencl",
     .only_by_name = true,
-    .capabilities = CAPABILITY_DOUBLES | CAPABILITY_BUFFER_MAPS | CAPABILITY_KERNEL_PIPES,
+    .capabilities = CAPABILITY_DOUBLES | CAPABILITY_BUFFER_MAPS | CAPABILITY_KERNEL_PIPES |
+                    CAPABILITY_INDEXED_CONSTANTS,
     .count = opencl_count,
     .describe = opencl_describe,
     .advice = opencl_advice,
