@@ -54,7 +54,8 @@ kernel void chase(TIMED, BUFFER(base), struct chain chain, uint start,
                         warming.back_bytes)) == UINT_MAX)
             REPORT(0);
 #if !DEVICE_IS_CPU /* whose blocks have one thread */
-        barrier(CLK_GLOBAL_MEM_FENCE);
+        /* On RDNA and on Intel's GPUs, a fence would empty the cache that is being warmed. */
+        barrier(DEVICE_IS_NVIDIA ? CLK_GLOBAL_MEM_FENCE : 0);
 #endif
     }
     if (!chosen || thread != 0 || rounds == 0)

@@ -49,6 +49,14 @@ INLINE void store(uint width, local char *address, uint word)
         REPORT(sum_of(load(width, address)));                                            \
     }
 
+/* Intel's compiler narrows even a volatile load to the words that are used. So there a chase adds
+ * up the others, off its chain, and reports the remainder by 4, which is 0 for offsets of words. */
+#if DEVICE_IS_NVIDIA || DEVICE_IS_CPU || defined(__AMDGCN__)
+#define OTHER_WORDS(element) 0
+#else
+#define OTHER_WORDS(element) (element.y + element.z + element.w)
+#endif
+
 /* Isolates latency: each element holds the next one's byte offset. A GPU adds the array's start as
  * a part of the load. A CPU would run the lanes in turn, so there only the first one chases. */
 #define CHASE_KERNEL(width)                                                              \
@@ -62,10 +70,14 @@ INLINE void store(uint width, local char *address, uint word)
         bool chases = !DEVICE_IS_CPU || get_local_id(0) == 0;                            \
         if (!chases)                                                                     \
             offset += rounds * SHARED_ROUND_ACCESSES % SHARED_CHASE_COPIES * pattern.span_bytes; \
+        uint others = 0;                                                                 \
         NOT_UNROLLED for (uint round = 0; round < (chases ? rounds : 0); round++)        \
-            UNROLLED for (uint i = 0; i < SHARED_ROUND_ACCESSES; i++)                    \
-                offset = load(width, (local char *)memory + offset).x;                   \
-        REPORT(offset);                                                                  \
+            UNROLLED for (uint i = 0; i < SHARED_ROUND_ACCESSES; i++) {                  \
+                uint4 element = load(width, (local char *)memory + offset);              \
+                offset = element.x;                                                      \
+                others += OTHER_WORDS(element);                                          \
+            }                                                                            \
+        REPORT(offset + others % 4);                                                     \
     }
 
 #define KERNELS(width) LOADS_KERNEL(width) STORES_KERNEL(width) CHASE_KERNEL(width)

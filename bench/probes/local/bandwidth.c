@@ -1,6 +1,9 @@
 #include "bench/probes/probes.h"
 #include "bench/workloads/local/local_array.h"
 
+#define HITS_BYTES 32
+#define HITS_WARPS 32
+
 static bool prepare(struct trial *trial)
 {
     struct kernel_resources resources = {0};
@@ -22,6 +25,15 @@ static bool sample(struct trial *trial, struct sample *sample)
     return trial_collect(trial, grid, grid.blocks * grid.threads * thread_sum, sample);
 }
 
+/* Wide warps and a small L1, as AMD's GPUs have, leave even the smallest arrays to L2. */
+static struct finding_value from_l1(const struct analysis *analysis, const char *at)
+{
+    double bytes = HITS_BYTES * HITS_WARPS * analysis_warp_lanes(analysis);
+    return bytes > analysis_fact(analysis, "surveyed_l1_bytes")
+               ? finding_value_unknown("the arrays of all the threads do not fit in L1")
+               : analysis_point(analysis, at);
+}
+
 const struct probe local_bandwidth_probe = {
     .name = "local.bandwidth",
     .version = 1,
@@ -35,7 +47,9 @@ const struct probe local_bandwidth_probe = {
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_SM,
     .findings = {{"local.read_bandwidth", "Local memory read bandwidth, L1 hits",
-                  .tolerance = TOLERANCE_CLOCKED, .at = "size=32 warps=32", .level = IN_LOCAL,
+                  .tolerance = TOLERANCE_CLOCKED,
+                  .at = "size=" TEXT_OF(HITS_BYTES) " warps=" TEXT_OF(HITS_WARPS),
+                  .derive = from_l1, .unit = "B/s", .better = BETTER_HIGHER, .level = IN_LOCAL,
                   .role = FINDING_READ_BANDWIDTH}},
     .sampling = {.sample_seconds = 300e-6},
     .prepare = prepare,
