@@ -15,6 +15,7 @@ struct finding_value finding_value_inferred(struct inference inference)
 {
     struct finding_value found = finding_value_of(inference.estimate);
     found.reason = inference.reason;
+    found.remark = inference.remark;
     return found;
 }
 

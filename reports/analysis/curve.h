@@ -12,6 +12,7 @@ struct curve {
 struct inference {
     struct estimate estimate;
     const char *reason;
+    const char *remark; /* what a reader should know about the value */
 };
 
 /* The points of `series` that have a sound value. `series` may be NULL. */

@@ -37,18 +37,19 @@ const char *geometry_why_no_step(struct curve curve, const struct staircase *sta
     return pool_printf(pool, "no step up to %s", units_format(curve.x[curve.count - 1], "B").text);
 }
 
-struct inference geometry_foot(const struct stair *stair)
+struct inference geometry_foot(const struct stair *stair, double max_bracket)
 {
     struct estimate foot = stair->step.foot;
-    return foot.high > max_foot_bracket * foot.value ? inference_none(inference_too_coarse)
-                                                     : (struct inference){.estimate = foot};
+    return foot.high > max_bracket * foot.value ? inference_none(inference_too_coarse)
+                                                : (struct inference){.estimate = foot};
 }
 
 struct inference geometry_capacity(struct curve curve, size_t index, struct pool *pool)
 {
     struct staircase staircase = staircase_find(curve);
     const char *reason = geometry_why_no_step(curve, &staircase, index, pool);
-    return reason ? inference_none(reason) : geometry_foot(&staircase.stairs[index]);
+    return reason ? inference_none(reason)
+                  : geometry_foot(&staircase.stairs[index], max_foot_bracket);
 }
 
 struct inference geometry_level(struct curve curve, size_t index, struct pool *pool)

@@ -12,7 +12,8 @@ struct inference geometry_level(struct curve curve, size_t index, struct pool *p
 /* The two halves of geometry_capacity. The first gives NULL if a step follows stair `index`. */
 const char *geometry_why_no_step(struct curve curve, const struct staircase *staircase,
                                  size_t index, struct pool *pool);
-struct inference geometry_foot(const struct stair *stair);
+/* There is none if the next point lies more than `max_bracket` times as far. */
+struct inference geometry_foot(const struct stair *stair, double max_bracket);
 
 /* From latency against doubling strides, over a footprint somewhat larger than the cache: the
  * largest stride that still misses, since only a larger one leaves lines out. */

@@ -13,6 +13,9 @@ static const double max_split_reach = 3;
 /* The second plateau of a split L2 has misses in it, so it lies at least this share of the way from
  * the first plateau to the third. */
 static const double min_split_height = 0.25;
+/* A cache with a soft step may fill where the step begins, or more than half way up. Its size lies
+ * within this factor of the edge. */
+static const double soft_uncertainty = 2;
 
 static const char *const cache_names[HIERARCHY_MAX_CACHES] = {"L1", "L2", "L3", "L4"};
 
@@ -42,8 +45,15 @@ static double drop_gentle_steps(struct staircase *staircase)
 
 static struct inference edge_of(const struct stair *stair)
 {
-    return stair->step.has_gap ? inference_none(inference_too_coarse)
-                               : (struct inference){.estimate = stair->step.edge};
+    if (stair->step.has_gap)
+        return inference_none(inference_too_coarse);
+    struct inference edge = {.estimate = stair->step.edge};
+    if (stair->step.is_soft) {
+        edge.estimate.low = fmin(edge.estimate.low, edge.estimate.value / soft_uncertainty);
+        edge.estimate.high = fmax(edge.estimate.high, edge.estimate.value * soft_uncertainty);
+        edge.remark = "the latency rises so gradually that the size may be half or twice this";
+    }
+    return edge;
 }
 
 /* Whether the stair after L2's first is the far side of a split L2, or why that cannot be told. */
@@ -139,7 +149,8 @@ struct hierarchy hierarchy_find(struct curve curve, bool passes_all_caches, stru
         leave_unknown(&hierarchy, 0, reason);
         return hierarchy;
     }
-    add_cache(&hierarchy, 0, staircase.stairs, geometry_foot(staircase.stairs));
+    add_cache(&hierarchy, 0, staircase.stairs,
+              geometry_foot(staircase.stairs, STAIRCASE_GAP_WIDTH));
 
     double gentle_step_x = drop_gentle_steps(&staircase);
     struct split split = {.doubt = geometry_why_no_step(curve, &staircase, 1, pool)};

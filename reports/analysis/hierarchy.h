@@ -5,7 +5,8 @@
 
 enum { HIERARCHY_MAX_CACHES = 4 };
 
-/* The capacity of a cache past L1 comes out within this share of its true size. */
+/* The capacity of a cache past L1 comes out within this share of its true size, unless its
+ * step is soft. It then has a remark, and a wide bracket. */
 #define HIERARCHY_ACCURACY 0.15
 
 struct hierarchy {

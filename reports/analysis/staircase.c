@@ -17,8 +17,10 @@ static const double min_step = 1.15;  /* from one level to the next */
 static const double foot_band = 0.02;
 static const double foot_lookback = 1.25;
 static const double edge_share = 0.2;
-/* Neighbours further apart than this in x, and than this in y, could hide a step's shape. */
-static const double gap_width = 1.26;
+/* A step is soft if it needs more than this factor in x to climb from a tenth to half of its
+ * height. */
+static const double soft_width = 1.25;
+/* Distant neighbours hide a part of a step if they differ by more than this factor in y. */
 static const double gap_height = 1.1;
 
 struct stretch {
@@ -151,7 +153,7 @@ static bool is_on_plateau(struct curve fit, size_t i, const struct stair *stair,
 static struct step step_after(struct curve fit, const struct stair *lower, double noise)
 {
     struct crossing edge = crossing_at(fit, lower, edge_share);
-    size_t half_way = crossing_at(fit, lower, 0.5).after;
+    struct crossing half = crossing_at(fit, lower, 0.5);
     size_t foot = edge.after - 1;
     /* A rise of the plateau's whole band is a step, however far apart its points lie. */
     while (fit.x[foot] > lower->first_x &&
@@ -159,10 +161,12 @@ static struct step step_after(struct curve fit, const struct stair *lower, doubl
             fit.y[foot] > fit.y[foot - 1] * exp(flat_band + 2 * noise)))
         foot--;
     struct step step = {.foot = {fit.x[foot], fit.x[foot], fit.x[foot + 1], fit.count},
-                        .edge = {edge.x, fit.x[foot], fit.x[half_way], fit.count},
+                        .edge = {edge.x, fit.x[foot], fit.x[half.after], fit.count},
+                        .is_soft = half.x > soft_width * crossing_at(fit, lower, 0.1).x,
                         .has_shelf = has_shelf(fit, lower)};
     for (size_t i = edge.after; i < fit.count && fit.x[i] <= lower[1].first_x; i++)
-        step.has_gap |= fit.x[i] > gap_width * fit.x[i - 1] && fit.y[i] > gap_height * fit.y[i - 1];
+        step.has_gap |=
+            fit.x[i] > STAIRCASE_GAP_WIDTH * fit.x[i - 1] && fit.y[i] > gap_height * fit.y[i - 1];
     for (size_t i = point_before(fit, lower->last_x); fit.x[i] < lower[1].first_x; i++)
         step.is_steep |= rises_steeply_from(fit, i);
     return step;

@@ -5,6 +5,9 @@
 
 enum { STAIRCASE_MAX_STAIRS = 8 };
 
+/* Neighbours further apart than this factor in x could hide a step's shape. */
+#define STAIRCASE_GAP_WIDTH 1.26
+
 /* The rise from one plateau to the next. */
 struct step {
     /* The last point before the curve leaves the plateau. The bracket runs to the next point. */
@@ -13,6 +16,7 @@ struct step {
      * point that is half way up. */
     struct estimate edge;
     bool is_steep;  /* somewhere it climbs as fast as a cache's misses do */
+    bool is_soft;   /* its first half is too slow for the edge to be a size */
     bool has_gap;   /* part of the rise falls between points that lie far apart */
     bool has_shelf; /* the rise pauses and then goes on, as if it held a plateau */
 };

@@ -96,6 +96,12 @@ static void assert_capacity(struct inference capacity, double truth)
     assert_near(capacity, truth, 1 - HIERARCHY_ACCURACY, 1 + HIERARCHY_ACCURACY);
 }
 
+static void assert_soft(struct inference capacity, double truth)
+{
+    assert_non_null(capacity.remark);
+    assert_true(capacity.estimate.low <= truth && truth <= capacity.estimate.high);
+}
+
 /* In how many trials L2 is found. Whatever is found must be right. */
 static unsigned count_l2_found(const struct card *card, const char *sizes, double noise,
                                unsigned trials)
@@ -179,7 +185,48 @@ TEST(an_l2_that_replaces_at_random_is_one_level)
         struct hierarchy found =
             run_preset(&card, presets[seed % COUNT_OF(presets)], 0.003, seed, &pool);
         assert_near(found.caches[1].capacity, 4 * MIB, 1, 1.3);
+        assert_soft(found.caches[1].capacity, 4 * MIB);
         assert_string_equal(plateaus_of(&found, &pool), SINGLE);
+        pool_free(&pool);
+    }
+}
+
+TEST(a_soft_step_has_a_bracket_that_holds_the_size)
+{
+    /* The first cache fills near the start of its step, and the second past the middle. */
+    /* clang-format off */
+    static const struct card soft_cards[] = {
+        {"late", 8 * MIB, SINGLE, 130,
+         {{16 * KIB, 1.05, 135}, {5 * MIB, 2.1, 45}, {10.5 * MIB, 2.1, 230}, {80 * MIB, 0, 90}}, 0},
+        {"early", 8 * MIB, SINGLE, 130,
+         {{16 * KIB, 1.05, 125}, {3.5 * MIB, 1.6, 35}, {5.5 * MIB, 1.9, 295}, {80 * MIB, 0, 100}}, 0}};
+    /* clang-format on */
+    for (uint64_t seed = 0; seed < TRIALS; seed++) {
+        struct pool pool = {0};
+        const char *sizes = presets[seed % COUNT_OF(presets)];
+        for (size_t i = 0; i < COUNT_OF(soft_cards); i++)
+            assert_soft(run_preset(&soft_cards[i], sizes, 0.003, seed, &pool).caches[1].capacity,
+                        soft_cards[i].l2_bytes);
+        const struct card *sharp = &cards[seed % COUNT_OF(cards)];
+        assert_null(run_preset(sharp, sizes, 0.003, seed, &pool).caches[1].capacity.remark);
+        pool_free(&pool);
+    }
+}
+
+TEST(a_coarse_sweep_gives_no_size_wherever_its_points_fall)
+{
+    enum { POINTS = 44, SHIFTS = 20 };
+    for (size_t i = 0; i < COUNT_OF(cards) * SHIFTS; i++) {
+        struct pool pool = {0};
+        double x[POINTS];
+        double y[POINTS];
+        for (size_t point = 0; point < POINTS; point++) {
+            x[point] = KIB * pow(1.375, (double)point + (double)(i % SHIFTS) / SHIFTS);
+            y[point] = latency_of(&cards[i / SHIFTS], x[point]);
+        }
+        struct hierarchy found = hierarchy_find((struct curve){x, y, POINTS}, true, &pool);
+        for (size_t cache = 0; cache < HIERARCHY_MAX_CACHES; cache++)
+            assert_absent(found.caches[cache].capacity, "too far apart");
         pool_free(&pool);
     }
 }
@@ -255,6 +302,7 @@ TEST(the_recorded_runs_have_a_split_l2_of_the_drivers_size)
         assert_exactly(found.caches[0].capacity, 240 * KIB);
         assert_near(found.caches[1].capacity, l2_bytes, 0.95, 1.05);
         assert_near(found.l2_near_capacity, l2_bytes / 2, 0.9, 1.05);
+        assert_true(!found.caches[1].capacity.remark && !found.l2_near_capacity.remark);
         pool_free(&pool);
     }
 }
@@ -267,6 +315,8 @@ int main(void)
         cmocka_unit_test(caches_past_l2_are_named_and_sized),
         cmocka_unit_test(a_tlb_step_in_dram_makes_no_l3),
         cmocka_unit_test(an_l2_that_replaces_at_random_is_one_level),
+        cmocka_unit_test(a_soft_step_has_a_bracket_that_holds_the_size),
+        cmocka_unit_test(a_coarse_sweep_gives_no_size_wherever_its_points_fall),
         cmocka_unit_test(a_split_l2_with_an_unclear_second_plateau_is_never_halved),
         cmocka_unit_test(one_slow_point_changes_nothing),
         cmocka_unit_test(a_partial_or_coarse_sweep_gives_no_wrong_level),
