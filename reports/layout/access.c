@@ -34,23 +34,42 @@ static void fill_unused_lanes(const struct access *access, struct access_step *s
     }
 }
 
+/* A name from --set has one value for the whole warp. So an index with no other names would pass as
+ * a broadcast, although one of them most likely stands for the thread. */
+static bool check_threads(const struct access *access, struct failure *failure)
+{
+    const struct block *block = variables_of(access)->block;
+    if (access->variables && access->used_slots && !(access->used_slots & USES_THREAD))
+        return FAIL(failure,
+                    "it names no thread, so every lane would have the same address. Define the "
+                    "thread's name, as in --block 256 --set tid=threadIdx.x; for a broadcast, add "
+                    "0*lane");
+    if (block && access->instruction.matrices && block_threads(block) % REQUEST_LANES)
+        return FAIL(failure, "it needs whole warps, but the block has %u threads",
+                    block_threads(block));
+    return true;
+}
+
 /* `row` has no steps outside a tile, and then gives 0. */
 static bool evaluate_steps(struct access *access, const struct expression *row,
                            const struct expression *index, struct pool *pool,
                            struct failure *failure)
 {
-    access->used_slots = row->used_slots | index->used_slots;
-    access->step_count = variables_step_count(variables_of(access), access->used_slots);
+    const struct variables *variables = variables_of(access);
+    access->used_slots = variables_reached(variables, row->used_slots | index->used_slots);
+    access->step_count = variables_step_count(variables, access->used_slots);
+    if (!check_threads(access, failure))
+        return false;
     if (access->step_count > MAX_LOOP_STEPS)
-        return FAIL(failure, "its loops have more than %d steps together", MAX_LOOP_STEPS);
+        return FAIL(failure, "its loops and warps have more than %d steps together",
+                    MAX_LOOP_STEPS);
     access->steps = pool_alloc(pool, access->step_count, sizeof *access->steps);
     int64_t slots[EXPRESSION_MAX_NAMES] = {0};
     for (size_t i = 0; i < access->step_count; i++) {
         struct access_step *step = &access->steps[i];
-        variables_choose_step(variables_of(access), access->used_slots, i, slots);
         for (unsigned lane = 0; lane < instruction_lanes(&access->instruction); lane++) {
-            slots[SLOT_LANE] = lane;
-            if (!expression_evaluate(row, slots, &step->rows[lane], failure) ||
+            if (!variables_choose(variables, access->used_slots, i, lane, slots, failure) ||
+                !expression_evaluate(row, slots, &step->rows[lane], failure) ||
                 !expression_evaluate(index, slots, &step->indices[lane], failure)) {
                 failure_prefix(failure, access_describe_lane(access, i, lane, pool));
                 return false;
@@ -64,8 +83,8 @@ static bool evaluate_steps(struct access *access, const struct expression *row,
 static struct expression_source source_of(const struct access *access, struct pool *pool)
 {
     struct expression_source source = variables_for_lanes(variables_of(access), access->text, pool);
-    if (access->variables)
-        source.unknown_name_advice = ", or give it values with --set";
+    if (!access->variables)
+        source.unknown_name_advice = NULL;
     return source;
 }
 

@@ -1,4 +1,4 @@
-/* One load or store of a kernel, as the user typed it, worked out for each lane and loop step. */
+/* One load or store of a kernel, as the user typed it, worked out for each lane and step. */
 #pragma once
 
 #include "reports/layout/banks.h"
@@ -16,7 +16,7 @@ struct access {
     const char *text;
     const struct variables *variables; /* NULL if the user cannot set any */
 
-    uint32_t used_slots;
+    uint64_t used_slots;
     struct access_step *steps;
     size_t step_count;
 };
@@ -32,7 +32,7 @@ bool access_parse_row_and_column(struct access *access, struct pool *pool, struc
 /* The byte addresses of a step that access_parse_index gave. */
 struct request access_request(const struct access *access, size_t step);
 
-/* Such as "k=16"; "" for an access with one step. */
+/* Such as "warp 1, k=16"; "" for an access with one step. */
 const char *access_describe_step(const struct access *access, size_t step, struct pool *pool);
 /* Such as "lane 3 (k=16)". */
 const char *access_describe_lane(const struct access *access, size_t step, unsigned lane,

@@ -42,6 +42,12 @@ struct layout_answer answer_for_tile(const struct tile *tile, struct tile_layout
                                      const struct tile_access *accesses, size_t access_count,
                                      struct pool *pool);
 
+/* The block whose warps were judged; NULL if none was given, and then it was one warp. */
+static inline const struct block *answer_block(const struct layout_answer *answer)
+{
+    return answer->layouts[LAYOUT_GIVEN].accesses->access->variables->block;
+}
+
 /* The access with the greatest conflict. A broken vector is worse than any conflict. */
 const struct judged_access *answer_worst(const struct layout_answer *answer, enum layout_kind kind);
 

@@ -118,6 +118,8 @@ void answer_print_json(FILE *out, const struct layout_answer *answer, struct poo
         json_object_set_new(document, "best", layout_json(answer, LAYOUT_BEST, pool));
         json_object_set_new(document, "padded", layout_json(answer, LAYOUT_PADDED, pool));
     }
+    const struct block *block = answer_block(answer);
+    json_object_set_new(document, "warps", json_integer(block ? block_warps(block) : 1));
     if (!answer->global)
         json_object_set_new(document, "model_timed_on", json_string(BANK_MODEL_TIMED_ON));
     if (answer->gpu)

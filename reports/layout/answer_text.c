@@ -122,6 +122,11 @@ static void print_tile_layout(FILE *out, const struct layout_answer *answer, enu
     fprintf(out, "  C:    tile[%s]\n", escape_terminal(pool, tile_layout_in_c(layout, pool)));
     if (kind != LAYOUT_GIVEN)
         fprintf(out, "  CuTe: %s\n", tile_layout_in_cute(tile, layout, pool));
+    if (kind != LAYOUT_GIVEN && tile_layout_cute_columns(tile, layout) > tile->columns)
+        fprintf(out,
+                "        Its shape includes the padding, so that cosize is large enough. Use "
+                "columns 0-%u.\n",
+                tile->columns - 1);
     unsigned tensor_bytes = tile_layout_tensor_swizzle_bytes(tile, layout);
     if (tensor_bytes)
         fprintf(out, "  TMA:  CU_TENSOR_MAP_SWIZZLE_%uB\n", tensor_bytes);
@@ -141,8 +146,26 @@ static bool measurement_differs(const struct layout_answer *answer)
     return false;
 }
 
+static void print_warps(FILE *out, const struct layout_answer *answer)
+{
+    const struct block *block = answer_block(answer);
+    if (!block) {
+        fputs("Judged warp 0 only; --block judges every warp of a block.\n", out);
+        return;
+    }
+    unsigned last_warp = block_warps(block) - 1;
+    unsigned last_threads = block_threads(block) % REQUEST_LANES;
+    fprintf(out, last_warp ? "Judged warps 0-%u" : "Judged warp %u", last_warp);
+    fprintf(out, ", the whole block of %u x %u x %u threads.\n", block->extents[0],
+            block->extents[1], block->extents[2]);
+    if (last_threads)
+        fprintf(out, "Warp %u is not full: its idle lanes count as copies of lane %u.\n", last_warp,
+                last_threads - 1);
+}
+
 static void print_basis(FILE *out, const struct layout_answer *answer, struct pool *pool)
 {
+    print_warps(out, answer);
     if (answer->global)
         fprintf(out,
                 "Counts are for one request of a warp. A sector has %d bytes, and a line %d.\n",

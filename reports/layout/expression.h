@@ -8,7 +8,7 @@
 
 #include <stdint.h>
 
-enum { EXPRESSION_MAX_BYTES = 4096, EXPRESSION_MAX_NESTING = 256, EXPRESSION_MAX_NAMES = 32 };
+enum { EXPRESSION_MAX_BYTES = 4096, EXPRESSION_MAX_NESTING = 256, EXPRESSION_MAX_NAMES = 64 };
 
 /* In the order of C's usual conversions: of two operands' types, the later one wins. */
 enum integer_type { TYPE_INT, TYPE_UNSIGNED, TYPE_LONG, TYPE_UNSIGNED_LONG };
@@ -23,7 +23,8 @@ struct expression_name {
 struct expression {
     struct expression_step *steps; /* in postfix order */
     size_t step_count;
-    uint32_t used_slots; /* a bit for each slot that it reads */
+    uint64_t used_slots; /* a bit for each slot that it reads */
+    bool has_long;       /* whether any number, name or cast in it has 64 bits */
 };
 
 struct expression_source {

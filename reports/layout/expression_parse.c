@@ -74,7 +74,8 @@ static void emit(struct parser *parser, struct expression_step step)
     struct expression *expression = parser->expression;
     *POOL_APPEND(parser->pool, expression->steps, expression->step_count) = step;
     if (step.operation == OP_NAME)
-        expression->used_slots |= 1U << step.number;
+        expression->used_slots |= UINT64_C(1) << step.number;
+    expression->has_long |= step.type >= TYPE_LONG;
 }
 
 static bool hold(struct parser *parser, struct expression_step step, unsigned precedence)

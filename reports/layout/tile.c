@@ -2,9 +2,7 @@
 
 #include "reports/base/text.h"
 
-#include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 static bool parse_element(const char *text, unsigned *bytes, struct failure *failure)
@@ -37,25 +35,11 @@ static bool parse_element(const char *text, unsigned *bytes, struct failure *fai
                 text);
 }
 
-/* Returns 0 if there is no number. A huge one is cut down, and still too large for a tile. */
-static unsigned read_extent(const char **cursor)
-{
-    const char *at = expression_skip_blanks(*cursor);
-    if (!isdigit((unsigned char)*at))
-        return 0;
-    char *end;
-    unsigned long long extent = strtoull(at, &end, 10);
-    *cursor = expression_skip_blanks(end);
-    return (unsigned)smaller(extent, SHARED_ADDRESS_LIMIT + 1);
-}
-
 bool tile_parse(const char *shape, const char *element, struct tile *tile, struct failure *failure)
 {
-    static const char times_sign[] = "\xC3\x97";
     const char *at = shape;
-    tile->rows = read_extent(&at);
-    at += strncmp(at, times_sign, 2) == 0 ? 2 : *at && strchr("xX*,", *at);
-    tile->columns = read_extent(&at);
+    tile->rows = extent_read(&at);
+    tile->columns = extent_read(&at);
     if (!tile->rows || !tile->columns || *at)
         return FAIL(failure, "--tile takes ROWSxCOLUMNS, such as 64x32, not '%.40s'", shape);
     if (!parse_element(element, &tile->element_bytes, failure))

@@ -37,10 +37,12 @@ bool tile_layout_parse(const struct tile *tile, const char *formula,
     struct expression expression;
     if (!expression_parse(&source, pool, &expression, failure))
         return false;
-    if (variables_step_count(variables, expression.used_slots) > 1)
-        return FAIL(failure, "it names a loop variable, but a tile has one layout");
+    uint64_t used_slots = variables_reached(variables, expression.used_slots);
+    if (used_slots & USES_THREAD || variables_step_count(variables, used_slots) > 1)
+        return FAIL(failure, "it depends on a thread or a loop, but a tile has one layout");
     int64_t slots[EXPRESSION_MAX_NAMES] = {0};
-    variables_choose_step(variables, expression.used_slots, 0, slots);
+    if (!variables_choose(variables, used_slots, 0, 0, slots, failure))
+        return false;
     uint32_t *offsets = pool_alloc(pool, (size_t)tile->rows * tile->columns, sizeof *offsets);
     *layout = (struct tile_layout){.formula = formula, .offsets = offsets};
     return evaluate_offsets(tile, &expression, slots, offsets, pool, failure);
@@ -68,6 +70,19 @@ size_t tile_layout_bytes(const struct tile *tile, const struct tile_layout *layo
         if (layout->offsets[i] >= elements)
             elements = layout->offsets[i] + 1;
     return elements * tile->element_bytes;
+}
+
+/* CuTe's cosize ignores a swizzle, and the padding after the last row. A swizzle keeps an offset in
+ * its aligned group, so only the group that holds the last element can pass it. */
+unsigned tile_layout_cute_columns(const struct tile *tile, const struct tile_layout *layout)
+{
+    uint32_t cosize = (tile->rows - 1) * layout->pitch + tile->columns;
+    uint32_t group = 1U << (layout->swizzle.base + layout->swizzle.bits);
+    for (uint32_t plain = cosize / group * group; plain < cosize; plain++)
+        if (plain % layout->pitch < tile->columns &&
+            element_offset(tile, layout, plain / layout->pitch, plain % layout->pitch) >= cosize)
+            return layout->pitch;
+    return tile->columns;
 }
 
 /* A move by whole vectors of the widest kind only turns the banks round, as long as it changes no
@@ -156,8 +171,9 @@ const char *swizzle_in_cute(struct swizzle swizzle, struct pool *pool)
 const char *tile_layout_in_cute(const struct tile *tile, const struct tile_layout *layout,
                                 struct pool *pool)
 {
-    const char *rows = pool_printf(pool, "Layout<Shape<Int<%u>,Int<%u>>, Stride<Int<%u>,_1>>{}",
-                                   tile->rows, tile->columns, layout->pitch);
+    const char *rows =
+        pool_printf(pool, "Layout<Shape<Int<%u>,Int<%u>>, Stride<Int<%u>,_1>>{}", tile->rows,
+                    tile_layout_cute_columns(tile, layout), layout->pitch);
     if (layout->swizzle.bits == 0)
         return rows;
     return pool_printf(pool, "composition(%s{}, %s)", swizzle_in_cute(layout->swizzle, pool), rows);

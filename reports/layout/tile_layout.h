@@ -42,9 +42,12 @@ const char *tile_layout_broken_vector(const struct tile *tile, const struct tile
 
 /* The offset as a C expression in `row` and `col`. */
 const char *tile_layout_in_c(const struct tile_layout *layout, struct pool *pool);
-/* The same map as a CuTe layout. The layout must not be a formula. */
+/* The same map as a CuTe layout, whose cosize holds every offset. It must not be a formula. */
 const char *tile_layout_in_cute(const struct tile *tile, const struct tile_layout *layout,
                                 struct pool *pool);
+/* The columns in that layout's shape: the tile's or, if its cosize would be too small, the pitch.
+ */
+unsigned tile_layout_cute_columns(const struct tile *tile, const struct tile_layout *layout);
 /* Such as "Swizzle<3,3,3>". */
 const char *swizzle_in_cute(struct swizzle swizzle, struct pool *pool);
 /* 32, 64 or 128 if a tensor (TMA) copy with a swizzle of that many bytes gives this layout; or 0.

@@ -131,7 +131,7 @@ def test_max_conflict(memstrata, arguments, code):
     (["ld4", "lane", "+", "1"], "an index with spaces needs quotes"),
     (["ld4", "lane", "st4"], "st4 needs an index"),
     (["ld4", "lane*(32"], "ld4 'lane*(32': column 6: this '(' is never closed"),
-    (["ld4", "lane + k"], "or give it values with --set"),
+    (["ld4", "lane + k"], "as in --set tid=threadIdx.x or --set k=0..3"),
     (["ld4", "lane/8, lane%8"], "need --tile"),
     (["ld4", "64/(lane - k)", "--set", "k=40,5"], "lane 5 (k=5): column 3: division by zero"),
     (["ld4", "lane - 1"], "lane 0: the index -1 is negative"),

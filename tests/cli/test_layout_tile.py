@@ -100,6 +100,30 @@ def test_a_printed_layout_is_one_map_and_does_what_is_claimed(memstrata, seed):
     assert again["accesses"] == answer["best"]["accesses"]
 
 
+def test_cutes_cosize_holds_every_offset(memstrata):
+    """CuTe's cosize is the last unswizzled offset plus one, whatever the swizzle."""
+    chance = random.Random(1)
+    widened = 0
+    for _ in range(40):
+        rows, columns, across = chance.choice([16, 24, 64]), 8 * chance.randint(4, 24), chance.choice([2, 4])
+        answer = search(memstrata, "--tile", f"{rows}x{columns}", "--element", "half", "ldmatrix.x4",
+                        "lane%16, lane/16*8", "st16", f"lane/{across}, lane%{across}*8")
+        assert answer["best"]["conflict"] == 1
+        for found in answer, answer["best"], answer["padded"]:
+            height, width, pitch = map(int, re.findall(r"Int<(\d+)>", found["cute"]))
+            last_row = [cute_offset(found["cute"], rows - 1, col) for col in range(width)]
+            assert height == rows and max(last_row) < (rows - 1) * pitch + width <= found["bytes"] / 2
+            assert width == (columns if max(last_row[:columns]) < (rows - 1) * pitch + columns else pitch)
+            widened += width > columns
+    assert 0 < widened < 40
+
+
+def test_the_text_says_why_a_cute_shape_is_wider_than_the_tile(memstrata):
+    text = memstrata("layout", "--tile", "64x80", "--element", "half", "st16", "lane/4, lane%4*8",
+                     "ldmatrix.x4", "lane%16, lane/16*8").stdout
+    assert "Shape<Int<64>,Int<96>>, Stride<Int<96>,_1>" in text and text.count("Use columns 0-79") == 1
+
+
 def test_a_conflict_away_from_the_typed_position_counts(memstrata):
     answer = search(memstrata, *GEMM, "--offset", "row*64 + (col ^ (row < 48 ? row%8*8 : 0))")
     assert (answer["cycles"], answer["position"]) == (32, "row+48, column+0")

@@ -15,7 +15,7 @@ static bool evaluate(const char *text, int lane, int64_t *value, struct failure 
     struct pool pool = {0};
     struct expression_source source = variables_for_lanes(&(struct variables){0}, text, &pool);
     struct expression expression;
-    int64_t slots[EXPRESSION_MAX_NAMES] = {[SLOT_LANE] = lane};
+    int64_t slots[EXPRESSION_MAX_NAMES] = {[SLOT_LANE] = lane, [SLOT_THREAD_INDEX] = lane};
     bool done = expression_parse(&source, &pool, &expression, failure) &&
                 expression_evaluate(&expression, slots, value, failure);
     pool_free(&pool);

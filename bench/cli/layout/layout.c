@@ -79,8 +79,11 @@ const struct command layout_command = {
     .summary = "find the bank conflicts of accesses such as ld4 'lane*32', and a tile's fix",
     .options =
         (const struct command_option[]){
+            {"block", .value = "X[,Y[,Z]]",
+             .help = "judge every warp of a block of this shape (default: the first warp)"},
             {"set", .value = "NAME=VALUES",
-             .help = "a constant or a loop variable, such as BK=64 or k=0..48:16; repeatable"},
+             .help = "a constant, a loop or a definition, such as BK=64, k=0..48:16 or "
+                     "tid=threadIdx.x; repeatable"},
             {"tile", .value = "ROWSxCOLUMNS",
              .help =
                  "search this tile's paddings and swizzles; each INDEX is then 'ROW, COLUMN' in "

@@ -7,19 +7,41 @@
 
 enum { MOST_ACCESSES = 1024, MOST_QUOTED_BYTES = 100 };
 
+/* A text with a name or an operator is a definition, unless it is a list or a range. */
+static bool parse_variable(const struct variables *variables, const char *text, struct pool *pool,
+                           struct variable *variable, struct failure *failure)
+{
+    if ((expression_name_bytes(expression_skip_blanks(text)) || strpbrk(text, "+-*/%&|^~<>=?(")) &&
+        !strchr(text, ',') && !strstr(text, "..")) {
+        struct expression_source source = variables_for_lanes(variables, text, pool);
+        return expression_parse(&source, pool, &variable->definition, failure);
+    }
+    struct values values;
+    if (!values_parse(text, (struct values_syntax){0}, pool, &values, failure))
+        return false;
+    variable->values = values.items;
+    variable->value_count = values.count;
+    return true;
+}
+
 static bool read_variables(const struct arguments *arguments, struct pool *pool,
                            struct variables *variables, struct failure *failure)
 {
+    if (arguments_has(arguments, "block")) {
+        struct block *block = pool_alloc(pool, 1, sizeof *block);
+        if (!block_parse(arguments_value(arguments, "block"), block, failure))
+            return false;
+        variables->block = block;
+    }
     const char *setting;
     for (size_t i = 0; (setting = arguments_nth(arguments, "set", i)); i++) {
         const char *equals = strchr(setting, '=');
         if (!equals)
             return FAIL(failure, "--set takes NAME=VALUES, such as k=0..3, not '%.80s'", setting);
         const char *name = values_trim(pool_printf(pool, "%.*s", (int)(equals - setting), setting));
-        struct values values;
-        if (!values_parse(equals + 1, (struct values_syntax){0}, pool, &values, failure) ||
-            !variables_add(variables, (struct variable){name, values.items, values.count},
-                           failure)) {
+        struct variable variable = {name};
+        if (!parse_variable(variables, equals + 1, pool, &variable, failure) ||
+            !variables_add(variables, variable, failure)) {
             failure_prefix(failure, pool_printf(pool, "--set %.40s", name));
             return false;
         }
