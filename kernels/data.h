@@ -89,5 +89,3 @@ HOST_AND_DEVICE uint32_t permute(uint32_t index, uint32_t count, uint32_t key)
 
 /* Writes `data`. `bytes` is a multiple of 4, and `memory` is aligned to 16. */
 typedef void fill_launcher(struct gpu *gpu, struct buffer memory, size_t bytes, struct data data);
-/* Makes these bytes ordinary data in L2 again, if a policy had asked it to keep them. */
-typedef void demote_launcher(struct gpu *gpu, struct buffer memory, size_t bytes);

@@ -90,4 +90,6 @@ struct persistence_operations {
                   struct failure *failure);
     /* Undoes a start that succeeded. */
     void (*stop)(struct gpu *gpu);
+    /* Makes all persisting lines normal, also those that loads asked L2 to evict last. */
+    void (*clear)(struct gpu *gpu);
 };

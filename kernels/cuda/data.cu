@@ -17,21 +17,3 @@ static void launch_fill(gpu * /*gpu*/, buffer memory, size_t bytes, data data)
         pointer_to<uint32_t>(memory), bytes / 4, data);
 }
 CUDA_LAUNCHER(fill, launch_fill);
-
-constexpr size_t LINE_BYTES = 128;
-
-__global__ void demote_kernel([[maybe_unused]] const char *memory, [[maybe_unused]] size_t bytes)
-{
-#if __CUDA_ARCH__ >= 800
-    size_t offset = (size_t{blockIdx.x} * blockDim.x + threadIdx.x) * LINE_BYTES;
-    if (offset < bytes)
-        asm volatile("applypriority.global.L2::evict_normal [%0], 128;" ::"l"(memory + offset));
-#endif
-}
-
-static void launch_demote(gpu * /*gpu*/, buffer memory, size_t bytes)
-{
-    demote_kernel<<<blocks_for(bytes, BLOCK_THREADS * LINE_BYTES), BLOCK_THREADS>>>(
-        pointer_to<char>(memory), bytes);
-}
-CUDA_LAUNCHER(demote, launch_demote);

@@ -99,7 +99,7 @@ def test_a_linear_image_may_be_large_enough_for_huge_pages(through_pocl):  # noq
 
 
 def test_launches_are_counted_rightly(result):
-    assert [point["sample_operations"] for point in measured(result, "launch.overhead")] == [16, 128]
+    assert [point["sample_operations"] for point in measured(result, "launch.overhead")] == [128, 16]
 
 
 def test_every_way_to_an_image_and_both_scans_ran(result):

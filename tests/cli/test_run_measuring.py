@@ -125,6 +125,11 @@ def test_a_spread_point_outlasts_a_host_that_is_mostly_busy(double):
     assert point["value"] == 100
 
 
+def test_what_other_probes_spoil_is_sampled_before_them(double):
+    [point] = points(double.measure("basic", "special.tuned", "special.fresh"), "special.fresh")
+    assert (point["value"], point["high"]) == (100, 100)
+
+
 def test_a_shuffled_run_keeps_each_probe_after_the_one_that_it_needs(double, monkeypatch):
     orders = set()
     for seed in range(8):

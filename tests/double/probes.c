@@ -180,6 +180,11 @@ static const struct probe spread = LATENCY_PROBE(
     .parameters = {{"turn", .help = "the probes that come first", .values = "99"},
                    {"quiet", .help = "the probes that run on a quiet host", .values = "99"}});
 
+static const struct probe fresh = LATENCY_PROBE(
+    "fresh", .sample = sample_spread, .sampling = {.spread = true, .at_start = true},
+    .parameters = {{"turn", .help = "unused", .values = "99"},
+                   {"quiet", .help = "the probes after which it is slow for good", .values = "0"}});
+
 /* Only its first try is disturbed. */
 static bool prepare_disturbed(struct trial *trial)
 {
@@ -299,9 +304,9 @@ static const struct probe hot = {.name = "special.hot",
 const struct probe *const *registry_probes(struct pool *pool)
 {
     static const struct probe *const probes[] = {
-        &first,      &faulty,    &last,     &noisy,  &tuned,   &step,
-        &calibrated, &dependent, &newer,    &pinned, &checked, &disturbed,
-        &settling,   &clocked,   &launched, &spread, &hot,     NULL};
+        &first,     &faulty, &last,   &noisy,   &tuned,     &step,     &calibrated,
+        &dependent, &newer,  &pinned, &checked, &disturbed, &settling, &clocked,
+        &launched,  &spread, &fresh,  &hot,     NULL};
     (void)pool;
     return probes;
 }

@@ -118,7 +118,7 @@ FIRST_ARCHITECTURE |= {"fence_kernel<1>": 90, **{f"cluster_barrier_kernel<{kind}
 EMULATED_ON = {"cluster_copy_kernel<0, 0>": 12, "cluster_copy_kernel<0, 1>": 12}
 
 # Set-up, and whole algorithms whose instructions are not the point. They must only not spill.
-FREE_FORM = r"(\w*fill|demote|build|watch|delay|survey|cluster_places|side_(link|map|warm)|\w+_reduce|\w+_scan)_kernel"
+FREE_FORM = r"(\w*fill|build|watch|delay|survey|cluster_places|side_(link|map|warm)|\w+_reduce|\w+_scan)_kernel"
 
 # For each multiply-add, how many of its three sources are even, by enum register_sources.
 BANKS_EVEN_SOURCES = [{2: 0.5, 1: 0.5}, {2: 1}, {3: 1}]

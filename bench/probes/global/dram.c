@@ -25,15 +25,9 @@ static bool prepare(struct trial *trial)
         return trial_skip(trial, "caches would serve part of %s: DRAM needs %s",
                           units_format((double)bytes, "B").text,
                           units_format((double)least, "B").text);
+    persistence_clear_afterwards(trial);
     trial_note(trial, "footprint_bytes", (double)bytes);
-    struct stream *stream = state_of(trial);
-    if (!stream_prepare(trial, stream, trial_u32(trial, "op"), bytes, MEMORY_DEVICE))
-        return false;
-    if (stream->op >= STREAM_COPY && trial_has(trial, CAPABILITY_CACHE_OPERATORS))
-        persistence_end_afterwards(trial, stream->b, stream->bytes);
-    if (stream->op == STREAM_TRIAD && trial_has(trial, CAPABILITY_CACHE_OPERATORS))
-        persistence_end_afterwards(trial, stream->c, stream->bytes);
-    return true;
+    return stream_prepare(trial, state_of(trial), trial_u32(trial, "op"), bytes, MEMORY_DEVICE);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)

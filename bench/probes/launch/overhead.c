@@ -2,7 +2,7 @@
 #include "harness/device/clock.h"
 #include "kernels/launches.h"
 
-enum { WAY_WAIT, WAY_STREAM, WAY_GRAPH, WAY_QUEUED };
+enum { WAY_GRAPH, WAY_QUEUED, WAY_STREAM, WAY_WAIT };
 
 /* The kernels in one sample, by way: enough that the wait after a stream or a graph adds little. */
 static const uint32_t batch_kernels[] = {
@@ -49,6 +49,7 @@ static bool launch_batch(struct trial *trial, const struct batch *batch)
     return launch != NULL;
 }
 
+/* A graph's first launch also uploads it. */
 static bool prepare(struct trial *trial)
 {
     struct batch *batch = state_of(trial);
@@ -56,7 +57,8 @@ static bool prepare(struct trial *trial)
     batch->head_start_seconds = 6e-6 * batch->kernels;
     return (trial_value(trial, "way") != WAY_QUEUED ||
             trial_needs(trial, CAPABILITY_CYCLE_COUNTER)) &&
-           prepare_batch(trial, batch);
+           prepare_batch(trial, batch) &&
+           (!batch->graph || (launch_batch(trial, batch) && trial_wait(trial)));
 }
 
 /* The GPU is held up while the host queues. A sample counts only if the host was done in time. */
@@ -106,13 +108,15 @@ const struct probe launch_overhead_probe = {
     .summary = "The cost of launching a kernel",
     .method = "The host's clock times empty kernels of one thread: with a wait after each, 128 in "
               "one stream with a wait at the end, or a chain of 256 in a graph that is already "
-              "built. The GPU's clock times 128 that the host queued while the GPU was held up. "
+              "built. The graph is timed before all other probes, since it gets slower once the "
+              "context has used many streams. The GPU's clock times 128 that the host queued while "
+              "the GPU was held up. "
               "Afterwards, kernels that count themselves are launched the same way.",
     .reading = "Each bar is the time for one kernel. The stream's bar is the host's cost of "
                "queueing it, and the queued bar is the GPU's cost of starting it.",
     .figure = FIGURE_BARS,
     .parameters = {{"way", .help = "how the kernels are launched",
-                    .choices = CHOICES("wait", "stream", "graph", "queued")}},
+                    .choices = CHOICES("graph", "queued", "stream", "wait")}},
     .metrics = {&metric_time},
     .clock = PACED_BY_HOST,
     .findings = {{"launch.wait_time", "Launching an empty kernel and waiting for it",
@@ -125,9 +129,10 @@ const struct probe launch_overhead_probe = {
                   "Once the host is ahead, a stream starts a kernel every {}.",
                   TOLERANCE_NOT_JUDGED, .at = "way=queued", .clock = PACED_BY_CHIP},
                  {"launch.graph_time", "An empty kernel in a graph",
-                  "A graph starts at most one kernel every {}.", TOLERANCE_NOT_JUDGED,
-                  .at = "way=graph"}},
-    .sampling = {.precision = 0.05, .point_seconds = 2e-3},
+                  "A graph starts at most one kernel every {}. A context that has used many "
+                  "streams can be slower.",
+                  TOLERANCE_NOT_JUDGED, .at = "way=graph"}},
+    .sampling = {.precision = 0.05, .point_seconds = 2e-3, .spread = true, .at_start = true},
     .prepare = prepare,
     .sample = sample,
     .verify = verify,

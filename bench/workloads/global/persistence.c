@@ -1,7 +1,5 @@
 #include "bench/workloads/global/persistence.h"
 
-#include "kernels/data.h"
-
 static void stop(struct gpu *gpu, void *unused)
 {
     (void)unused;
@@ -16,27 +14,18 @@ bool persistence_start(struct trial *trial, struct buffer buffer, size_t bytes)
     if (!trial->gpu->backend->persistence->start(trial->gpu, buffer, bytes,
                                                  trial->device->persisting_l2_bytes / 2, &refusal))
         return trial_skip(trial, "%s", refusal.message);
-    persistence_end_afterwards(trial, buffer, bytes);
     trial_defer(trial, stop, NULL);
     return true;
 }
 
-struct kept {
-    demote_launcher *demote;
-    struct buffer buffer;
-    size_t bytes;
-};
-
-static void demote(struct gpu *gpu, void *handle)
+static void clear(struct gpu *gpu, void *unused)
 {
-    const struct kept *kept = handle;
-    kept->demote(gpu, kept->buffer, kept->bytes);
+    (void)unused;
+    gpu->backend->persistence->clear(gpu);
 }
 
-void persistence_end_afterwards(struct trial *trial, struct buffer buffer, size_t bytes)
+void persistence_clear_afterwards(struct trial *trial)
 {
-    struct kept *kept = pool_alloc(&trial->pool, 1, sizeof *kept);
-    *kept = (struct kept){(demote_launcher *)trial_launcher(trial, "demote"), buffer, bytes};
-    if (kept->demote)
-        trial_defer(trial, demote, kept);
+    if (trial->gpu->backend->persistence && trial->device->persisting_l2_bytes)
+        trial_defer(trial, clear, NULL);
 }

@@ -7,6 +7,5 @@
  * cleared and the set-aside is as it was, so that later probes see the whole L2. */
 bool persistence_start(struct trial *trial, struct buffer buffer, size_t bytes);
 
-/* For data that L2 was asked to keep: it becomes ordinary when the point ends. The driver's own
- * reset of all such lines would slow every later launch from a graph. */
-void persistence_end_afterwards(struct trial *trial, struct buffer buffer, size_t bytes);
+/* When the point ends, lines that it asked L2 to evict last become normal again. */
+void persistence_clear_afterwards(struct trial *trial);

@@ -15,6 +15,7 @@ static void stop(struct gpu *gpu)
 {
     const struct cuda_gpu *cuda = cuda_use(gpu);
     set_window(NULL, 0);
+    cudaCtxResetPersistingL2Cache();
     cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, cuda->earlier_persisting_bytes);
 }
 
@@ -35,4 +36,10 @@ static bool start(struct gpu *gpu, struct buffer buffer, size_t bytes, size_t se
     return false;
 }
 
-const struct persistence_operations cuda_persistence = {start, stop};
+static void clear(struct gpu *gpu)
+{
+    cuda_use(gpu);
+    cudaCtxResetPersistingL2Cache();
+}
+
+const struct persistence_operations cuda_persistence = {start, stop, clear};
