@@ -46,13 +46,15 @@ INLINE uint4 data_vector(struct data data, ulong index)
 /* A CPU reads fastest with one thread that takes whole cache lines, one after the other. */
 INLINE uint16 sum_of_lines(global const uint16 *lines, uint count)
 {
-    uint16 even = 0;
-    uint16 odd = 0;
-    for (uint i = 0; i < count; i += 2) {
-        even += lines[i];
-        odd += lines[i + 1];
-    }
-    return even + odd;
+    /* A core may load two lines in a cycle and take two cycles to add one, so four sums keep up. */
+    uint16 sums[4] = {0};
+    global const uint16 *end = lines + count;
+    for (global const uint16 *stop = end - count % 16; lines != stop; lines += 16)
+        UNROLLED for (uint i = 0; i < 16; i++)
+            sums[i % 4] += lines[i];
+    NOT_UNROLLED for (; lines != end; lines++)
+        sums[0] += *lines;
+    return sums[0] + sums[1] + sums[2] + sums[3];
 }
 
 INLINE uint sum_of_line(uint16 line)
