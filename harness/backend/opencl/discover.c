@@ -62,7 +62,8 @@ static bool list_devices(struct device_list *list, struct failure *failure)
     }
     return list->count ||
            FAIL(failure, platform_count
-                             ? "the OpenCL drivers see no device"
+                             ? "the OpenCL drivers see no device (PoCL needs a folder that it can "
+                               "write: set POCL_CACHE_DIR)"
                              : "no OpenCL driver was found: install the GPU vendor's, or PoCL for "
                                "the CPU (Debian's pocl-opencl-icd)");
 }
