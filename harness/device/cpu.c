@@ -1,11 +1,15 @@
 #include "harness/device/cpu.h"
 
+#include "harness/device/clock.h"
+#include "reports/result/identity.h"
+
 #include <ctype.h>
+#include <math.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { LINE_BYTES = 1024 };
@@ -32,8 +36,10 @@ static size_t count_cpus(const char *mask)
     return count;
 }
 
-void cpu_caches_describe(struct device *device)
+void cpu_describe(struct device *device)
 {
+    const char *name = identity_processor_name(device->name);
+    memmove(device->name, name, strlen(name) + 1);
     char line[LINE_BYTES];
     for (unsigned cache = 0; read_line(cache, "type", line); cache++) {
         if (strncmp(line, "Instruction", strlen("Instruction")) == 0 ||
@@ -53,8 +59,16 @@ void cpu_caches_describe(struct device *device)
     }
 }
 
-/* The columns of /proc/stat. The last one that counts is the time that a hypervisor took. */
-enum { COLUMN_IDLE = 3, COLUMN_WAITING = 4, COLUMNS = 8 };
+static double cpu_seconds_of(int who)
+{
+    struct rusage usage = {0};
+    getrusage(who, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
+/* Of the columns of /proc/stat, Linux times these two exactly. It only samples the busy ones. */
+enum { COLUMN_IDLE = 3, COLUMN_WAITING = 4 };
 
 struct cpu_load cpu_load_now(void)
 {
@@ -67,26 +81,36 @@ struct cpu_load cpu_load_now(void)
     char line[512];
     while (fgets(line, sizeof line, in) && strncmp(line, "cpu", 3) == 0) {
         char *rest = line + 3;
-        if (!isdigit((unsigned char)*rest))
+        if (!isdigit((unsigned char)*rest) || !CPU_ISSET(strtoul(rest, &rest, 10), &allowed))
             continue;
-        size_t cpu = strtoul(rest, &rest, 10);
-        for (int column = 0; column < COLUMNS && CPU_ISSET(cpu, &allowed); column++) {
+        load.cpus++;
+        for (int column = 0; column <= COLUMN_WAITING; column++) {
             double seconds = strtod(rest, &rest) / (double)sysconf(_SC_CLK_TCK);
-            load.all_seconds += seconds;
-            load.busy_seconds += column == COLUMN_IDLE || column == COLUMN_WAITING ? 0 : seconds;
+            load.idle_seconds += column >= COLUMN_IDLE ? seconds : 0;
         }
     }
     fclose(in);
-    load.own_seconds = (double)clock() / CLOCKS_PER_SEC;
+    load.wall_seconds = clock_seconds();
+    /* PoCL links each kernel in a child process. */
+    load.own_seconds = cpu_seconds_of(RUSAGE_SELF) + cpu_seconds_of(RUSAGE_CHILDREN);
     return load;
+}
+
+/* The counters step by a hundredth of a second, which is then a twentieth of the time at most. */
+static const double least_watch_seconds = 0.2;
+
+void cpu_load_finish_watch(struct cpu_load start)
+{
+    usleep((useconds_t)(1e6 * fmax(0, start.wall_seconds + least_watch_seconds - clock_seconds())));
 }
 
 double cpu_load_of_others(struct cpu_load start)
 {
-    /* The counters tick a hundred times a second, so a shorter time tells little. */
-    static const double least_seconds = 1;
     struct cpu_load now = cpu_load_now();
-    double all = now.all_seconds - start.all_seconds;
-    double others = now.busy_seconds - start.busy_seconds - (now.own_seconds - start.own_seconds);
-    return all >= least_seconds && others > 0 ? others / all : 0;
+    double seconds = now.wall_seconds - start.wall_seconds;
+    /* Some sandboxes give counters that stay at zero. */
+    if (seconds < least_watch_seconds || now.idle_seconds == 0)
+        return 0;
+    double not_others = now.idle_seconds - start.idle_seconds + now.own_seconds - start.own_seconds;
+    return 1 - not_others / (seconds * now.cpus);
 }

@@ -181,6 +181,8 @@ void monitor_look(struct monitor *monitor, struct probe_result *probe, bool last
     }
     if (last)
         look_at_health(monitor);
+    if (last && monitor->device->kind == DEVICE_CPU)
+        cpu_load_finish_watch(monitor->load_at_start);
 }
 
 /* 1 if this process is among the MPS clients that NVML counts, else 0. */

@@ -152,13 +152,19 @@ struct metric analysis_metric(const struct probe *probe, const struct finding_sp
     return probe->metrics[0]->metric;
 }
 
+/* Where the system lists an L3, its findings stay even without a value, to give the reason. */
+static bool is_of_listed_l3(const struct analysis *analysis, const struct finding_spec *spec)
+{
+    return strncmp(spec->id, "l3.", 3) == 0 && analysis_fact(analysis, "l3_bytes") > 0;
+}
+
 void analysis_add_findings(const struct probe *probe, struct probe_result *curves,
                            struct pool *pool, struct result *result)
 {
     struct analysis analysis = {curves, result, pool};
     for (const struct finding_spec *spec = probe->findings; spec->id; spec++) {
         struct finding_value found = evaluate_spec(&analysis, spec);
-        if (spec->optional && isnan(found.estimate.value))
+        if (spec->optional && isnan(found.estimate.value) && !is_of_listed_l3(&analysis, spec))
             continue;
         struct metric metric = analysis_metric(probe, spec, pool);
         *POOL_APPEND(pool, result->findings, result->finding_count) = (struct finding){

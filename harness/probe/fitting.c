@@ -1,6 +1,7 @@
 #include "harness/probe/fitting.h"
 
 #include "harness/probe/analysis.h"
+#include "reports/base/text.h"
 #include "reports/result/device_words.h"
 
 #include <string.h>
@@ -67,6 +68,33 @@ static void reword(struct probe *probe, const json_t *device, struct pool *pool)
     }
 }
 
+static bool is_cpu(const json_t *device)
+{
+    return strcmp(text_or(fact_text(device, "kind"), ""), "cpu") == 0;
+}
+
+/* What a probe says of a GPU's figure, and the advice that it draws, do not hold for a CPU. A probe
+ * that suits a CPU also sheds the findings that only a GPU has. */
+static void fit_to_cpu(struct probe *probe)
+{
+    struct finding_spec *kept = probe->findings;
+    for (struct finding_spec *spec = probe->findings; spec->id; spec++) {
+        spec->advice = spec->cpu_advice;
+        /* A CPU's L2 belongs to a core. */
+        if (strcmp(text_or(spec->level.name, ""), "L2") == 0)
+            spec->level.place = PLACE_SM;
+        if (!spec->not_on_cpu || !probe->cpu.method)
+            *kept++ = *spec;
+    }
+    *kept = (struct finding_spec){0};
+    probe->summary = text_or(probe->cpu.summary, probe->summary);
+    probe->section = probe->cpu.method ? "Caches and DRAM" : probe->section;
+    probe->method = text_or(probe->cpu.method, probe->method);
+    probe->reading = text_or(probe->cpu.reading,
+                             "This probe was written for other hardware. On a CPU, it shows what "
+                             "the OpenCL runtime makes of its kernel.");
+}
+
 const struct probe *probe_fitted(const struct probe *probe, const json_t *device, struct pool *pool)
 {
     if (!json_is_false(json_object_get(device, "cycle_counter")))
@@ -75,6 +103,37 @@ const struct probe *probe_fitted(const struct probe *probe, const json_t *device
     *copy = *probe;
     convert_metrics(probe, copy, pool);
     convert_findings(probe, copy, pool);
+    if (is_cpu(device))
+        fit_to_cpu(copy);
     reword(copy, device, pool);
     return copy;
+}
+
+static bool is_foreign(const struct probe *probe, const json_t *device)
+{
+    return is_cpu(device) && !probe->cpu.method;
+}
+
+const struct plan *plan_fitted(const struct plan *plan, const json_t *device, struct pool *pool)
+{
+    struct plan *fitted = pool_alloc(pool, 1, sizeof *fitted);
+    fitted->probes = plan->probes;
+    for (const struct job *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
+        if (plan->is_whole_run && is_foreign(job->probe, device) && !job->settings)
+            continue;
+        struct job *kept = POOL_APPEND(pool, fitted->jobs, fitted->job_count);
+        *kept = *job;
+        kept->probe = probe_fitted(job->probe, device, pool);
+    }
+    return fitted;
+}
+
+void plan_record_only_by_name(const struct plan *plan, struct result *result, struct pool *pool)
+{
+    struct text_list names = {0};
+    for (const struct probe *const *probe = plan->probes; *probe; probe++)
+        if ((*probe)->only_by_name || is_foreign(*probe, result->device))
+            text_list_add(&names, pool, "%s", (*probe)->name);
+    result->run.only_by_name = names.items;
+    result->run.only_by_name_count = names.count;
 }

@@ -135,7 +135,7 @@ static void shuffle(struct plan *plan, const char *seed_text)
 static bool add_jobs(struct plan *plan, const struct selection *selection, struct pool *pool,
                      struct failure *failure)
 {
-    *plan = (struct plan){.probes = selection->probes};
+    *plan = (struct plan){.probes = selection->probes, .is_whole_run = !selection->pattern_count};
     for (size_t i = 0; i < selection->pattern_count; i++)
         if (!pattern_check(selection->patterns[i], plan->probes, pool, failure))
             return false;

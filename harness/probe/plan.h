@@ -17,6 +17,7 @@ struct plan {
     struct job *jobs;
     size_t job_count;
     const struct probe *const *probes; /* all that it was selected from */
+    bool is_whole_run;                 /* no pattern narrowed it */
 };
 
 /* `probes` ends with NULL. With no patterns, it plans a whole run. A probe brings those that it

@@ -54,6 +54,7 @@ struct finding_spec {
     enum pacing_clock clock; /* if it is not the probe's */
     struct health_bound bound;
     const char *not_on_cpu; /* if set, why it has no value on a CPU */
+    const char *cpu_advice; /* a CPU gets this, or none */
     bool bracket;           /* its `low` and `high` are points of the sweep, not a 95% interval */
     bool optional; /* it is left out where it has no value, since most devices lack the thing */
 };
@@ -109,6 +110,12 @@ struct probe {
     struct {
         const char *reason, *unless_set;
     } not_on_cpu;
+    /* Its texts on a CPU. A probe without them is of something that a CPU lacks, so there it runs
+     * only if a pattern selects it or --set changes it. */
+    struct {
+        const char *method, *reading;
+        const char *summary; /* if it differs */
+    } cpu;
     struct sampling sampling;
 
     /* Moves a preset's x to suit the device. 0 leaves the point out; repeats are measured once. */

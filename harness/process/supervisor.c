@@ -57,6 +57,9 @@ static bool receive(struct supervision *supervision, const char *line, struct fa
     }
     if (json_object_get(message, "opened")) {
         supervision->opened = true;
+        supervision->plan =
+            plan_fitted(supervision->plan, supervision->result->device, supervision->pool);
+        plan_record_only_by_name(supervision->plan, supervision->result, supervision->pool);
         return false;
     }
     if (json_object_get(message, "error")) {
@@ -78,15 +81,14 @@ static void add_missing_probes(const struct supervision *supervision, bool culpr
     struct result *result = supervision->result;
     for (; result->probe_count < supervision->plan->job_count; culprit = false) {
         const struct job *job = &supervision->plan->jobs[result->probe_count];
-        const struct probe *fitted = probe_fitted(job->probe, result->device, supervision->pool);
         struct probe_result *probe =
             POOL_APPEND(supervision->pool, result->probes, result->probe_count);
-        *probe = probe_describe(fitted, supervision->pool);
+        *probe = probe_describe(job->probe, supervision->pool);
         probe->settings = job->settings;
         probe->status = culprit ? STATUS_FAILED : STATUS_SKIPPED;
         probe->reason =
             pool_printf(supervision->pool, "%s: %s", culprit ? "unfinished" : "not run", why);
-        analysis_add_findings(fitted, probe, supervision->pool, result);
+        analysis_add_findings(job->probe, probe, supervision->pool, result);
     }
 }
 
@@ -132,7 +134,8 @@ static void follow(struct supervision *supervision, struct worker *worker, struc
             grown |= receive(supervision, line, failure);
         supervision->result->run.seconds = clock_seconds() - start;
 
-        if (grown && !supervision->on_progress(supervision->context, supervision->result))
+        if (grown &&
+            !supervision->on_progress(supervision->context, supervision->plan, supervision->result))
             failure_set(failure, "the result could not be saved");
         if (!has_all_probes(supervision))
             check_reasons_to_stop(worker, failure);
@@ -163,6 +166,7 @@ void supervisor_run(struct supervision *supervision, struct failure *failure)
     struct result *result = supervision->result;
     result->host = pool_keep(supervision->pool, host_facts("", NAN));
     result->device = pool_keep(supervision->pool, device_facts(&(struct device){0}));
+    plan_record_only_by_name(supervision->plan, result, supervision->pool);
 
     struct worker worker = {supervision};
     worker.check_count = mmap(NULL, sizeof *worker.check_count, PROT_READ | PROT_WRITE,

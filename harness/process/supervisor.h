@@ -7,11 +7,11 @@
 #include "reports/base/failure.h"
 
 struct supervision {
-    const struct plan *plan;
+    const struct plan *plan; /* it is fitted to the GPU when that has opened */
     const struct run_options *options;
     struct pool *pool;
     /* Called when the GPU is open and as probes finish. Returning false stops the run. */
-    bool (*on_progress)(void *context, const struct result *result);
+    bool (*on_progress)(void *context, const struct plan *plan, const struct result *result);
     void *context;
 
     /* Gains the facts that are known and, if the GPU opened, every planned probe and finding. */

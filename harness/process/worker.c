@@ -6,6 +6,7 @@
 #include "harness/measure/cache_survey.h"
 #include "harness/measure/interrupt.h"
 #include "harness/measure/monitor.h"
+#include "harness/measure/runtime_check.h"
 #include "harness/measure/sweep.h"
 #include "harness/probe/analysis.h"
 #include "harness/probe/fitting.h"
@@ -40,18 +41,6 @@ static struct result send_facts(const struct monitor *monitor, FILE *channel)
     return news;
 }
 
-static const struct plan *fit_plan(const struct plan *plan, const json_t *device, struct pool *pool)
-{
-    struct plan *fitted = pool_alloc(pool, 1, sizeof *fitted);
-    *fitted = *plan;
-    fitted->jobs = pool_alloc(pool, plan->job_count, sizeof *fitted->jobs);
-    for (size_t i = 0; i < plan->job_count; i++) {
-        fitted->jobs[i] = plan->jobs[i];
-        fitted->jobs[i].probe = probe_fitted(plan->jobs[i].probe, device, pool);
-    }
-    return fitted;
-}
-
 static void run_jobs(struct session *session, struct monitor *monitor, const struct plan *plan,
                      FILE *channel)
 {
@@ -60,7 +49,7 @@ static void run_jobs(struct session *session, struct monitor *monitor, const str
 
     struct result *all = &session->result;
     all->device = news.device;
-    plan = fit_plan(plan, news.device, session->pool);
+    plan = plan_fitted(plan, news.device, session->pool);
     for (size_t i = 0; i < plan->job_count && !interrupt_signal() && !session->gpu_lost; i++) {
         /* Builds hold the driver's locks, which would show in what the host's clock times. */
         bool on_host = plan->jobs[i].probe->clock == PACED_BY_HOST;
@@ -107,6 +96,7 @@ static bool measure(struct session *session, struct monitor *monitor, const stru
     if (is_long && session->backend->start_building)
         session->backend->start_building(session->gpu);
     if (monitor_start(monitor, session->gpu, failure) &&
+        (session->device.kind != DEVICE_CPU || runtime_check(session, failure)) &&
         (!session->device.needs_cache_survey || cache_survey(session, failure)))
         run_jobs(session, monitor, plan, channel);
     if (session->gpu_lost)

@@ -21,10 +21,9 @@ static void launch_stream(struct gpu *gpu, const struct stream *stream)
     bool cpu = opencl_of(gpu)->is_cpu;
     uint32_t tile_words = stream->threads * stream->vectors * 4;
     /* Each block costs a CPU a call, so its tiles are as large as still leave many blocks. */
-    size_t words = stream->bytes / 4;
-    size_t shared_out = stream->op == STREAM_READ ? words * stream->passes : words;
-    while (cpu && tile_words < CPU_TILE_WORDS && words % (2 * (size_t)tile_words) == 0 &&
-           shared_out / tile_words >= 16)
+    while (cpu && tile_words < CPU_TILE_WORDS &&
+           stream->bytes / 4 % (2 * (size_t)tile_words) == 0 &&
+           stream->bytes / 4 / tile_words >= 16)
         tile_words *= 2;
     struct kernel_name name =
         cpu ? kernel_named("stream_cpu.cl", "stream")

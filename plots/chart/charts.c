@@ -3,6 +3,7 @@
 #include "plots/chart/arrange.h"
 #include "plots/chart/latency.h"
 #include "reports/base/escape.h"
+#include "reports/result/identity.h"
 
 #include <math.h>
 #include <string.h>
@@ -213,6 +214,10 @@ bool charts_find(const struct overlay *overlay, struct pool *pool, struct charts
     for (size_t i = 0; i < charts->count; i++) {
         struct chart *chart = &charts->items[i];
         chart->name = file_name(charts, i, pool);
+        /* A CPU keeps one point of a GPU's sweep, which only repeats its finding. */
+        chart->repeats |=
+            chart->point_count == chart->curve_count && chart->curve_count <= overlay->count &&
+            identity_is_cpu(&overlay->results[chart->curves[0].run]) && !chart->probe->settings;
         chart_find_slots(chart, pool);
         if (!chart_arrange(chart, overlay, pool, failure))
             return false;

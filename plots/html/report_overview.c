@@ -1,4 +1,5 @@
 #include "plots/html/report_parts.h"
+#include "reports/result/identity.h"
 #include "reports/summary/ratios.h"
 
 #include <string.h>
@@ -62,10 +63,17 @@ void report_overview(const struct report *report)
     }
     fprintf(page->out, "<div class=\"overview%s\">\n<div class=\"cards\">\n",
             count > 1 ? " several" : "");
-    report_health(report);
+    /* A CPU has no limits and no reference to be judged by, so only a run that broke off is news.
+     */
+    bool is_judged = false;
+    for (size_t run = 0; run < count; run++)
+        is_judged |= !identity_is_cpu(&report->overlay.results[run]) ||
+                     !report->overlay.results[run].run.complete;
+    if (is_judged)
+        report_health(report);
     if (count > 1)
         report_differences(report);
-    else
+    else if (is_judged)
         report_reference(report);
     if (warnings.count) {
         page_card_open(page, "warning", "Warnings");

@@ -1,6 +1,7 @@
 #include "plots/html/report_parts.h"
 #include "reports/base/table.h"
 #include "reports/base/units.h"
+#include "reports/result/identity.h"
 #include "reports/result/names.h"
 
 #include <math.h>
@@ -37,6 +38,18 @@ static void add_facts(json_t *rows, const char *prefix, json_t *facts, struct po
     }
 }
 
+/* A result has these for every device, but they tell nothing about a CPU. */
+static json_t *device_facts_shown(const struct result *result, struct pool *pool)
+{
+    static const char *const of_gpus[] = {
+        "cycle_counter", "ecc",        "mig",           "integrated",       "pcie",
+        "sm_count",      "warp_lanes", "block_threads", "sm_clock_peak_hz", "unavailable"};
+    json_t *facts = pool_keep(pool, json_copy(result->device));
+    for (size_t i = 0; identity_is_cpu(result) && i < COUNT_OF(of_gpus); i++)
+        json_object_del(facts, of_gpus[i]);
+    return facts;
+}
+
 /* Maps the name of each row to its text. */
 static json_t *run_rows(const struct result *result, const char *noun, struct pool *pool)
 {
@@ -52,7 +65,7 @@ static json_t *run_rows(const struct result *result, const char *noun, struct po
                 rows, pool_printf(pool, "%s --set", result->probes[i].name),
                 json_string(name_of_params(result->probes[i].settings, " --set ", pool)));
     add_facts(rows, "memstrata ", result->tool, pool);
-    add_facts(rows, pool_printf(pool, "%s ", noun), result->device, pool);
+    add_facts(rows, pool_printf(pool, "%s ", noun), device_facts_shown(result, pool), pool);
     add_facts(rows, "host ", result->host, pool);
     return rows;
 }

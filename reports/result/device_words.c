@@ -62,6 +62,10 @@ struct device_words device_words(const struct result *results, size_t count)
             words.noun = kinds[i].noun;
             words.copy_target = kinds[i].copy_target;
         }
+    if (strcmp(kind, "cpu") == 0) {
+        words.unit = "logical core";
+        words.units = "logical cores";
+    }
     return words;
 }
 

@@ -23,9 +23,22 @@ bool identity_is_cuda(const struct result *result)
     return strcmp(text_or(fact_text(result->device, "backend"), "cuda"), "cuda") == 0;
 }
 
+const char *identity_processor_name(const char *device_name)
+{
+    const char *rest = device_name;
+    for (size_t word;
+         (word = strspn(rest, "abcdefghijklmnopqrstuvwxyz0123456789_")) && rest[word] == '-';)
+        rest += word + 1;
+    /* On Arm, only a part number follows, so the target says more. */
+    return strchr(rest, ' ') ? rest : device_name;
+}
+
 const char *identity_model(struct pool *pool, const struct result *result)
 {
     const char *name = fact_text(result->device, "name");
+    /* 0.2.0 recorded a CPU under PoCL's name. */
+    if (name && identity_is_cpu(result))
+        name = identity_processor_name(name);
     const char *slice = identity_is_slice(result) ? " (MIG)" : "";
     double sm_count = fact_number(result->device, "sm_count");
     struct device_words words = device_words(result, 1);

@@ -18,6 +18,9 @@ bool identity_has_ecc(const struct result *result);
 bool identity_lacks_ecc(const struct result *result);
 bool identity_is_integrated(const struct result *result);
 bool identity_is_cpu(const struct result *result);
+/* The end of a name such as "pthread-skylake-avx512-AMD EPYC": PoCL puts its driver and the
+ * compiler's target before the processor's own name. */
+const char *identity_processor_name(const char *device_name);
 /* A key that the results of one card share, and those of other cards do not. For a discrete NVIDIA
  * card it is the UUID, which follows the card to another host. Otherwise it is UUID/HOST/SLOT, with
  * "unknown" for no UUID, and the run's label for no slot. The back ends of a card share its key,

@@ -118,9 +118,9 @@ const char *name_of_fact(const json_t *fact, const char *unit, struct pool *pool
 
 const char *name_in_words(const char *name, struct pool *pool)
 {
-    static const char *const capitalised[] = {"L1",   "L2",  "DRAM", "SM",   "SMs",  "TLB", "CUB",
-                                              "H2D",  "D2H", "D2D",  "CPUs", "CUDA", "ECC", "MIG",
-                                              "NUMA", "PCI", "UUID", "GPU",  "1D",   "2D",  "3D"};
+    static const char *const capitalised[] = {
+        "L1",   "L2",   "L3",  "DRAM", "SM",   "SMs", "TLB",  "CUB", "H2D", "D2H", "D2D",
+        "CPUs", "CUDA", "ECC", "MIG",  "NUMA", "PCI", "UUID", "GPU", "1D",  "2D",  "3D"};
     if (name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")])
         return name;
     struct text_list words = {0};

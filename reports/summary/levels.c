@@ -1,5 +1,7 @@
 #include "reports/summary/levels.h"
 
+#include "reports/result/identity.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,13 +48,28 @@ static void assign_by_role(struct level *level, const struct finding *finding)
         *slot = finding;
 }
 
+/* Where a CPU's curve does not give a cache's size, the system's stands in. */
+static const struct finding *or_as_reported(const struct result *result,
+                                            const struct finding *finding, struct pool *pool)
+{
+    if (finding_has_value(finding) || !isfinite(finding->reported) || !identity_is_cpu(result))
+        return finding;
+    struct finding *reported = pool_alloc(pool, 1, sizeof *reported);
+    *reported = *finding;
+    reported->estimate = estimate_exact(finding->reported, 1);
+    reported->source = SOURCE_REPORTED;
+    reported->reason = NULL;
+    return reported;
+}
+
 struct levels levels_of_runs(const struct result *results, size_t run_count, struct pool *pool)
 {
     struct run_finding *found = NULL;
     size_t count = 0;
     for (size_t run = 0; run < run_count; run++)
         for (size_t i = 0; i < results[run].finding_count; i++) {
-            const struct finding *finding = &results[run].findings[i];
+            const struct finding *finding =
+                or_as_reported(&results[run], &results[run].findings[i], pool);
             if (finding->traits.level.name && finding->traits.role != FINDING_OTHER &&
                 isfinite(finding->estimate.value))
                 *POOL_APPEND(pool, found, count) = (struct run_finding){finding, run};

@@ -1,6 +1,7 @@
 #include "reports/summary/summary.h"
 
 #include "reports/result/device_words.h"
+#include "reports/result/identity.h"
 #include "reports/summary/cell.h"
 #include "reports/summary/levels.h"
 #include "reports/summary/warnings.h"
@@ -121,6 +122,21 @@ static void add_remarks(struct text_list *notes, const struct level *level, stru
     add_remark(notes, level->triad, pool);
 }
 
+/* A CPU's levels are known to exist, so a gap in the table needs its reason. */
+static void add_reasons_for_gaps(struct text_list *notes, const struct result *result,
+                                 struct pool *pool)
+{
+    for (size_t i = 0; identity_is_cpu(result) && i < result->finding_count; i++) {
+        const struct finding *finding = &result->findings[i];
+        const struct probe_result *probe = result_probe(result, finding->probe);
+        if (finding->traits.role != FINDING_OTHER && !finding_has_value(finding) &&
+            finding->reason && probe && probe->status == STATUS_OK &&
+            !json_object_size(probe->settings))
+            text_list_add(notes, pool, "%s was not measured: %s.",
+                          text_or(finding->title, finding->id), finding->reason);
+    }
+}
+
 static const char *heading(const struct result *result, struct pool *pool)
 {
     struct text_list parts = {0};
@@ -150,6 +166,7 @@ struct summary summary_make(const struct result *result, struct pool *pool)
     add_legend(&summary.notes, &shown, words, pool);
     for (size_t i = 0; i < levels.count; i++)
         add_remarks(&summary.notes, &levels.items[i], pool);
+    add_reasons_for_gaps(&summary.notes, result, pool);
     if (warnings_only_power_capped(result))
         text_list_add(&summary.notes, pool,
                       "The %s lowered its clock to stay under its power cap, as healthy cards do.",

@@ -120,7 +120,7 @@ def test_cycles_and_seconds_stand_side_by_side(export, options, cells):
     table = Table(export([made_up(), through_opencl(slowdown=2)], "--only=dram.latency,host", *options))
     assert {key[1]: row for key, row in table.rows.items() if key[0] == "DRAM"} == cells
     assert ("Host pinned", "To device (GB/s)") in table.rows
-    assert "Made-up CPU (CPU, through OpenCL), 2 compute units." in table.text and "all SMs" not in table.text
+    assert "Made-up CPU (CPU, through OpenCL), 2 logical cores." in table.text and "all SMs" not in table.text
 
 
 def test_nanoseconds_follow_each_runs_own_clock(export):

@@ -13,7 +13,8 @@ KIB, MIB = 2**10, 2**20
 POCL = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors/pocl.icd", "CUDA_VISIBLE_DEVICES": ""}
 
 # Besides the quick preset.
-SMALL = ["global.latency.size=1K,64K,3M", "global.bandwidth.size=1536,4K,1M", "shared.banks.distance=1,128",
+SMALL = ["global.latency.size=1K,64K,3M", "global.bandwidth.size=1536,4K,1M", "global.bandwidth.op=read,write",
+         "shared.banks.distance=1,128",
          "shared.latency.stride=1,33", "shared.conflicts.stride=1,32", "global.sm_scaling.sms=1,2",
          "shared.staging.level=l2", "side=33", "length=1001",
          "global.l2.threads=128", "global.l2.vectors=2", "global.dram.threads=256", "global.dram.vectors=4"]
@@ -37,7 +38,7 @@ def through_pocl(tmp_path_factory):
 @pytest.fixture(scope="module")
 def saved(through_pocl, tmp_path_factory):
     path = tmp_path_factory.mktemp("run") / "result.json"
-    done = through_pocl("run", "-d", "opencl:0", "--preset", "quick", "--keep-samples", "-q", "-o", path,
+    done = through_pocl("run", "*", "-d", "opencl:0", "--preset", "quick", "--keep-samples", "-q", "-o", path,
                         *(f"--set={setting}" for setting in SMALL))
     assert done.returncode == 0, done.stderr
     return path
@@ -170,7 +171,7 @@ def test_bytes_are_counted_rightly(result, name):
 
 
 def slice_count(footprint, device):
-    return min(max(footprint // device["sm_count"] // (16 * MIB), 1), 8)
+    return min(max(footprint // device["sm_count"] // (64 * MIB), 1), 8)
 
 
 def test_a_sample_of_dram_is_one_slice_of_the_arrays(result):
@@ -193,7 +194,7 @@ def test_hops_are_counted_rightly(result, name):
 
 def test_the_probe_that_the_docs_add_measures_and_verifies(through_pocl, tmp_path):
     example = os.path.join(os.path.dirname(os.environ["MEMSTRATA_DOUBLE"]), "memstrata_example")
-    done = through_pocl("run", "-d", "opencl:0", "-q", "-o", tmp_path / "fill.json", program=example)
+    done = through_pocl("run", "global.fill", "-d", "opencl:0", "-q", "-o", tmp_path / "fill.json", program=example)
     assert done.returncode == 0, done.stderr
     run = json.loads((tmp_path / "fill.json").read_text())
     assert [point["x"] for point in run["probes"][0]["series"][0]["points"]] == [64 * KIB, 32 * MIB]

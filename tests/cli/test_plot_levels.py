@@ -53,7 +53,7 @@ def test_a_cpu_has_its_own_words_its_outer_caches_and_nanoseconds(plot):
     cpu = {**made_up(), "probes": [], "findings": found,
            "device": {"name": "Made-up CPU", "kind": "cpu", "backend": "opencl", "sm_count": 8}}
     out = plot(cpu)
-    assert {"Each of 8 compute units", "L3", "64.0 ns", "L4", "2 MiB"} <= set(texts(out, "hierarchy"))
+    assert {"Each of 8 logical cores", "L3", "64.0 ns", "L4", "2 MiB"} <= set(texts(out, "hierarchy"))
     assert not (out / "roofline.svg").exists()
 
 

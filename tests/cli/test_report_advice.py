@@ -51,8 +51,8 @@ def test_values_are_rounded_and_counts_are_whole(report):
     assert advice(report(advising(made_up(), SENTENCES))) == [each[3] for each in SENTENCES]
 
 
-def test_a_cpu_has_compute_units(report):
-    assert advice(report(advising(through_opencl(), [(1.7, "SMs", "{}")]))) == ["2 compute units"]
+def test_a_cpu_has_cores(report):
+    assert advice(report(advising(through_opencl(), [(1.7, "SMs", "{}")]))) == ["2 logical cores"]
 
 
 def test_runs_share_a_value_where_they_round_alike(report):

@@ -52,8 +52,8 @@ def test_a_run_that_ended_early_says_why(report):
 
 def test_a_cpu_is_called_a_cpu(report):
     page = report(through_opencl("Made-up chip"))
-    assert "CPU, measured through OpenCL · 2 compute units" in first_screen(page)
-    assert "no run of this CPU model through OpenCL" in first_screen(page)
+    assert "CPU, measured through OpenCL · 2 logical cores" in first_screen(page)
+    assert not re.search("Health|reference", first_screen(page))
     assert not re.search(r"\b(GPU|SMs?)\b", first_screen(page))
     assert "CPU name Made-up chip" in prose(page)
 

@@ -35,8 +35,9 @@ def test_another_kind_of_device_is_no_gpu_and_has_no_sms(printed, kind, noun):
     result["run"]["shared_gpu"] = True
     result["device"]["throttle_reasons"] = ["hardware_thermal"]
     text = printed("show --all", result)
-    assert text.startswith(f"Chip ({noun}, through OpenCL), 2 compute units, default preset")
-    assert "over all compute units" in text and f"another process used the {noun}" in text
+    units = "logical cores" if kind == "cpu" else "compute units"
+    assert text.startswith(f"Chip ({noun}, through OpenCL), 2 {units}, default preset")
+    assert f"over all {units}" in text and f"another process used the {noun}" in text
     assert not re.search(r"GPU|SM|warp", text)
 
 

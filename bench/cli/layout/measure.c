@@ -84,8 +84,9 @@ static void take_values(const struct probe_result *probe, bool global, struct ju
                     missing.message);
 }
 
-static bool go_on(void *context, const struct result *result)
+static bool go_on(void *context, const struct plan *plan, const struct result *result)
 {
+    (void)plan;
     (void)context;
     (void)result;
     return true;

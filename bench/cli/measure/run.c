@@ -47,25 +47,18 @@ static struct result new_result(const struct run_request *request, struct pool *
     char started[32];
     struct tm utc;
     strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &utc));
-    struct text_list only_by_name = {0};
-    for (const struct probe *const *probe = request->plan.probes; *probe; probe++)
-        if ((*probe)->only_by_name)
-            text_list_add(&only_by_name, pool, "%s", (*probe)->name);
     return (struct result){
         .tool = pool_keep(pool, json_pack("{ss ss ss?}", "version", version.number, "commit",
                                           version.commit, "nvcc", version.nvcc)),
         .run = {.started = pool_printf(pool, "%s", started),
                 .preset = preset_names[request->options.preset],
                 .seed = request->options.seed,
-                .label = request->label,
-                .only_by_name = only_by_name.items,
-                .only_by_name_count = only_by_name.count}};
+                .label = request->label}};
 }
 
-static bool on_progress(void *context, const struct result *result)
+static bool on_progress(void *context, const struct plan *plan, const struct result *result)
 {
     struct gpu_run *run = context;
-    const struct plan *plan = &run->request->plan;
     if (result->probe_count == plan->job_count)
         return true;
     if (!run->request->quiet)

@@ -82,6 +82,10 @@ static struct working_sets served_by_dram(const struct analysis *analysis, const
 /* The read whose working set was chosen for this cache, or NULL. */
 static const struct point *read_of_cache(const struct analysis *analysis, unsigned cache)
 {
+    /* A virtual machine may get too little of the L3 that the system lists to hold the set. */
+    if (cache == 3 && analysis_is_of_cpu(analysis) &&
+        analysis_earlier(analysis, "l3.latency").reason)
+        return NULL;
     const struct series *series = selector_find(analysis->curves, "op=read").series;
     for (size_t i = 0; series && i < series->point_count; i++)
         if (fact_number(series->points[i].facts, "cache_level") == cache)
@@ -92,7 +96,9 @@ static const struct point *read_of_cache(const struct analysis *analysis, unsign
 static struct finding_value bandwidth_of_cache(const struct analysis *analysis, unsigned cache)
 {
     const struct point *point = read_of_cache(analysis, cache);
-    return point ? finding_value_of(point->y) : finding_value_unknown("no such cache was found");
+    return point ? finding_value_of(point->y)
+                 : finding_value_unknown(
+                       "it needs this cache's plateau in the curve of global.latency");
 }
 
 static struct finding_value l3_bandwidth(const struct analysis *analysis, const char *at)
@@ -240,12 +246,16 @@ const struct probe global_bandwidth_probe = {
     .parameters = {SIZE_PARAMETER(.help = "the working set", .title = "Working set",
                                   .values = "1K..64K,64K..256M:2,512M,1G", .quick = "64K..512M",
                                   .thorough = "1K,2K..4G:4", .min = 512, .grain = 512),
-                   STREAM_OP_PARAMETER("read", "write")},
+                   CACHE_OP_PARAMETER},
     .metrics = {&metric_bandwidth},
     .findings = {OUTER_BANDWIDTH_FINDING("l3.read_bandwidth", "L3 read bandwidth",
                                          .derive = l3_bandwidth, .level = IN_L3),
                  OUTER_BANDWIDTH_FINDING("l4.read_bandwidth", "L4 read bandwidth",
                                          .derive = l4_bandwidth, .level = IN_L4)},
+    .cpu = {.method = "Every core reads all of a working set that fits a cache, again and again, "
+                      "whole cache lines at a time. The cores share a larger set out in tiles.",
+            .reading = "Reads slow down as the working set outgrows each cache. The rates are "
+                       "those of all cores together."},
     .sampling = {.sample_seconds = 250e-6, .precision = 0.01},
     .refine = BISECT_STEPS,
     .adjust = adjust,

@@ -13,9 +13,11 @@ static bool prepare(struct trial *trial)
     size_t bytes = trial_value(trial, "size");
     /* A little is left for the kernels' count of mismatches. */
     size_t room = trial_device_room(trial) - smaller(trial_device_room(trial), MIB);
-    /* A CPU would take a large part of a second for each pass over the default size. */
+    /* A CPU would take a large part of a second for each pass over the default size. But a small L3
+     * still serves a little of four times its size. */
     if (on_cpu(trial))
-        room = smaller(room, device_dram_footprint(trial->device) + MIB);
+        room = smaller(room,
+                       (size_t)fmax(512 * MIB, (double)device_dram_footprint(trial->device)) + MIB);
     if (!trial_is_set(trial, "size") && bytes > room)
         bytes = room;
     /* Whole tiles of any shape, in one, two or three arrays. */
@@ -56,6 +58,19 @@ static bool verify(struct trial *trial)
     return stream_verify(trial, state_of(trial));
 }
 
+/* A CPU's arrays are far smaller than the preset's size, which a caption would show. */
+static void annotate(const struct analysis *analysis)
+{
+    for (size_t i = 0; analysis_is_of_cpu(analysis) && i < analysis->curves->series_count; i++) {
+        const struct series *series = &analysis->curves->series[i];
+        json_t *used = series->point_count
+                           ? json_object_get(series->points[0].facts, "footprint_bytes")
+                           : NULL;
+        if (used)
+            json_object_set(series->params, "size", used);
+    }
+}
+
 const struct probe global_dram_probe = {
     .name = "global.dram",
     .version = 1,
@@ -81,7 +96,9 @@ const struct probe global_dram_probe = {
                   "A tuned kernel that only reads from DRAM reaches {}: hold your own kernels "
                   "against that.",
                   TOLERANCE_BANDWIDTH, .at = "op=read", .level = IN_DRAM,
-                  .role = FINDING_READ_BANDWIDTH, .bound = BOUND_DRAM_READ},
+                  .role = FINDING_READ_BANDWIDTH, .bound = BOUND_DRAM_READ,
+                  .cpu_advice = "A tuned loop that only reads from DRAM reaches {} on these cores: "
+                                "hold your own code against that."},
                  {"dram.write_bandwidth", "DRAM write bandwidth", .tolerance = TOLERANCE_BANDWIDTH,
                   .at = "op=write", .level = IN_DRAM, .role = FINDING_WRITE_BANDWIDTH,
                   .bound = BOUND_DRAM_WRITE},
@@ -94,8 +111,15 @@ const struct probe global_dram_probe = {
                  {"dram.capacity", "DRAM capacity", .tolerance = TOLERANCE_LOOSE,
                   .at = "memory_bytes", .derive = derive_reported, .unit = "B",
                   .source = SOURCE_REPORTED, .level = IN_DRAM, .role = FINDING_CAPACITY}},
+    .cpu = {.method = "All cores stream over arrays of pseudo-random data, at least four times the "
+                      "last cache, in tiles of up to 256 KiB. Copy and triad count bytes read plus "
+                      "bytes written.",
+            .reading =
+                "Writes are ordinary stores, so a core may also read each line that it writes. "
+                "Those reads are not counted. A few cores may not fill the memory bus."},
     .sampling = {.sample_seconds = 0.8e-3, .precision = 0.002, .point_seconds = 0.03},
     .prepare = prepare,
     .sample = sample,
     .verify = verify,
+    .annotate = annotate,
 };

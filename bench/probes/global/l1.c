@@ -28,7 +28,7 @@ const struct probe global_l1_probe = {
               "in each thread.",
     .reading = "A few warps are enough to reach the limit, since a hit returns quickly.",
     .parameters = {WARPS_PARAMETER(.title = "Warps per SM", .values = "1..32", .quick = "32",
-                                   .max = 32)},
+                                   .cpu = "32", .max = 32)},
     .metrics = {&metric_per_clock, &metric_bandwidth},
     .clock = PACED_BY_SM,
     .findings = {{"l1.read_bandwidth", "L1 read bandwidth", .tolerance = TOLERANCE_CLOCKED,
@@ -36,6 +36,9 @@ const struct probe global_l1_probe = {
                   .role = FINDING_READ_BANDWIDTH},
                  {"l1.read_per_clock", "L1 read, per cycle and SM", .tolerance = TOLERANCE_ON_CHIP,
                   .at = "warps=32"}},
+    .cpu = {.method = "Every core reads the same 16 KiB round and round, whole cache lines at a "
+                      "time, and adds them up.",
+            .reading = "This is the rate of all cores together, each from its own L1."},
     .sampling = {.sample_seconds = 1e-3},
     .prepare = prepare,
     .sample = sample,

@@ -4,6 +4,8 @@
 
 PROBE_STATE(struct cache_traffic)
 
+static const char lines_move[] = "a CPU's cores would take the lines from each other's L2";
+
 static bool prepare(struct trial *trial)
 {
     struct cache_traffic *traffic = state_of(trial);
@@ -12,9 +14,9 @@ static bool prepare(struct trial *trial)
         return stream_prepare(trial, &traffic->stream, op, level_footprint(trial, LEVEL_L2),
                               MEMORY_DEVICE);
     if (op == STREAM_WRITE)
-        return trial_skip(trial, on_cpu(trial)
-                                     ? "a CPU's cores would take the lines from each other's L2"
-                                     : "L2 is not the last cache, so writes may pass through it");
+        return trial_skip(
+            trial, "%s",
+            on_cpu(trial) ? lines_move : "L2 is not the last cache, so writes may pass through it");
     size_t bytes = cache_footprint(trial, 2);
     trial_note(trial, "footprint_bytes", (double)bytes);
     return cache_traffic_prepare(trial, traffic, op, bytes);
@@ -50,14 +52,17 @@ const struct probe global_l2_probe = {
     .reading = "The slices of L2 bound these. The driver does not say how many there are, nor "
                "their clock, so no limit is given.",
     .figure = FIGURE_BARS,
-    .parameters = {STREAM_OP_PARAMETER("read", "write"),
-                   STREAM_SHAPE_PARAMETERS("128..1024", "2,4,8")},
+    .parameters = {CACHE_OP_PARAMETER, STREAM_SHAPE_PARAMETERS("128..1024", "2,4,8")},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_CHIP,
     .findings = {{"l2.read_bandwidth", "L2 read bandwidth", .tolerance = TOLERANCE_L2_READ,
                   .at = "op=read", .level = IN_L2, .role = FINDING_READ_BANDWIDTH},
                  {"l2.write_bandwidth", "L2 write bandwidth", .tolerance = TOLERANCE_BANDWIDTH,
-                  .at = "op=write", .level = IN_L2, .role = FINDING_WRITE_BANDWIDTH}},
+                  .at = "op=write", .level = IN_L2, .role = FINDING_WRITE_BANDWIDTH,
+                  .not_on_cpu = lines_move}},
+    .cpu = {.method = "Every core reads all of a set that is too large for L1 and fits L2, round "
+                      "and round, whole cache lines at a time.",
+            .reading = "This is the rate of all cores together."},
     .sampling = {.sample_seconds = 0.8e-3, .precision = 0.002, .point_seconds = 0.03},
     .prepare = prepare,
     .sample = sample,

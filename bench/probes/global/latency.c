@@ -68,18 +68,34 @@ static struct hierarchy hierarchy_of(const struct analysis *analysis, const char
         return finding_value_inferred(hierarchy_of(analysis, at).member);             \
     }
 
-DERIVE_FROM_HIERARCHY(l1_capacity, caches[L1].capacity)
 DERIVE_FROM_HIERARCHY(l2_near_capacity, l2_near_capacity)
-DERIVE_FROM_HIERARCHY(l3_capacity, caches[L3].capacity)
 DERIVE_FROM_HIERARCHY(l3_latency, caches[L3].latency)
 DERIVE_FROM_HIERARCHY(l4_capacity, caches[L4].capacity)
 DERIVE_FROM_HIERARCHY(l4_latency, caches[L4].latency)
 
-static struct finding_value l2_capacity(const struct analysis *analysis, const char *at)
+static struct finding_value capacity_of(const struct analysis *analysis, const char *at,
+                                        size_t cache)
 {
     struct finding_value capacity =
-        finding_value_inferred(hierarchy_of(analysis, at).caches[L2].capacity);
-    capacity.reported = analysis_fact(analysis, "l2_bytes");
+        finding_value_inferred(hierarchy_of(analysis, at).caches[cache].capacity);
+    capacity.reported =
+        analysis_fact(analysis, pool_printf(analysis->pool, "l%zu_bytes", cache + 1));
+    return capacity;
+}
+
+static struct finding_value l1_capacity(const struct analysis *analysis, const char *at)
+{
+    return capacity_of(analysis, at, L1);
+}
+
+static struct finding_value l3_capacity(const struct analysis *analysis, const char *at)
+{
+    return capacity_of(analysis, at, L3);
+}
+
+static struct finding_value l2_capacity(const struct analysis *analysis, const char *at)
+{
+    struct finding_value capacity = capacity_of(analysis, at, L2);
     if (capacity.reported > 0 && !analysis_is_of_cpu(analysis) &&
         fabs(capacity.estimate.value / capacity.reported - 1) > HIERARCHY_ACCURACY)
         capacity.remark = pool_printf(analysis->pool, "contradicts the driver, which reports %s",
@@ -143,8 +159,8 @@ const struct probe global_latency_probe = {
              .derive = l1_capacity, .level = IN_L1, .role = FINDING_CAPACITY, .clock = PACED_BY_SM),
          CAPACITY_FINDING("l2.near_capacity", "L2 capacity, near side",
                           "Data that every SM reads gets the near latency of L2 only up to {}.",
-                          .derive = l2_near_capacity, .level = IN_L2_NEAR,
-                          .role = FINDING_CAPACITY),
+                          .derive = l2_near_capacity, .not_on_cpu = "a CPU's L2 has no sides",
+                          .level = IN_L2_NEAR, .role = FINDING_CAPACITY),
          CAPACITY_FINDING("l2.capacity", "L2 capacity", .derive = l2_capacity, .level = IN_L2,
                           .role = FINDING_CAPACITY),
          CAPACITY_FINDING("l3.capacity", "L3 capacity", .derive = l3_capacity, .level = IN_L3,
@@ -155,6 +171,13 @@ const struct probe global_latency_probe = {
          OUTER_LATENCY_FINDING("l4.latency", "L4 latency", .derive = l4_latency, .level = IN_L4)},
     .needs = &global_levels_probe,
     .refine = BISECT_STEPS,
+    .cpu = {.method = "One thread chases pointers through a shuffled chain with one node in every "
+                      "128 bytes, after reading all of a chain that a cache might hold. A preset's "
+                      "sweep goes on to at least four times the last cache, and its high steps are "
+                      "bisected to about 15%.",
+            .reading =
+                "Each plateau is a level of the hierarchy, and the step after it is as much of "
+                "that cache as one core could use. TLB misses and other work round the steps off."},
     .sampling = {.sample_seconds = 100e-6, .precision = 0.015, .point_seconds = 4e-3},
     .prepare = prepare,
     .sample = sample,

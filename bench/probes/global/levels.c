@@ -51,6 +51,11 @@ const struct probe global_levels_probe = {
                  {"dram.latency", "DRAM latency", .tolerance = TOLERANCE_DRAM_LATENCY,
                   .at = "level=dram", .level = IN_DRAM, .role = FINDING_LATENCY}},
     .needs = &global_sides_probe,
+    .cpu = {.method = "One thread chases pointers through a shuffled chain with one node in every "
+                      "128 bytes. The chain fits L1, fits L2, or is twice the last cache and has "
+                      "been pushed out of it.",
+            .reading = "Each bar is the wait for one load that this level serves. L3's comes from "
+                       "the curve of latency against working set."},
     .sampling = {.sample_seconds = 300e-6, .precision = 0.002},
     .prepare = prepare,
     .sample = sample,

@@ -7,13 +7,15 @@ PROBE_STATE(struct pointer_chase)
 
 enum { CACHE_L1, CACHE_L2 };
 
+static const char too_gradual[] = "a CPU's L2 gives way too gradually to show its line size";
+
 static bool prepare(struct trial *trial)
 {
     bool l1 = trial_value(trial, "cache") == CACHE_L1;
     const char *l2 =
         trial_has_finding(trial, "l2.near_capacity") ? "l2.near_capacity" : "l2.capacity";
     if (!l1 && on_cpu(trial))
-        return trial_skip(trial, "a CPU's L2 gives way too gradually to show its line size");
+        return trial_skip(trial, "%s", too_gradual);
     double capacity;
     if (!trial_finding(trial, l1 ? "l1.capacity" : l2, &capacity))
         return false;
@@ -54,12 +56,20 @@ const struct probe global_line_probe = {
     .y_axis = Y_AXIS_TIGHT,
     .parameters = {BYTES_PARAMETER("stride", .help = "bytes for each node", .values = "32..1K",
                                    .quick = "32..512", .min = 8, .power_of_two = true),
-                   {"cache", .help = "the cache that overflows", .choices = CHOICES("l1", "l2")}},
+                   {"cache", .help = "the cache that overflows", .choices = CHOICES("l1", "l2"),
+                    .cpu = "l1"}},
     .metrics = {&metric_latency},
     .clock = PACED_BY_CHIP,
     .findings = {GRANULE_FINDING("l1.line", "L1 line", .at = "cache=l1", .derive = derive_line),
-                 GRANULE_FINDING("l2.line", "L2 line", .at = "cache=l2", .derive = derive_line)},
+                 GRANULE_FINDING("l2.line", "L2 line", .at = "cache=l2", .derive = derive_line,
+                                 .not_on_cpu = too_gradual)},
     .needs = &global_latency_probe,
+    .cpu = {.method =
+                "A shuffled chase over one and a half times L1's measured capacity, with one node "
+                "at a random place in each stride. Up to the line size, every line is touched and "
+                "the cache overflows. At twice that, half the lines are, and they fit.",
+            .reading = "The last stride before the curve drops is the line size.",
+            .summary = "Line size of L1"},
     .sampling = {.sample_seconds = 60e-6, .precision = 0.04, .point_seconds = 3e-3},
     .prepare = prepare,
     .sample = sample,

@@ -1,8 +1,8 @@
 #include "bench/workloads/common/on_cpu.h"
 
-/* With eight slices, a point's samples make about one lap of the buffer. A core needs a slice of 16
+/* With eight slices, a point's samples make about one lap of the buffer. A core needs a slice of 64
  * MiB to hide the time that it takes to wake up. */
-enum { MOST_SLICES = 8, LEAST_SLICE_BYTES_PER_CORE = 16 << 20 };
+enum { MOST_SLICES = 8, LEAST_SLICE_BYTES_PER_CORE = 64 << 20 };
 
 uint32_t slice_count(const struct trial *trial, size_t footprint_bytes)
 {

@@ -13,6 +13,13 @@
     {                                                                                 \
         .name = "op", .help = "what the kernel does", .choices = CHOICES(__VA_ARGS__) \
     }
+/* A CPU's writes to its caches would be bound by making the data, and by lines that move between
+ * cores. */
+#define CACHE_OP_PARAMETER                                                                 \
+    {                                                                                      \
+        .name = "op", .help = "what the kernel does", .choices = CHOICES("read", "write"), \
+        .cpu = "read"                                                                      \
+    }
 /* The tile's shape, which the harness tunes. See stream_choose_shape. */
 #define STREAM_SHAPE_PARAMETERS(thread_counts, vector_counts)                                     \
     {.name = "threads",                                                                           \

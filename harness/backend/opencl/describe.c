@@ -124,7 +124,7 @@ bool opencl_describe(unsigned index, struct device *device, struct failure *fail
     /* CL_DEVICE_GLOBAL_MEM_CACHE_SIZE is of no use: NVIDIA's is not its L2, and AMD's leaves out
      * the last level. */
     if (cpu)
-        cpu_caches_describe(device);
+        cpu_describe(device);
     device->needs_cache_survey = device->l2_bytes == 0;
     return (number(&found, CL_DEVICE_AVAILABLE) && number(&found, CL_DEVICE_COMPILER_AVAILABLE)) ||
            FAIL(failure, "OpenCL device %u (%s) is not available, or has no compiler", index,

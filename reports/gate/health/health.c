@@ -1,10 +1,8 @@
 #include "reports/gate/health/health.h"
 
 #include "reports/base/escape.h"
-#include "reports/result/device_words.h"
+#include "reports/result/identity.h"
 #include "reports/result/known_bounds.h"
-
-#include <string.h>
 
 /* clang-format off */
 const char *const health_check_names[] = {
@@ -40,7 +38,7 @@ static void check_exclusive(struct examination *exam)
         examination_skip(exam, HEALTH_EXCLUSIVE, blind);
         return;
     }
-    bool cpu = strcmp(device_words(exam->result, 1).noun, "CPU") == 0;
+    bool cpu = identity_is_cpu(exam->result);
     const char *seen =
         mps_clients > 0
             ? pool_printf(exam->pool, "another process shared the GPU through MPS (%g seen)",
@@ -66,9 +64,11 @@ struct health health_judge(struct pool *pool, const struct result *result,
         exam.reference = reference_find(pool, result, selection).reference;
     check_complete(&exam);
     check_exclusive(&exam);
-    examine_memory(&exam);
-    examine_device(&exam);
-    examine_link(&exam);
+    if (!identity_is_cpu(result)) {
+        examine_memory(&exam);
+        examine_device(&exam);
+        examine_link(&exam);
+    }
     examine_findings(&exam);
 
     struct health sorted = exam.health;
