@@ -120,7 +120,8 @@ CASES = [
     Case("global.latency", "size=8M", (NO_L1_HITS, dram_fetches(0)), True),
     # The second plateau of a split L2 is no level: about half of its loads go to DRAM.
     Case("global.latency", "size=40M", (dram_fetches(0.5, 0.3),), True),
-    Case("global.latency", "size=256M", (dram_fetches(1),), True),
+    # One thread fetches under 200 MB/s, and on some cards the counter shows a quarter more.
+    Case("global.latency", "size=256M", (dram_fetches(1, 0.3),), True),
     Case("global.sides", "access=hit home=near", (dram_fetches(0), near_misses(0)), True),
     Case("global.sides", "access=hit home=far", (dram_fetches(0), near_misses(1)), True),
     Case("global.sides", "access=miss home=near", (dram_fetches(1),), True),
