@@ -27,19 +27,13 @@ static struct curve part_of(struct curve curve, struct working_sets sets)
     return curve_slice(curve, first, end);
 }
 
-static void mark(const struct analysis *analysis, const char *at, const char *label,
-                 struct curve part)
-{
-    analysis_mark_series(analysis, at, label, sqrt(part.x[0] * part.x[part.count - 1]),
-                         curve_median(part).value);
-}
-
 static void mark_if_flat(const struct analysis *analysis, const char *at, const char *label,
                          struct working_sets sets)
 {
     struct curve plateau = part_of(analysis_curve(analysis, at), sets);
     if (plateau.count && curve_max(plateau) <= FLAT_SPREAD * curve_min(plateau))
-        mark(analysis, at, label, plateau);
+        analysis_mark_series(analysis, at, label, sqrt(plateau.x[0] * plateau.x[plateau.count - 1]),
+                             curve_median(plateau).value);
 }
 
 /* Reads that are faster than L2's plateau were not served by L2 alone. If they bypassed L1, the
@@ -50,7 +44,7 @@ static void name_reads_above_l2(const struct analysis *analysis, const char *at,
     const struct series *series = selector_find(analysis->curves, at).series;
     struct curve curve = analysis_curve(analysis, at);
     double l2_rate = curve_median(part_of(curve, in_l2)).value;
-    struct working_sets merged = {INFINITY, 0};
+    const struct point *fastest = NULL;
     for (size_t i = 0; series && i < series->point_count; i++) {
         const struct point *point = &series->points[i];
         if (point->x >= in_l2.least_bytes || !(point->y.value > ABOVE_PLATEAU * l2_rate))
@@ -58,11 +52,11 @@ static void name_reads_above_l2(const struct analysis *analysis, const char *at,
         bool bypassed = fact_number(point->facts, "bypasses_l1") == 1;
         json_object_set_new(point->facts, "served_by",
                             json_string(bypassed ? "cache and merged loads" : "nearer cache"));
-        if (bypassed)
-            merged = (struct working_sets){fmin(merged.least_bytes, point->x), point->x};
+        if (bypassed && (!fastest || point->y.value > fastest->y.value))
+            fastest = point;
     }
-    if (merged.most_bytes > 0)
-        mark(analysis, at, "merged loads", part_of(curve, merged));
+    if (fastest)
+        analysis_mark_series(analysis, at, "merged loads", fastest->x, fastest->y.value);
 }
 
 /* The measured capacity or, without it, `otherwise_bytes`. */
