@@ -79,10 +79,7 @@ static void fit_to_cpu(struct probe *probe)
 {
     struct finding_spec *kept = probe->findings;
     for (struct finding_spec *spec = probe->findings; spec->id; spec++) {
-        spec->advice = spec->cpu_advice;
-        /* A CPU's L2 belongs to a core. */
-        if (strcmp(text_or(spec->level.name, ""), "L2") == 0)
-            spec->level.place = PLACE_SM;
+        spec->advice = NULL;
         if (!spec->not_on_cpu || !probe->cpu.method)
             *kept++ = *spec;
     }

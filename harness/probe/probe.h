@@ -54,7 +54,6 @@ struct finding_spec {
     enum pacing_clock clock; /* if it is not the probe's */
     struct health_bound bound;
     const char *not_on_cpu; /* if set, why it has no value on a CPU */
-    const char *cpu_advice; /* a CPU gets this, or none */
     bool bracket;           /* its `low` and `high` are points of the sweep, not a 95% interval */
     bool optional; /* it is left out where it has no value, since most devices lack the thing */
 };

@@ -4,6 +4,8 @@
 #include "plots/parts/captions.h"
 #include "reports/result/device_words.h"
 
+#include <string.h>
+
 static const double PAD_EM = 0.4, LEAST_BOX_EM = 8.2, THREADS_EM = 1.5, HEADING_EM = 1.5;
 /* The distances of a link's line and of its text from the left edge of its box. */
 static const double LINK_EM = 0.45, LINK_TEXT_EM = 0.9;
@@ -117,6 +119,14 @@ static const char *sm_heading(const struct overlay *overlay, struct pool *pool)
                                     : pool_printf(pool, "Each %s", words.unit);
 }
 
+/* A CPU has an L2 behind each core's L1, where a GPU has one for the whole chip. */
+static bool next_is_a_cores_own(const struct sheet *sheet)
+{
+    const struct overlay *overlay = sheet->writer.overlay;
+    return sheet->next < sheet->end && strcmp(sheet->next->name, "L2") == 0 &&
+           strcmp(device_words(overlay->results, overlay->count).noun, "CPU") == 0;
+}
+
 /* An SM's memories are linked to a bar for its threads: one row below it, a second above. */
 static void draw_sm(struct sheet *sheet)
 {
@@ -143,6 +153,12 @@ static void draw_sm(struct sheet *sheet)
         draw_boxes(sheet, &row);
         sheet->y += PAD_EM;
     } while (boxes_in(sheet, PLACE_SM));
+    if (next_is_a_cores_own(sheet)) {
+        struct row row = take_row(sheet, 1, left, right);
+        draw_links(sheet, &row, sheet->y - PAD_EM, sheet->y);
+        draw_boxes(sheet, &row);
+        sheet->y += PAD_EM;
+    }
     diagram_set_bottom(diagram, behind, sheet->y - 0.3);
     diagram_set_bottom(diagram, front, sheet->y);
     sheet->trunk_y = sheet->y;

@@ -96,9 +96,7 @@ const struct probe global_dram_probe = {
                   "A tuned kernel that only reads from DRAM reaches {}: hold your own kernels "
                   "against that.",
                   TOLERANCE_BANDWIDTH, .at = "op=read", .level = IN_DRAM,
-                  .role = FINDING_READ_BANDWIDTH, .bound = BOUND_DRAM_READ,
-                  .cpu_advice = "A tuned loop that only reads from DRAM reaches {} on these cores: "
-                                "hold your own code against that."},
+                  .role = FINDING_READ_BANDWIDTH, .bound = BOUND_DRAM_READ},
                  {"dram.write_bandwidth", "DRAM write bandwidth", .tolerance = TOLERANCE_BANDWIDTH,
                   .at = "op=write", .level = IN_DRAM, .role = FINDING_WRITE_BANDWIDTH,
                   .bound = BOUND_DRAM_WRITE},

@@ -104,12 +104,13 @@ static struct finding_value l2_capacity(const struct analysis *analysis, const c
 }
 
 /* The curve is one SM's, and SMs differ by a few percent. So that a level has one latency wherever
- * it is shown, its plateau is labelled with the median over all SMs. */
+ * it is shown, its plateau is labelled with the median over all SMs. A CPU's plateaus slope. */
 static double labelled_latency(const struct analysis *analysis, double plateau)
 {
+    double most_difference = analysis_is_of_cpu(analysis) ? 0.25 : 0.08;
     for (const struct finding_spec *spec = global_levels_probe.findings; spec->id; spec++) {
         double median = analysis_earlier(analysis, spec->id).estimate.value;
-        if (fabs(median / plateau - 1) < 0.08)
+        if (fabs(median / plateau - 1) < most_difference)
             return median;
     }
     return plateau;
