@@ -56,7 +56,7 @@ static void name_reads_above_l2(const struct analysis *analysis, const char *at,
             fastest = point;
     }
     if (fastest)
-        analysis_mark_series(analysis, at, "merged loads", fastest->x, fastest->y.value);
+        analysis_mark_series(analysis, at, "merged", fastest->x, fastest->y.value);
 }
 
 /* The measured capacity or, without it, `otherwise_bytes`. */
