@@ -71,5 +71,9 @@ struct conflict_strides bank_geometry_conflict_strides(struct curve curve, unsig
     if (!(curve_at(curve, reference) >= deeper_conflict * curve_min(curve)))
         return (struct conflict_strides){
             .reason = "the sweep shows no conflict at a quarter of the worst stride"};
+    /* A warp with more lanes than there are banks is served in parts, of a size that only a
+     * clean request shows. */
+    if (lanes > worst && curve_at(curve, 1) > 0)
+        return (struct conflict_strides){worst, 1, 1, NULL};
     return (struct conflict_strides){worst, reference, (double)lanes / REFERENCE_BANKS, NULL};
 }

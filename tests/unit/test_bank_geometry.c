@@ -106,13 +106,27 @@ TEST(two_way_conflicts_show_the_banks_only_where_they_cost_more)
     pool_free(&pool);
 }
 
-static struct inference worst_ways(struct curve curve)
+static struct inference worst_ways_of(struct curve curve, unsigned lanes)
 {
-    struct conflict_strides strides = bank_geometry_conflict_strides(curve, LANES);
+    struct conflict_strides strides = bank_geometry_conflict_strides(curve, lanes);
     if (strides.reason)
         return inference_none(strides.reason);
     double ratio = curve_at(curve, strides.worst) / curve_at(curve, strides.reference);
     return (struct inference){.estimate = estimate_exact(ratio * strides.reference_ways, 1)};
+}
+
+static struct inference worst_ways(struct curve curve)
+{
+    return worst_ways_of(curve, LANES);
+}
+
+TEST(a_warp_that_is_served_in_parts_conflicts_only_within_each)
+{
+    double strides[] = {1, 2, 4, 8, 16, 32, 64};
+    double by_32[] = {2, 4, 8, 16, 32, 64, 64};
+    double by_16[] = {4, 4, 8, 16, 32, 64, 64};
+    assert_exactly(worst_ways_of((struct curve){.x = strides, .y = by_32, .count = 7}, 64), 32);
+    assert_exactly(worst_ways_of((struct curve){.x = strides, .y = by_16, .count = 7}, 64), 16);
 }
 
 TEST(the_worst_conflict_does_not_depend_on_the_cost_of_a_clean_request)
@@ -151,6 +165,7 @@ int main(void)
         cmocka_unit_test(banks_are_found_in_any_number_and_width_at_every_preset),
         cmocka_unit_test(a_partial_sweep_gives_no_banks),
         cmocka_unit_test(two_way_conflicts_show_the_banks_only_where_they_cost_more),
+        cmocka_unit_test(a_warp_that_is_served_in_parts_conflicts_only_within_each),
         cmocka_unit_test(the_worst_conflict_does_not_depend_on_the_cost_of_a_clean_request),
         cmocka_unit_test(the_recorded_runs_have_32_banks_of_4_bytes),
     };

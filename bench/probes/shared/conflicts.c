@@ -1,9 +1,14 @@
 #include "bench/probes/probes.h"
+#include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/shared/bank_pattern.h"
+#include "harness/probe/selector.h"
 #include "reports/analysis/bank_geometry.h"
 #include "reports/result/known_levels.h"
 
 PROBE_STATE(struct shared_pattern)
+
+/* At this stride, 4-byte loads meet in one bank if there are up to 64. */
+enum { ONE_BANK_STRIDE = 64, KNOWN_WAYS = 8 };
 
 static bool prepare(struct trial *trial)
 {
@@ -14,6 +19,41 @@ static bool prepare(struct trial *trial)
 static bool sample(struct trial *trial, struct sample *sample)
 {
     return bank_pattern_sample_loads(trial, state_of(trial), 1, sample);
+}
+
+/* Strides cannot tell a warp that is served in parts from one whose clean request takes two cycles.
+ * So where the machine is not known, each eight neighbouring lanes get a bank to themselves, which
+ * is an eight-way conflict either way. */
+static bool note_cost_of_known_ways(struct trial *trial)
+{
+    if (trial_has(trial, CAPABILITY_KNOWN_MACHINE_CODE) || on_cpu(trial) ||
+        trial_value(trial, "width") != 4 || trial_value(trial, "stride") != ONE_BANK_STRIDE ||
+        trial->device->warp_lanes < KNOWN_WAYS)
+        return true;
+    uint64_t words[MAX_WARP_LANES];
+    for (size_t lane = 0; lane < MAX_WARP_LANES; lane++)
+        words[lane] = lane % KNOWN_WAYS * ONE_BANK_STRIDE +
+                      lane / KNOWN_WAYS * 2; /* a bank may be 8 bytes wide */
+    if (!bank_pattern_prepare(trial, state_of(trial), 4, words))
+        return false;
+    /* These requests are up to four times as fast. */
+    trial->iterations *= 4;
+    double costs[5];
+    for (size_t i = 0; i < COUNT_OF(costs); i++) {
+        struct sample taken = {0};
+        if (!sample(trial, &taken))
+            return false;
+        costs[i] = metric_request_cost.of(&taken);
+    }
+    trial_note(trial, "eight_way_cost", statistics_median(costs, COUNT_OF(costs)));
+    return true;
+}
+
+static double cost_of_known_ways(const struct analysis *analysis, const char *at)
+{
+    const char *selector = pool_printf(analysis->pool, "%s stride=%d", at, ONE_BANK_STRIDE);
+    const struct point *point = selector_find(analysis->curves, selector).point;
+    return point ? fact_number(point->facts, "eight_way_cost") : NAN;
 }
 
 static struct finding_value cost_at(const struct analysis *analysis, const char *at, double stride)
@@ -29,6 +69,10 @@ static struct finding_value worst_conflict(const struct analysis *analysis, cons
         bank_geometry_conflict_strides(analysis_curve(analysis, at), analysis_warp_lanes(analysis));
     if (strides.reason)
         return finding_value_unknown(strides.reason);
+    double known_cost = cost_of_known_ways(analysis, at);
+    if (known_cost > 0)
+        return finding_value_of(estimate_scaled(cost_at(analysis, at, ONE_BANK_STRIDE).estimate,
+                                                KNOWN_WAYS / known_cost));
     struct finding_value ways = finding_value_ratio(cost_at(analysis, at, strides.worst),
                                                     cost_at(analysis, at, strides.reference));
     ways.estimate = estimate_scaled(ways.estimate, strides.reference_ways);
@@ -62,4 +106,5 @@ const struct probe shared_conflicts_probe = {
     .sampling = {.sample_seconds = 30e-6},
     .prepare = prepare,
     .sample = sample,
+    .verify = note_cost_of_known_ways,
 };
