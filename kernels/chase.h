@@ -26,6 +26,7 @@ struct chase {
     struct buffer base;
     struct chain chain;
     enum chase_path path;
+    bool warms_every_launch; /* where a sample has several, and caches are emptied between them */
     uint64_t texture;
     int sm;                        /* the id of the SM that takes part, or CHASE_EVERY_SM */
     uint32_t start, block_spacing; /* block b starts at position start + b * block_spacing */

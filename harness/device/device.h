@@ -26,13 +26,15 @@ struct device {
     size_t l1_bytes, l2_bytes, l3_bytes, persisting_l2_bytes;
     size_t last_cache_bytes; /* where the last cache need not be L2 */
     bool needs_cache_survey; /* those sizes are not the driver's, but come from cache_survey */
+    /* Where caches are emptied between launches: the largest chain that they might have held. */
+    size_t emptied_cache_bytes;
     size_t memory_bytes, free_bytes;
     double sm_clock_peak_hz, memory_clock_hz;
     /* What one SM is designed to move in a cycle. L1's rate is also shared memory's. */
     unsigned l1_bytes_per_cycle, register_bytes_per_cycle, texels_per_cycle;
     unsigned bus_bits;
     unsigned link_generation_max, link_width_max;
-    bool ecc, mig;
+    bool ecc, ecc_is_unknown, mig;
     bool integrated;               /* it has no memory of its own, but shares the host's */
     bool may_use_mps;              /* this process is an MPS client, or the driver does not say */
     bool coherent_host;            /* host memory is not, or not only, behind PCIe */

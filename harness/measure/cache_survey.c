@@ -12,9 +12,11 @@ enum { STRIDE_BYTES = 128, LEAST_BYTES = 4096, MAX_POINTS = 96, SAMPLES = 3, ROU
 static const size_t largest_known_cache_bytes = 256 * MIB;
 static const size_t most_bytes = 2048 * MIB;
 
+enum warming { WARM_ONCE, WARM_EVERY_LAUNCH };
+
 /* Seconds for each hop round a warm chain of `bytes`, or NaN after a failure. */
 static double latency_at(struct session *session, struct buffer memory, size_t bytes,
-                         struct failure *failure)
+                         enum warming warming, struct failure *failure)
 {
     struct gpu *gpu = session->gpu;
     const struct device *device = &session->device;
@@ -24,6 +26,7 @@ static double latency_at(struct session *session, struct buffer memory, size_t b
     struct chase chase = {
         .base = memory,
         .chain = {.nodes = nodes, .stride_bytes = STRIDE_BYTES, .key = hash32(nodes)},
+        .warms_every_launch = warming == WARM_EVERY_LAUNCH,
         .warming = {.first = nodes - warmed % nodes,
                     .count = warmed,
                     .lanes = (uint32_t)smaller(nodes / 64 + 1, device->block_threads)}};
@@ -31,11 +34,15 @@ static double latency_at(struct session *session, struct buffer memory, size_t b
     /* A short chain is fast, so it needs more rounds to stand clear of the launch. */
     struct grid grid = {1, device->block_threads, bytes < MIB ? 8 * ROUNDS : ROUNDS,
                         device->warp_lanes};
+    /* The rounds must also stand clear of a warming that is in the same launch. */
+    while (chase.warms_every_launch &&
+           grid.iterations * CHASE_ROUND_HOPS < warmed / chase.warming.lanes)
+        grid.iterations *= 2;
     double seconds[SAMPLES];
     for (size_t i = 0; i < SAMPLES; i++) {
         ((chase_launcher *)backend_find_launcher(gpu->backend, "chase"))(gpu, grid, &chase);
         chase.start = (chase.start + grid_rounds(grid) * CHASE_ROUND_HOPS) % nodes;
-        chase.warming.count = bytes > 2 * MIB ? 0 : warmed;
+        chase.warming.count = chase.warms_every_launch ? warmed : 0;
         struct sample sample = {0};
         uint32_t end = 0;
         if (!gpu->backend->collect(gpu, grid, &sample, &end, failure))
@@ -47,6 +54,21 @@ static double latency_at(struct session *session, struct buffer memory, size_t b
         seconds[i] = sample.seconds / (grid.iterations * CHASE_ROUND_HOPS);
     }
     return statistics_median(seconds, SAMPLES);
+}
+
+/* Some GPUs empty caches between launches, which shows in a chain that is faster for being warmed
+ * in the launch that chases it. The first size is beyond any L1, which always starts empty. */
+static bool find_emptied_caches(struct session *session, struct buffer memory, size_t room,
+                                struct failure *failure)
+{
+    for (size_t bytes = MIB; bytes <= smaller(room, largest_known_cache_bytes); bytes *= 2) {
+        double once = latency_at(session, memory, bytes, WARM_ONCE, failure);
+        if (!(latency_at(session, memory, bytes, WARM_EVERY_LAUNCH, failure) < 0.8 * once))
+            break;
+        /* A cache keeps a part of a chain that is several times its size. */
+        session->device.emptied_cache_bytes = 8 * bytes;
+    }
+    return !failure_is_set(failure);
 }
 
 static size_t bytes_or(struct inference capacity, size_t if_unknown)
@@ -86,6 +108,8 @@ bool cache_survey(struct session *session, struct failure *failure)
     struct buffer memory = arena_take(&session->arena, MEMORY_DEVICE, room);
     if (!buffer_exists(memory) || room < LEAST_BYTES)
         return FAIL(failure, "the device has no memory to spare");
+    if (!find_emptied_caches(session, memory, room, failure))
+        return false;
     double x[MAX_POINTS];
     double y[MAX_POINTS];
     size_t first = MAX_POINTS;
@@ -93,7 +117,9 @@ bool cache_survey(struct session *session, struct failure *failure)
      * short chains. */
     for (size_t bytes = room; bytes >= LEAST_BYTES && !interrupt_signal();) {
         x[--first] = (double)bytes;
-        y[first] = latency_at(session, memory, bytes, failure);
+        bool may_be_lost = bytes <= 2 * MIB || bytes <= session->device.emptied_cache_bytes;
+        y[first] = latency_at(session, memory, bytes, may_be_lost ? WARM_EVERY_LAUNCH : WARM_ONCE,
+                              failure);
         if (isnan(y[first]))
             return false;
         bytes = (size_t)((double)bytes / (bytes > 3 * largest_known_cache_bytes ? 1.41 : 1.19));

@@ -5,7 +5,7 @@
 #include "harness/measure/session.h"
 #include "reports/analysis/curve.h"
 
-/* Sets the device's `l1_bytes` to `l3_bytes` and `last_cache_bytes` from a coarse latency curve. */
+/* Sets the device's sizes of caches from a coarse latency curve. */
 bool cache_survey(struct session *session, struct failure *failure);
 /* The second half of that: reads the sizes off a curve with at least one point. */
 void cache_survey_read(struct curve curve, struct device *device, struct pool *pool);

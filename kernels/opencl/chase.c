@@ -38,7 +38,7 @@ static void launch_chase(struct gpu *gpu, struct grid grid, const struct chase *
     const struct argument *arguments = ARGUMENTS(
         ARG_BUFFER(chase->base), ARG_VALUE(chase->chain), ARG_U32(chase->start), ARG_VALUE(warming),
         {chase->path == CHASE_TEXTURE ? sizeof(cl_mem) : 0, (const void *)&image});
-    if (!opencl->is_cpu && warming.count > MOST_NODES_WARMED_TWICE) {
+    if (!opencl->is_cpu && !chase->warms_every_launch && warming.count > MOST_NODES_WARMED_TWICE) {
         opencl_launch_no_round(gpu, kernel_for(chase, "chase"), grid, arguments);
         warming.count = 0;
     }

@@ -100,6 +100,10 @@ static struct finding_value l2_capacity(const struct analysis *analysis, const c
         fabs(capacity.estimate.value / capacity.reported - 1) > HIERARCHY_ACCURACY)
         capacity.remark = pool_printf(analysis->pool, "contradicts the driver, which reports %s",
                                       units_format(capacity.reported, "B").text);
+    if (!capacity.remark && !analysis_is_of_cpu(analysis) &&
+        !hierarchy_of(analysis, at).caches[L3].latency.reason)
+        capacity.remark =
+            "the second cache that a load meets; the vendor may number them otherwise";
     return capacity;
 }
 

@@ -28,6 +28,8 @@ bool pointer_chase_build(struct trial *trial, struct pointer_chase *pointer_chas
                                                           : trial_memory(trial, memory, bytes),
                             .chain = chain,
                             .path = path,
+                            .warms_every_launch = (size_t)chain.nodes * CHASE_STRIDE_BYTES <=
+                                                  trial->device->emptied_cache_bytes,
                             .sm = sm == CHASE_EVERY_SM ? sm : trial->device->sm_ids[sm],
                             .block_spacing =
                                 sm == CHASE_EVERY_SM ? chain.nodes / trial->device->sm_count : 0};
@@ -49,7 +51,8 @@ void pointer_chase_keep_warm(const struct trial *trial, struct pointer_chase *po
     uint32_t lanes = (uint32_t)smaller(nodes / 64, trial->device->block_threads);
     pointer_chase->chase.warming = (struct chase_warming){
         .first = nodes - count % nodes, .count = count, .lanes = lanes ? lanes : 1};
-    pointer_chase->warm_once = nodes > MAX_L1_NODES || pointer_chase->chase.path == CHASE_PAST_L1;
+    pointer_chase->warm_once = !pointer_chase->chase.warms_every_launch &&
+                               (nodes > MAX_L1_NODES || pointer_chase->chase.path == CHASE_PAST_L1);
     /* Each launch on a CPU may go to another core, with caches of its own. So every sample warms a
      * chain that a cache might hold, and none warms a longer one. */
     if (on_cpu(trial)) {
