@@ -6,9 +6,13 @@
  * wait. A query about a kernel is a launcher too, which answers through its last parameter. */
 #pragma once
 
+#include <stdbool.h>
+
 /* An open GPU. Each back end's own struct begins with this one. */
 struct gpu {
     const struct backend *backend;
+    /* The last wait failed only since the driver refused a launch as too large for its kernel. */
+    bool was_refused;
 };
 
 typedef void any_launcher(void);

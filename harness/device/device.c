@@ -78,7 +78,8 @@ static json_t *unavailable_facts(const struct device *device)
     static const char *const link_facts[] = {"link_generation", "link_width", "link_generation_max",
                                              "link_width_max"};
     json_t *reasons =
-        json_pack("{ss* ss*}", "dram_limit", why_no_dram_limit(device), "mps_clients",
+        json_pack("{ss* ss* ss*}", "dram_limit", why_no_dram_limit(device), "ecc",
+                  device->ecc_is_unknown ? "the OpenCL driver does not tell" : NULL, "mps_clients",
                   device->mig ? "NVML counts those of all MIG slices together" : NULL);
     const char *no_link = device->kind == DEVICE_CPU ? "a CPU has no link to the host"
                           : device->integrated       ? "an integrated GPU has no link to the host"
@@ -110,6 +111,8 @@ json_t *device_facts(const struct device *device)
         json_object_update_new(facts, json_pack("{sb sb sb sb}", "ecc", device->ecc, "mig",
                                                 device->mig, "integrated", device->integrated,
                                                 "pcie", !device->coherent_host));
+    if (device->ecc_is_unknown)
+        json_object_del(facts, "ecc");
     bool surveyed = device->needs_cache_survey;
     const struct {
         const char *name;

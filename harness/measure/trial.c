@@ -211,7 +211,12 @@ any_launcher *trial_launcher(struct trial *trial, const char *name)
 /* Whether the point goes on after a wait, which may have failed or followed a skipped launch. */
 static bool goes_on(struct trial *trial, bool waited)
 {
-    return waited ? trial->outcome == POINT_MEASURED : end_point(trial, POINT_FAILED);
+    if (waited)
+        return trial->outcome == POINT_MEASURED;
+    if (!trial->gpu->was_refused)
+        return end_point(trial, POINT_FAILED);
+    /* A search passes over a shape that is clipped. */
+    return end_point(trial, trial->is_tuning ? POINT_CLIPPED : POINT_SKIPPED);
 }
 
 bool trial_wait(struct trial *trial)

@@ -6,11 +6,13 @@
 
 bool opencl_fail(struct opencl_gpu *opencl, const char *format, ...)
 {
+    if (opencl->error[0])
+        return false;
     va_list arguments;
     va_start(arguments, format);
-    if (!opencl->error[0])
-        vsnprintf(opencl->error, sizeof opencl->error, format, arguments);
+    vsnprintf(opencl->error, sizeof opencl->error, format, arguments);
     va_end(arguments);
+    opencl->error_is_refusal = false;
     return false;
 }
 
@@ -40,6 +42,14 @@ bool opencl_check(struct opencl_gpu *opencl, cl_int status, const char *call)
 {
     return status == CL_SUCCESS ||
            opencl_fail(opencl, "%s: %s (%d)", call, error_name(status), status);
+}
+
+size_t opencl_most_threads(const struct opencl_gpu *opencl, cl_kernel kernel)
+{
+    size_t threads = SIZE_MAX;
+    opencl->cl.GetKernelWorkGroupInfo(kernel, opencl->device, CL_KERNEL_WORK_GROUP_SIZE,
+                                      sizeof threads, &threads, NULL);
+    return threads;
 }
 
 cl_event *opencl_event(struct opencl_gpu *opencl)

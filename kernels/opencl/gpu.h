@@ -25,6 +25,7 @@ struct opencl_gpu {
     /* The kernels see these as WARP_LANES, BLOCK_THREADS, DEVICE_IS_CPU and DEVICE_IS_NVIDIA. */
     uint32_t warp_lanes, block_threads;
     bool is_cpu, is_nvidia;
+    uint32_t sm_count;
 
     struct built_program *programs; /* see program.c */
     struct builder builder;
@@ -41,6 +42,7 @@ struct opencl_gpu {
     uint32_t timed_blocks;
     double cpu_seconds[2]; /* of this process, during each of two launches that a CPU ran alone */
     char error[2048];      /* the first since the last wait; empty if there was none */
+    bool error_is_refusal; /* see struct gpu */
 };
 
 static inline struct opencl_gpu *opencl_of(struct gpu *gpu)
@@ -53,6 +55,9 @@ bool opencl_fail(struct opencl_gpu *opencl, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 /* Does that if `status`, which `call` returned, is an error. */
 bool opencl_check(struct opencl_gpu *opencl, cl_int status, const char *call);
+
+/* The largest block that the driver allows this kernel; SIZE_MAX if it does not say. */
+size_t opencl_most_threads(const struct opencl_gpu *opencl, cl_kernel kernel);
 
 /* The last argument of every command for the default queue: a place for its event while a timer
  * runs, and NULL otherwise. */

@@ -21,10 +21,16 @@ static void enqueue(struct opencl_gpu *opencl, cl_kernel kernel, const char *nam
     size_t threads[] = {shape.threads, shape.thread_rows ? shape.thread_rows : 1};
     size_t all[] = {shape.blocks * threads[0],
                     (shape.block_rows ? shape.block_rows : 1) * threads[1]};
-    opencl_check(opencl,
-                 opencl->cl.EnqueueNDRangeKernel(opencl->queue, kernel, 2, NULL, all, threads, 0,
-                                                 NULL, opencl_event(opencl)),
-                 name);
+    cl_int status = opencl->cl.EnqueueNDRangeKernel(opencl->queue, kernel, 2, NULL, all, threads, 0,
+                                                    NULL, opencl_event(opencl));
+    if (status == CL_INVALID_WORK_GROUP_SIZE && !opencl->error[0] &&
+        threads[0] * threads[1] > opencl_most_threads(opencl, kernel)) {
+        opencl_fail(opencl,
+                    "it needs work-groups of %zu, and the driver allows the kernel %s at most %zu",
+                    threads[0] * threads[1], name, opencl_most_threads(opencl, kernel));
+        opencl->error_is_refusal = true;
+    }
+    opencl_check(opencl, status, name);
 }
 
 void opencl_launch(struct gpu *gpu, struct kernel_name name, struct shape shape,

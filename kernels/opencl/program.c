@@ -165,6 +165,7 @@ void opencl_release_programs(struct opencl_gpu *opencl)
 {
     opencl->builder.stop = true;
     opencl_finish_building(&opencl->gpu, true);
+    opencl->builder.stop = false;
     while (opencl->programs) {
         struct built_program *built = opencl->programs;
         opencl->programs = built->next;

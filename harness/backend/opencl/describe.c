@@ -2,6 +2,7 @@
 #include "harness/backend/opencl/driver.h"
 #include "harness/device/cpu.h"
 
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,7 +43,7 @@ static bool read_fact(const struct opencl_device *found, cl_uint fact, void *val
     return found->cl.GetDeviceInfo(found->id, fact, bytes, value, NULL) == CL_SUCCESS;
 }
 
-static unsigned power_of_two_within(uint64_t value, unsigned most)
+unsigned opencl_power_of_two_within(uint64_t value, unsigned most)
 {
     unsigned power = 1;
     while (2 * power <= smaller(value, most))
@@ -50,7 +51,8 @@ static unsigned power_of_two_within(uint64_t value, unsigned most)
     return power;
 }
 
-/* The lanes that run in step. A CPU has none, and gets what the probes' patterns need. */
+/* The lanes that run in step, until a kernel tells better. A CPU has none, and gets what the
+ * probes' patterns need. */
 static unsigned warp_lanes(const struct opencl_device *found)
 {
     static const cl_uint facts[] = {CL_DEVICE_WARP_SIZE_NV, CL_DEVICE_WAVEFRONT_WIDTH_AMD,
@@ -59,8 +61,41 @@ static unsigned warp_lanes(const struct opencl_device *found)
         return CPU_LANES;
     for (size_t i = 0; i < COUNT_OF(facts); i++)
         if (number(found, facts[i]) > 1)
-            return power_of_two_within(number(found, facts[i]), MAX_WARP_LANES);
+            return opencl_power_of_two_within(number(found, facts[i]), MAX_WARP_LANES);
     return USUAL_GPU_LANES;
+}
+
+/* Intel counts its EUs as compute units, but a block runs on a whole sub-slice, or Xe-core, which
+ * also has the L1 and the local memory. Some sub-slices may lack an EU. */
+static unsigned sm_count(const struct opencl_device *found, enum device_kind kind)
+{
+    uint64_t units = number(found, CL_DEVICE_MAX_COMPUTE_UNITS);
+    uint64_t eus = kind == DEVICE_GPU ? number(found, CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL) : 0;
+    return (unsigned)smaller(eus ? (units + eus - 1) / eus : units, MAX_SMS);
+}
+
+/* AMD's query leaves the domain out, so it comes from Linux's list of AMD's GPUs. If several differ
+ * in nothing else, the address stays unknown. */
+static void describe_amd_address(const struct opencl_device *found, struct device *device)
+{
+    struct {
+        cl_uint type;
+        uint8_t unused[17], bus, slot, function;
+    } topology;
+    if (!read_fact(found, CL_DEVICE_TOPOLOGY_AMD, &topology, sizeof topology) ||
+        topology.type != CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD)
+        return;
+    char pattern[64];
+    snprintf(pattern, sizeof pattern, "/sys/bus/pci/drivers/amdgpu/*:%02x:%02x.%x", topology.bus,
+             topology.slot, topology.function);
+    glob_t listed = {0};
+    glob(pattern, 0, NULL, &listed);
+    unsigned long domain =
+        listed.gl_pathc ? strtoul(strrchr(*listed.gl_pathv, '/') + 1, NULL, 16) : 0;
+    if (listed.gl_pathc <= 1)
+        snprintf(device->pci_address, sizeof device->pci_address, "%04lX:%02X:%02X.%X", domain,
+                 topology.bus, topology.slot, topology.function);
+    globfree(&listed);
 }
 
 static void describe_identity(const struct opencl_device *found, struct device *device)
@@ -82,6 +117,8 @@ static void describe_identity(const struct opencl_device *found, struct device *
     cl_uint pci[4]; /* domain, bus, slot and function */
     if (read_fact(found, CL_DEVICE_PCI_BUS_INFO_KHR, pci, sizeof pci))
         device_set_pci_address(device, pci[0], pci[1], pci[2]);
+    else
+        describe_amd_address(found, device);
 }
 
 bool opencl_describe(unsigned index, struct device *device, struct failure *failure)
@@ -102,9 +139,9 @@ bool opencl_describe(unsigned index, struct device *device, struct failure *fail
             (number(&found, CL_DEVICE_DOUBLE_FP_CONFIG) ? 0U : CAPABILITY_DOUBLES) |
             (number(&found, CL_DEVICE_IMAGE_SUPPORT) ? 0U : CAPABILITY_IMAGES),
         .warp_lanes = warp_lanes(&found),
-        .block_threads = power_of_two_within(number(&found, CL_DEVICE_MAX_WORK_GROUP_SIZE),
-                                             cpu ? MOST_CPU_THREADS : MOST_GPU_THREADS),
-        .sm_count = (unsigned)smaller(number(&found, CL_DEVICE_MAX_COMPUTE_UNITS), MAX_SMS),
+        .block_threads = opencl_power_of_two_within(number(&found, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+                                                    cpu ? MOST_CPU_THREADS : MOST_GPU_THREADS),
+        .sm_count = sm_count(&found, kind),
         .shared_bytes_per_block = local_bytes - smaller(local_bytes, DRIVERS_LOCAL_BYTES),
         .memory_bytes = number(&found, CL_DEVICE_GLOBAL_MEM_SIZE),
         .sm_clock_peak_hz = 1e6 * (double)number(&found, CL_DEVICE_MAX_CLOCK_FREQUENCY),
@@ -118,6 +155,8 @@ bool opencl_describe(unsigned index, struct device *device, struct failure *fail
     /* AMD's and Intel's compilers turn a constant load with an index by lane into a global one. */
     if (!cpu && !opencl_has_extension(&found.cl, found.id, "cl_nv_compiler_options"))
         device->lacking_capabilities |= CAPABILITY_INDEXED_CONSTANTS;
+    /* Drivers other than NVIDIA's deny ECC whatever the memory has. */
+    device->ecc_is_unknown = !device->ecc && !number(&found, CL_DEVICE_WARP_SIZE_NV);
     describe_identity(&found, device);
     for (unsigned i = 0; i < device->sm_count; i++)
         device->sm_ids[i] = (uint16_t)i;

@@ -21,6 +21,12 @@ const char *opencl_advice(void);
 bool opencl_describe(unsigned index, struct device *device, struct failure *failure);
 uint64_t opencl_number(const struct cl *cl, cl_device_id id, cl_uint fact);
 bool opencl_has_extension(const struct cl *cl, cl_device_id id, const char *name);
+unsigned opencl_power_of_two_within(uint64_t value, unsigned most);
+
+/* timer_check.c and kernel_limits.c, for a device that is being opened. They keep their errors in
+ * it. The second corrects the device's block size and lanes. */
+bool opencl_check_timer(struct opencl_gpu *opencl);
+bool opencl_fit_to_kernels(struct opencl_gpu *opencl, struct device *device);
 
 /* pocl.c. The first comes before the loader is opened. The second gives each of an open device's
  * threads a CPU of its own: Linux would often run those of a short launch on one, in turn. */

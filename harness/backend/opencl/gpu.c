@@ -11,6 +11,7 @@ enum { HUGE_PAGE_BYTES = 2 << 20 };
 static bool report_error(struct opencl_gpu *opencl, struct failure *failure)
 {
     bool fine = !opencl->error[0] || FAIL(failure, "%s", opencl->error);
+    opencl->gpu.was_refused = !fine && opencl->error_is_refusal;
     opencl->error[0] = '\0';
     return fine;
 }
@@ -56,12 +57,14 @@ struct gpu *opencl_open(unsigned index, struct device *device, struct pool *pool
         .device = found.id,
         .warp_lanes = device->warp_lanes,
         .block_threads = device->block_threads,
+        .sm_count = device->sm_count,
         .is_cpu = device->kind == DEVICE_CPU,
         .is_nvidia = opencl_has_extension(&found.cl, found.id, "cl_nv_compiler_options")};
     /* OpenCL does not tell what is free. One buffer of this size is what it promises. */
     device->free_bytes = smaller(opencl_number(&found.cl, found.id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
                                  device->memory_bytes / 4 * 3);
-    if (create_queue(opencl)) {
+    if (create_queue(opencl) && opencl_check_timer(opencl) &&
+        opencl_fit_to_kernels(opencl, device)) {
         pocl_pin_threads(device);
         return &opencl->gpu;
     }
@@ -210,8 +213,7 @@ static void time_two_launches(struct opencl_gpu *opencl, struct sample *sample)
     sample->seconds = sample->median_cycles = opencl->timed_share * seconds;
     sample->is_upper_bound = long_seconds <= short_seconds;
     sample->subtracted_seconds = short_seconds;
-    uint64_t units = opencl_number(&opencl->cl, opencl->device, CL_DEVICE_MAX_COMPUTE_UNITS);
-    sample->sms = (unsigned)smaller(opencl->timed_blocks, units);
+    sample->sms = (unsigned)smaller(opencl->timed_blocks, opencl->sm_count);
     sample->cycles = sample->seconds * sample->sms;
 }
 
