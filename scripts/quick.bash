@@ -72,7 +72,7 @@ step_quick_tidy() {
 step_quick_tests() {
     build_quickly
     local test subjects due=() left_out=() status=0 failures=$quick/Testing/Temporary/LastTestsFailed.log
-    for test in $(ctest --test-dir $quick -LE gpu --show-only=json-v1 | jq -r '.tests[].name'); do
+    for test in $(ctest --test-dir $quick -LE 'gpu|standin' --show-only=json-v1 | jq -r '.tests[].name'); do
         if [[ -e $stamps/$test ]] && subjects=$(subjects_of "$test") &&
             [[ -z $(changed_since "$stamps/$test" <<<"$subjects") ]]; then
             left_out+=("$test")
@@ -90,6 +90,6 @@ step_quick_tests() {
         fi
     done
     echo "Left out, since they have passed and their subjects have not changed: ${left_out[*]:-none}"
-    echo "Left to the full run: the tests on a GPU, ${slowest_tests[*]}"
+    echo "Left to the full run: the tests on a GPU and on the stand-in driver, ${slowest_tests[*]}"
     return $status
 }

@@ -3,6 +3,7 @@ find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
 
 add_subdirectory(double)
 add_subdirectory(fuzz)
+add_subdirectory(standin)
 
 # Each unit/test_NAME.c is one cmocka program. It runs in the source tree's root.
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
@@ -31,6 +32,7 @@ function(add_pytests folder)
 endfunction()
 
 add_pytests(cli ENVIRONMENT MEMSTRATA_DOUBLE=$<TARGET_FILE:memstrata_double>)
+add_pytests(standin ENVIRONMENT STANDIN_FOLDER=$<TARGET_FILE_DIR:opencl_standin>)
 add_pytests(install ENVIRONMENT MEMSTRATA_BUILD=${PROJECT_BINARY_DIR})
 add_pytests(gpu LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/skip-without-gpu
             PROPERTIES SKIP_RETURN_CODE 77 RUN_SERIAL ON)
