@@ -34,11 +34,7 @@ static const struct finding *finding_of(const struct level *level, enum finding_
 static struct machine_box *box_of(struct machine *machine, const struct level *level,
                                   struct pool *pool)
 {
-    const char *comma = strstr(level->name, ", ");
-    return box_named(machine,
-                     comma ? pool_printf(pool, "%.*s", (int)(comma - level->name), level->name)
-                           : level->name,
-                     level->place, pool);
+    return box_named(machine, levels_whole(level->name, pool), level->place, pool);
 }
 
 /* One run may give a finding to a part, and another, which saw no parts, to the whole. */
@@ -58,16 +54,13 @@ static void add_finding(struct machine *machine, const struct level *level, enum
         return;
     struct machine_box *box = box_of(machine, level, pool);
     struct machine_quantities *list = role == FINDING_CAPACITY ? &box->sizes : &box->link;
-    const char *comma = strstr(level->name, ", ");
-    const char *part = comma ? comma + 2 : "";
+    const char *part = levels_part(level->name);
     size_t i = 0;
     while (i < list->count && !belongs_to(&list->items[i], finding, role, part, level->run))
         i++;
     if (i == list->count)
         *POOL_APPEND(pool, list->items, list->count) = (struct machine_quantity){part, role};
     list->items[i].findings[level->run] = finding;
-    if (machine_first_finding(&list->items[i]) == finding)
-        list->items[i].part = part;
 }
 
 struct machine machine_of(const struct overlay *overlay, struct pool *pool)

@@ -5,7 +5,7 @@
 
 /* One size, latency or bandwidth. */
 struct machine_quantity {
-    const char *part; /* such as "near", where it is of a part of its box; else "" */
+    const char *part; /* such as "near", where no run has it of the whole box; else "" */
     enum finding_role role;
     const struct finding *findings[CHART_MAX_RUNS]; /* NULL where a run has none */
 };

@@ -3,6 +3,7 @@
 #include "plots/chart/latency.h"
 #include "plots/parts/captions.h"
 #include "reports/base/escape.h"
+#include "reports/result/device_words.h"
 #include "reports/summary/levels.h"
 #include "reports/summary/ratios.h"
 
@@ -72,10 +73,15 @@ static const char *value_text(struct machine_writer *writer, const struct shown 
                         pool);
 }
 
-static const char *with_part(const struct shown *shown, const char *text, struct pool *pool)
+/* The first run with a value names its part, and so does a later run whose part differs. */
+static const char *with_part(const struct shown *shown, size_t run, const char *text,
+                             struct pool *pool)
 {
-    const char *part = shown->quantity->part;
-    return *part ? pool_printf(pool, "%s: %s", text_fit(pool, part, 5), text) : text;
+    const struct finding *first = machine_first_finding(shown->quantity);
+    const struct finding *own = shown->quantity->findings[run];
+    const char *part = levels_part(own->traits.level.name);
+    bool named = own == first || strcmp(part, levels_part(first->traits.level.name)) != 0;
+    return *part && named ? pool_printf(pool, "%s: %s", text_fit(pool, part, 5), text) : text;
 }
 
 /* Moves the top of `area` down by the line. */
@@ -93,7 +99,7 @@ static void write_one_value(struct machine_writer *writer, const struct shown *s
 {
     const struct overlay *overlay = writer->overlay;
     struct pool *pool = writer->diagram.pool;
-    const char *text = with_part(shown, value_text(writer, shown, 0), pool);
+    const char *text = with_part(shown, 0, value_text(writer, shown, 0), pool);
     const char *ns = overlay->count == 1 && overlay->latency == LATENCY_AS_MEASURED &&
                              strcmp(shown->unit, "cycles") == 0
                          ? cell_nanoseconds(overlay->results, shown->quantity->findings[0], pool)
@@ -130,16 +136,14 @@ static const char *bar_text(struct machine_writer *writer, const struct shown *s
     struct pool *pool = writer->diagram.pool;
     const struct result *results = writer->overlay->results;
     const struct finding *const *findings = shown->quantity->findings;
-    const char *value = value_text(writer, shown, run);
+    const char *value = with_part(shown, run, value_text(writer, shown, run), pool);
     double ratio = shown->values[run] / shown->values[0];
-    if (findings[run] == machine_first_finding(shown->quantity))
-        return with_part(shown, value, pool);
-    if (isnan(ratio) ||
+    if (run == 0 || isnan(ratio) ||
         ratios_between(results, findings[0], &results[run], findings[run]).kind != RATIO_SOUND)
         return value;
     const char *times = pool_printf(pool, "%s×", caption_measured(pool, ratio, ""));
     const char *both = pool_printf(pool, "%s, %s", value, times);
-    return text_width_em(both) <= room_em ? both : times;
+    return text_width_em(both) <= room_em ? both : with_part(shown, run, times, pool);
 }
 
 static void write_bars(struct machine_writer *writer, const struct shown *shown, struct area *area)
@@ -215,6 +219,8 @@ struct text_list machine_legend(const struct machine_writer *writer)
                       overlay->count > MACHINE_MAX_BARS ? " that has it" : "");
     if (writer->has_bars)
         text_list_add(&sentences, pool, "Bars start at zero; ×: the ratio to the first.");
+    if (device_names_differ(overlay->results, overlay->count))
+        text_list_add(&sentences, pool, CUDA_NAMES_LEGEND);
     signs_explain(writer->signs, &sentences, pool);
     return sentences;
 }

@@ -55,17 +55,33 @@ static const char *roof_text(const struct roofline *roofline, const struct roof 
     return pool_printf(pool, "%s %s", name, caption_join(values, pool));
 }
 
-/* Keeps the labels of points off a roof's label, which lies along it. */
-static void reserve_roof_label(struct roofline *roofline, double rate, const char *text)
+/* Where a roof's label ends along the roofs' slope, and where it lies at right angles to that. */
+struct roof_label {
+    double end_em, away_em;
+};
+
+/* A label lies along its roof, after any earlier label that it would cover, and the labels of
+ * points keep off it. Returns how far from the roof's entry it starts. */
+static double place_roof_label(struct roofline *roofline, double rate, const char *text,
+                               struct roof_label *labels, size_t index)
 {
+    const double gap_em = 0.9, height_em = 0.85;
     double from = entry_of(roofline, rate);
     double x = across_em(roofline, from);
     double y = up_em(roofline, from * rate);
     double slope = atan2(up_em(roofline, 10 * from * rate) - y, across_em(roofline, 10 * from) - x);
-    double length = 1 + 0.9 * text_width_em(text);
+    double entry_em = x * cos(slope) + y * sin(slope);
+    double start_em = entry_em + gap_em;
+    double away_em = y * cos(slope) - x * sin(slope);
+    for (size_t i = 0; i < index; i++)
+        if (fabs(labels[i].away_em - away_em) < height_em)
+            start_em = fmax(start_em, labels[i].end_em + gap_em);
+    labels[index] = (struct roof_label){start_em + 0.9 * text_width_em(text), away_em};
+    double length = labels[index].end_em - entry_em;
     x -= 0.9 * sin(slope);
     y += 0.9 * cos(slope);
     label_space_add_line(&roofline->space, x, y, x + length * cos(slope), y + length * sin(slope));
+    return start_em - entry_em;
 }
 
 /* Left of where it starts, clear of the kernels that it bounds; with no room there, at its end. */
@@ -94,16 +110,19 @@ static void label_roofs(struct roofline *roofline)
     const struct roofs *roofs = &roofline->roofs;
     const struct figure_layout *layout = &roofline->layout;
     struct script *script = &roofline->script;
-    struct text_list texts = {0}, rates = {0};
+    struct text_list texts = {0}, rates = {0}, starts = {0};
+    struct roof_label *labels = pool_alloc(roofline->pool, roofs->levels.count, sizeof *labels);
     for (size_t i = 0; i < roofs->levels.count; i++) {
         double rate = roof_highest(&roofs->levels.items[i]);
         text_list_add(&texts, roofline->pool, "%s",
                       roof_text(roofline, &roofs->levels.items[i], "B/s"));
         text_list_add(&rates, roofline->pool, "%e", rate);
-        reserve_roof_label(roofline, rate, texts.items[i]);
+        text_list_add(&starts, roofline->pool, "%.1f",
+                      place_roof_label(roofline, rate, texts.items[i], labels, i));
     }
     script_texts(script, "roof", &texts);
     script_array(script, "roof_rate", &rates);
+    script_array(script, "along", &starts);
     fprintf(script->out, "margins_x = %.1f; margins_y = %.1f\n%s",
             layout->width - layout->panel_width, layout->height - layout->panel_height,
             embedded_roofline_gp);

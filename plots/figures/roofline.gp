@@ -1,8 +1,8 @@
-# A roof's label starts where the roof enters the panel, and has its slope.
+# A roof's label starts `along` ems after the roof enters the panel, and has its slope.
 x_decades = log10(GPVAL_X_MAX/GPVAL_X_MIN); y_decades = log10(GPVAL_Y_MAX/GPVAL_Y_MIN); small = sprintf(',%.1f', 0.875*font_pt)
 slope = atan((height_em - margins_y)/y_decades/((width_em - margins_x)/x_decades))
 entry(rate) = GPVAL_Y_MIN/rate > GPVAL_X_MIN ? GPVAL_Y_MIN/rate : 1.0001*GPVAL_X_MIN
-along = 0.9; away = 0.48; off_x = (along*cos(slope) - away*sin(slope))/width_em; off_y = (along*sin(slope) + away*cos(slope))/height_em
+away = 0.48; off_x(i) = (along[i]*cos(slope) - away*sin(slope))/width_em; off_y(i) = (along[i]*sin(slope) + away*cos(slope))/height_em
 set for [i = 1:|roof|] label roof[i] at in_x(entry(roof_rate[i])), in_y(1.0001*entry(roof_rate[i])*roof_rate[i]) \
-    rotate by slope*180/pi offset screen off_x, off_y front font small
+    rotate by slope*180/pi offset screen off_x(i), off_y(i) front font small
 set grid xtics ytics back linestyle 100; set clip two

@@ -139,8 +139,13 @@ static int furthest_first(const void *left, const void *right)
     return (a->base > b->base) - (a->base < b->base);
 }
 
-static const char *value_cell(const struct finding *finding, struct pool *pool)
+static const char *value_cell(const struct report *report, const json_t *places, size_t run)
 {
+    struct pool *pool = report->pool;
+    const struct result *results = report->overlay.results;
+    const struct finding *finding = ratios_finding(places, results, run);
+    if (ratios_mix_units(places, results))
+        finding = ratios_converted(&results[run], finding, pool);
     return finding_is_sound(finding)
                ? caption_measured(pool, finding->estimate.value, finding->unit)
                : "-";
@@ -152,12 +157,12 @@ static void add_row(const struct report *report, struct table *table, struct con
     const struct result *results = report->overlay.results;
     struct text_list *row = table_add_row(table, pool);
     text_list_add(row, pool, "%s", text_or(contrast.base->title, contrast.base->id));
-    text_list_add(row, pool, "%s", value_cell(contrast.base, pool));
+    text_list_add(row, pool, "%s", value_cell(report, contrast.places, 0));
     for (size_t run = 1; run < report->overlay.count; run++) {
         const struct finding *finding = ratios_finding(contrast.places, results, run);
         struct ratio ratio = ratios_between(results, contrast.base, &results[run], finding);
         if (ratios_have_room(report->overlay.count))
-            text_list_add(row, pool, "%s", value_cell(finding, pool));
+            text_list_add(row, pool, "%s", value_cell(report, contrast.places, run));
         text_list_add(row, pool, "%s%s", ratios_text(ratio, pool),
                       ratio.kind == RATIO_SOUND ? "×" : "");
     }

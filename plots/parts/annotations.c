@@ -83,21 +83,48 @@ static const struct mark *find_mark(const struct probe_result *probe, const char
     return NULL;
 }
 
-/* The run's own version of a mark of the chart's probe, or NULL. */
+/* Whether a label is that of a part, as "L2 near" is of "L2". */
+static bool is_part_of(const char *part, const char *whole)
+{
+    size_t length = strlen(whole);
+    return strncmp(part, whole, length) == 0 && part[length] == ' ' &&
+           !strchr(part + length + 1, ' ');
+}
+
+/* One run's plateau may be a whole level, and another's a part of it. */
+static const struct mark *find_counterpart(const struct probe_result *probe,
+                                           const struct mark *like)
+{
+    const struct mark *found = find_mark(probe, like->label, is_edge(like));
+    for (size_t i = 0; !found && !is_edge(like) && i < probe->mark_count; i++) {
+        const struct mark *mark = &probe->marks[i];
+        if (!is_edge(mark) &&
+            (is_part_of(mark->label, like->label) || is_part_of(like->label, mark->label)))
+            found = mark;
+    }
+    return found;
+}
+
+/* NULL if the run has no curve in the chart. */
+static const struct probe_result *probe_of_run(const struct chart *chart, size_t run)
+{
+    for (size_t i = 0; i < chart->curve_count; i++)
+        if (chart->curves[i].run == run)
+            return chart->curves[i].probe;
+    return NULL;
+}
+
+/* The run's own version of any run's mark, or NULL. */
 static const struct mark *mark_in_run(const struct chart_figure *figure, size_t run,
                                       const struct mark *like)
 {
-    const struct chart *chart = figure->chart;
-    for (const struct chart_curve *curve = chart->curves;
-         curve < chart->curves + chart->curve_count; curve++) {
-        if (curve->run != run)
-            continue;
-        if (curve->probe == chart->probe)
-            return is_on_axes(figure, like) ? like : NULL;
-        const struct mark *mark = find_mark(curve->probe, like->label, is_edge(like));
-        return mark && is_on_axes(figure, mark) ? mark : NULL;
-    }
-    return NULL;
+    const struct probe_result *probe = probe_of_run(figure->chart, run);
+    if (!probe)
+        return NULL;
+    const struct mark *mark = find_counterpart(probe, like);
+    for (size_t i = 0; i < probe->mark_count; i++)
+        mark = like == &probe->marks[i] ? like : mark;
+    return mark && is_on_axes(figure, mark) ? mark : NULL;
 }
 
 /* The mark's x or y in each run, or once where the runs agree. */
@@ -119,9 +146,20 @@ static const char *values_text(const struct chart_figure *figure, const struct m
     return values.count ? caption_join(values, pool) : "";
 }
 
+/* The whole's label, where any run has the whole. */
+static const char *shared_label(const struct chart_figure *figure, const struct mark *mark)
+{
+    for (size_t run = 0; run < figure->overlay->count; run++) {
+        const struct mark *own = mark_in_run(figure, run, mark);
+        if (own && is_part_of(mark->label, own->label))
+            return own->label;
+    }
+    return mark->label;
+}
+
 static const char *mark_name(const struct chart_figure *figure, const struct mark *mark)
 {
-    return text_fit(figure->pool, mark->label, 14);
+    return text_fit(figure->pool, shared_label(figure, mark), 14);
 }
 
 static const char *mark_text(const struct chart_figure *figure, const struct mark *mark)
@@ -131,7 +169,8 @@ static const char *mark_text(const struct chart_figure *figure, const struct mar
         return name;
     const char *value = values_text(figure, mark, is_edge(mark));
     /* The edge of a plateau that has its own label needs no name. */
-    if (is_edge(mark) && find_mark(figure->chart->probe, mark->label, false))
+    const struct mark *plateau = find_mark(figure->chart->probe, mark->label, false);
+    if (is_edge(mark) && plateau && shared_label(figure, plateau) == plateau->label)
         return value;
     return pool_printf(figure->pool, strchr(name, ':') ? "%s at %s" : "%s: %s", name, value);
 }
@@ -240,23 +279,40 @@ static void label_point(struct annotator *annotator, const struct mark *mark)
     label_pole(annotator, mark_name(figure, mark), pole, mark->x);
 }
 
+/* Stores the marks to label, each from the first run that has it, and returns their count. */
+static size_t choose_marks(const struct chart_figure *figure, const struct mark *marks[MAX_MARKS])
+{
+    size_t count = 0;
+    for (size_t run = 0; run < figure->overlay->count; run++) {
+        const struct probe_result *probe = probe_of_run(figure->chart, run);
+        for (size_t i = 0; probe && i < smaller(probe->mark_count, MAX_MARKS); i++) {
+            const struct mark *mark = &probe->marks[i];
+            bool wanted = count < MAX_MARKS && is_on_axes(figure, mark) &&
+                          (!is_edge(mark) || figure->overlay->count <= MAX_VALUED_RUNS);
+            for (size_t earlier = 0; wanted && earlier < run; earlier++)
+                wanted = !mark_in_run(figure, earlier, mark);
+            if (wanted)
+                marks[count++] = mark;
+        }
+    }
+    return count;
+}
+
 /* Call it once the label space has the panel's data. */
 static void label_marks(struct annotator *annotator)
 {
-    const struct chart_figure *figure = annotator->figure;
-    const struct mark *marks = figure->chart->probe->marks;
-    size_t count = smaller(figure->chart->probe->mark_count, MAX_MARKS);
-    bool with_edges = figure->overlay->count <= MAX_VALUED_RUNS;
+    const struct mark *marks[MAX_MARKS];
+    size_t count = choose_marks(annotator->figure, marks);
     size_t poles[MAX_MARKS] = {0};
     for (size_t i = 0; i < count; i++)
-        if (with_edges && is_edge(&marks[i]) && is_on_axes(figure, &marks[i]))
-            poles[i] = add_edge_pole(annotator, &marks[i]);
+        if (is_edge(marks[i]))
+            poles[i] = add_edge_pole(annotator, marks[i]);
     for (size_t i = 0; i < count; i++)
-        if (with_edges && is_edge(&marks[i]) && is_on_axes(figure, &marks[i]))
-            label_edge(annotator, &marks[i], poles[i]);
+        if (is_edge(marks[i]))
+            label_edge(annotator, marks[i], poles[i]);
     for (size_t i = 0; i < count; i++)
-        if (!is_edge(&marks[i]) && is_on_axes(figure, &marks[i]))
-            label_point(annotator, &marks[i]);
+        if (!is_edge(marks[i]))
+            label_point(annotator, marks[i]);
 }
 
 static void record_curve(struct annotator *annotator, const struct chart_curve *curve)

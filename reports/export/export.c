@@ -2,6 +2,7 @@
 
 #include "reports/base/escape.h"
 #include "reports/result/anonymous.h"
+#include "reports/result/device_words.h"
 #include "reports/result/names.h"
 
 /* Every format: its name for --format, and its definition. */
@@ -23,6 +24,7 @@ const char *const export_format_names[] = {FORMATS(NAME) NULL};
 
 bool export_open(struct export_job *job, size_t file_count, struct failure *failure)
 {
+    job->file_count = file_count;
     job->runs = pool_alloc(job->pool, file_count, sizeof *job->runs);
     job->state = pool_alloc(job->pool, 1, job->format->state_bytes);
     return !job->format->uses_spool || spool_open(&job->spool, file_count, job->pool, failure);
@@ -35,6 +37,9 @@ bool export_add(struct export_job *job, struct result *result, struct pool *scra
         job->label_left_out |= result_anonymize(result, scratch) && !job->names.count;
     if (job->names.count)
         result->run.label = escape_terminal(scratch, job->names.items[job->run_count]);
+    /* A spooled run is written before the later ones are read, and any of them may be CUDA's. */
+    if (job->format->uses_spool && job->file_count > 1)
+        device_give_cuda_names(result, scratch);
     job->runs[job->run_count++] = names_keep_run(result, job->pool);
     return job->format->add(job, result, scratch, failure) &&
            (!job->format->uses_spool || spool_end_run(&job->spool, failure));

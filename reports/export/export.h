@@ -20,7 +20,7 @@ struct export_job {
     const struct paper_request *paper; /* a table for a paper, in place of the summary; or NULL */
 
     struct result *runs; /* of each added result, only what names_of_runs reads */
-    size_t run_count;
+    size_t run_count, file_count;
     bool label_left_out;    /* of any run that has no --name */
     const char **run_names; /* set by export_finish */
     struct spool spool;

@@ -1,6 +1,7 @@
 /* Markdown and LaTeX: a table for a paper, one run's summary, or every finding. */
 #include "reports/base/escape.h"
 #include "reports/export/export.h"
+#include "reports/result/device_words.h"
 #include "reports/result/read.h"
 #include "reports/summary/ratios.h"
 #include "reports/summary/summary.h"
@@ -123,9 +124,10 @@ static bool add_run(struct export_job *job, const struct result *result, struct 
     return true;
 }
 
-static bool make_paper(struct export_job *job, const char **names, struct failure *failure)
+static bool line_up(struct export_job *job, const char **names, struct failure *failure)
 {
     struct tables *tables = job->state;
+    device_unify_names(tables->results, tables->count, job->pool);
     return !job->paper || paper_make(&tables->paper, tables->results, names, tables->count,
                                      job->paper, job->pool, failure);
 }
@@ -154,7 +156,7 @@ const struct export_format export_markdown = {
     .has_tables = true,
     .state_bytes = sizeof(struct tables),
     .add = add_run,
-    .finish = make_paper,
+    .finish = line_up,
     .write = write_markdown,
 };
 
@@ -163,6 +165,6 @@ const struct export_format export_latex = {
     .has_tables = true,
     .state_bytes = sizeof(struct tables),
     .add = add_run,
-    .finish = make_paper,
+    .finish = line_up,
     .write = write_latex,
 };

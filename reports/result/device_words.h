@@ -20,6 +20,17 @@ struct device_words device_words(const struct result *results, size_t count);
 const char *device_text(const json_t *device, const char *text, struct pool *pool);
 const char *device_level(const json_t *device, const char *name);
 
+#define CUDA_NAMES_LEGEND \
+    "Memories have CUDA's names: Shared is OpenCL's __local, and Local its __private arrays."
+
+/* Gives the memories in a run's levels and texts the names that CUDA and the ids have for them.
+ * Call it at most once for a run. */
+void device_give_cuda_names(struct result *result, struct pool *pool);
+/* Whether some of the runs, but not all, were written with OpenCL's names. */
+bool device_names_differ(const struct result *results, size_t count);
+/* If so, gives all of them CUDA's, so that each memory has one name and each name one memory. */
+void device_unify_names(struct result *results, size_t count, struct pool *pool);
+
 /* Such as "CPU, through OpenCL". NULL for a GPU through CUDA, which goes without saying. */
 const char *device_origin(const struct result *result, struct pool *pool);
 

@@ -90,6 +90,20 @@ struct levels levels_of_runs(const struct result *results, size_t run_count, str
     return levels;
 }
 
+static const char before_part[] = ", ";
+
+const char *levels_part(const char *name)
+{
+    const char *comma = strstr(name, before_part);
+    return comma ? comma + strlen(before_part) : "";
+}
+
+const char *levels_whole(const char *name, struct pool *pool)
+{
+    const char *comma = strstr(name, before_part);
+    return comma ? pool_printf(pool, "%.*s", (int)(comma - name), name) : name;
+}
+
 double levels_nanoseconds(const struct result *result, double cycles)
 {
     double clock_hz = fact_number(result->device, "sm_clock_hz");

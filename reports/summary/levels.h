@@ -31,6 +31,10 @@ struct levels {
  * their levels have the same rank and name. `read` is a broadcast only if there is no other. */
 struct levels levels_of_runs(const struct result *results, size_t run_count, struct pool *pool);
 
+/* The level "L2, near" is the part "near" of "L2". "" for a level that is whole. */
+const char *levels_part(const char *name);
+const char *levels_whole(const char *name, struct pool *pool);
+
 /* False for NULL. */
 static inline bool finding_is_in(const struct finding *finding, const char *unit)
 {

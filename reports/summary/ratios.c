@@ -43,7 +43,7 @@ bool ratios_same_method(const struct result *base_run, const struct finding *bas
     return same;
 }
 
-static bool mixes_cycles_and_seconds(const json_t *places, const struct result *results)
+bool ratios_mix_units(const json_t *places, const struct result *results)
 {
     bool cycles = false, seconds = false;
     for (size_t run = 0; run < json_array_size(places); run++) {
@@ -93,7 +93,7 @@ const char *ratios_text(struct ratio ratio, struct pool *pool)
 static void add_cells(struct text_list *row, const json_t *places, const struct result *results,
                       size_t count, bool values, struct pool *pool)
 {
-    bool in_ns = mixes_cycles_and_seconds(places, results);
+    bool in_ns = ratios_mix_units(places, results);
     const struct finding *base = NULL;
     for (size_t run = 0; run < count; run++) {
         const struct finding *finding = ratios_finding(places, results, run);

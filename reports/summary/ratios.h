@@ -25,6 +25,9 @@ json_t *ratios_index(const struct result *results, size_t count, struct pool *po
 const struct finding *ratios_finding(const json_t *places, const struct result *results,
                                      size_t run);
 
+/* Whether such a list has the finding in cycles for one run and in seconds for another. */
+bool ratios_mix_units(const json_t *places, const struct result *results);
+
 /* A copy of the finding in nanoseconds, or the finding itself (or NULL) where it has none. */
 const struct finding *ratios_converted(const struct result *result, const struct finding *finding,
                                        struct pool *pool);

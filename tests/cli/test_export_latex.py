@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from drawn_runs import REFERENCE, AWKWARD, made_up, save, with_text
 from gate_runs import FIXTURES, named, real_run
-from opencl_runs import through_opencl
+from opencl_runs import through_opencl, with_four_caches
 
 pytestmark = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 RECORDED = [REFERENCE / "h100.json", REFERENCE / "h200.json"]
@@ -52,6 +52,7 @@ def test_tables_of_any_number_of_runs_fit_the_page(floats, tmp_path):
     assert floats("labelled", RECORDED, "--latex-label=tab:ours") == ["table"]
     assert floats("cpu", [RECORDED[0], cpu]) == ["table"]
     assert set(floats("tallest", [FIXTURES / "released/0.1.0/h100.json", cpu])) == {"table"}
+    assert floats("vendors", [RECORDED[0], with_four_caches()]) == ["table*"]
     assert floats("wide", RECORDED, *called("GeForce RTX 4090 Laptop GPU", "Radeon RX 7900 XTX")) == ["table"]
     assert floats("wider", RECORDED, *called("Workstation Edition", "Uncompromisingly")) == ["table"]
     assert floats("five", (RECORDED * 3)[:5]) == ["table*"]

@@ -4,6 +4,7 @@ import pytest
 from drawn_runs import REFERENCE, finding, made_up, save
 from gate_runs import probe_named
 from opencl_runs import through_opencl
+from paper_tables import Table
 
 
 @pytest.fixture
@@ -13,22 +14,6 @@ def export(memstrata, tmp_path):
         return memstrata("export", *files, "--format", kind, *options)
 
     return run
-
-
-class Table:
-    """`rows` maps the level and the quantity to the other cells."""
-
-    def __init__(self, done):
-        assert done.returncode == 0, done.stderr
-        self.text = done.stdout
-        self.heading, _, *lines = ([cell.strip() for cell in line[1:-1].split(" |")]
-                                   for line in self.text.splitlines() if line.startswith("|"))
-        self.rows = {}
-        level = ""
-        for cells in lines:
-            if self.heading[0] == "Level":
-                level = cells.pop(0) or level
-            self.rows[level, cells[0]] = cells[1:]
 
 
 def pair():

@@ -22,6 +22,8 @@ struct result *drawn_inputs_load(const struct arguments *arguments, struct pool 
     for (size_t i = 1; results && i < arguments->operand_count; i++)
         if (identity_same_card(results, &results[i]))
             json_object_set_new(results[i].device, REPORT_SAME_CARD_FACT, json_true());
+    if (results)
+        device_unify_names(results, arguments->operand_count, pool);
     bool label_left_out = false;
     for (size_t i = 0; results && i < arguments->operand_count; i++) {
         if (results[i].run.shared_gpu)

@@ -27,14 +27,14 @@ static bool has_cycles_or_latency(const struct paper *paper, const struct paper_
 
 /* The row's findings that have a value, by run, and in nanoseconds where that is asked for. */
 static const struct finding **shown_findings(const struct paper *paper, const struct paper_row *row,
-                                             bool in_ns, struct pool *pool)
+                                             struct pool *pool)
 {
     const struct finding **shown = pool_alloc(pool, paper->end_run, sizeof(const struct finding *));
-    in_ns = in_ns && has_cycles_or_latency(paper, row);
     for (size_t run = 0; run < paper->end_run; run++) {
         const struct finding *finding = row->findings[run];
         if (finding && !isnan(finding->estimate.value))
-            shown[run] = in_ns ? ratios_converted(&paper->results[run], finding, pool) : finding;
+            shown[run] =
+                row->in_ns ? ratios_converted(&paper->results[run], finding, pool) : finding;
     }
     return shown;
 }
@@ -109,7 +109,8 @@ static const char *last_cell(const struct paper *paper, const struct finding **s
 static void fill_row(const struct paper *paper, struct paper_row *row, bool in_ns,
                      struct pool *pool)
 {
-    const struct finding **shown = shown_findings(paper, row, in_ns, pool);
+    row->in_ns = in_ns && has_cycles_or_latency(paper, row);
+    const struct finding **shown = shown_findings(paper, row, pool);
     struct row_unit unit = unit_of_row(shown, paper->end_run, in_ns ? "ns" : "cycles");
     const char *symbol = symbol_for_print(unit.multiple.symbol);
     row->quantity = *symbol ? pool_printf(pool, "%s (%s)", row->title, symbol) : row->title;

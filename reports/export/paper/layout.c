@@ -44,8 +44,8 @@ static struct widths least_widths(const struct paper *paper, struct pool *pool)
 /* Takes as many runs from `first_run` on as fit the page. The width that is left over goes to their
  * names and, if there are any, to the titles outside the hierarchy. */
 static struct paper_layout lay_out_runs(const struct paper *paper, const struct font *font,
-                                        size_t first_run, const struct widths *widths,
-                                        struct pool *pool)
+                                        bool whole_page, size_t first_run,
+                                        const struct widths *widths, struct pool *pool)
 {
     struct paper_layout layout = {*paper, font};
     double used_pt = widths->titles_pt + widths->last_pt + widths->runs_pt[first_run];
@@ -56,7 +56,7 @@ static struct paper_layout lay_out_runs(const struct paper *paper, const struct 
         used_pt += widths->runs_pt[end_run++];
     layout.part.first_run = first_run;
     layout.part.end_run = end_run;
-    layout.whole_page = used_pt > column_pt / font->scale || first_run > 0;
+    layout.whole_page = whole_page || used_pt > column_pt / font->scale || first_run > 0;
 
     bool has_titles = paper->row_count && !paper->rows[paper->row_count - 1].level;
     double spare_pt = fmax(0, (layout.whole_page ? page_pt : column_pt) / font->scale - used_pt);
@@ -107,13 +107,13 @@ static size_t rows_that_fit(const struct paper_layout *layout, size_t first_row,
 }
 
 static struct floats floats_in_font(const struct paper *paper, const struct font *font,
-                                    struct pool *pool)
+                                    bool whole_page, struct pool *pool)
 {
     struct widths widths = least_widths(paper, pool);
     struct floats floats = {0};
     size_t run = 0;
     do {
-        struct paper_layout all_rows = lay_out_runs(paper, font, run, &widths, pool);
+        struct paper_layout all_rows = lay_out_runs(paper, font, whole_page, run, &widths, pool);
         double room_pt = height_for_rows_pt(&all_rows, pool);
         size_t row = 0;
         do {
@@ -142,8 +142,8 @@ static struct floats floats_with_names(const struct paper *paper, double widest_
         named.names[run] = fits ? name : pool_printf(pool, "Run %zu", run + 1);
     }
     /* The small font is worth it only if the table then fits one column, or one float. */
-    struct floats usual = floats_in_font(&named, &usual_font, pool);
-    struct floats small = floats_in_font(&named, &small_font, pool);
+    struct floats usual = floats_in_font(&named, &usual_font, false, pool);
+    struct floats small = floats_in_font(&named, &small_font, false, pool);
     bool narrower = usual.items[0].whole_page && !small.items[0].whole_page;
     return narrower || (usual.count > 1 && small.count == 1) ? small : usual;
 }
@@ -152,7 +152,11 @@ struct floats layout_floats(const struct paper *paper, struct pool *pool)
 {
     const double widest_word_pt = 70, widest_word_in_a_column_pt = 38;
     struct floats floats = floats_with_names(paper, widest_word_pt, pool);
+    /* Across the page, the heading and the notes take fewer lines, which may save a float. */
+    struct paper named = *paper;
+    named.names = floats.items[0].part.names;
+    struct floats wide = floats_in_font(&named, &small_font, true, pool);
     if (paper->end_run <= 2 && floats.items[0].whole_page)
-        return floats_with_names(paper, widest_word_in_a_column_pt, pool);
-    return floats;
+        floats = floats_with_names(paper, widest_word_in_a_column_pt, pool);
+    return floats.count > 1 && wide.count == 1 ? wide : floats;
 }

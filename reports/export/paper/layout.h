@@ -27,5 +27,6 @@ struct floats {
     size_t count;
 };
 
-/* As few floats as hold the table. That of one or two runs is a column wide. */
+/* As few floats as hold the table. That of one or two runs is a column wide, unless that takes
+ * more. */
 struct floats layout_floats(const struct paper *paper, struct pool *pool);

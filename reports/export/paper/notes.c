@@ -3,6 +3,7 @@
 #include "reports/export/paper/paper.h"
 #include "reports/result/device_words.h"
 #include "reports/summary/cell.h"
+#include "reports/summary/ratios.h"
 #include "reports/summary/warnings.h"
 
 #include <string.h>
@@ -23,7 +24,10 @@ static void add_sentences(struct text_list *notes, const char *prefix, json_t *s
         struct text_list names = {0};
         for (void *at = json_object_iter(runs); at; at = json_object_iter_next(runs, at))
             text_list_add(&names, pool, "%s", json_object_iter_key(at));
-        text_list_add(notes, pool, "%s%s: %s%s", prefix, text_list_join(&names, pool, ", "),
+        const char *subject = pool_printf(pool, "%s%s", prefix, text_list_join(&names, pool, ", "));
+        /* A device's description may begin with the run's name. */
+        bool is_named = strstr(sentence, pool_printf(pool, "%s (", subject)) == sentence;
+        text_list_add(notes, pool, "%s%s%s%s", is_named ? "" : subject, is_named ? "" : ": ",
                       sentence, name_matches("*.", sentence) ? "" : ".");
     }
 }
@@ -40,7 +44,7 @@ static void add_devices(struct text_list *notes, const struct paper *paper, stru
 struct shown {
     struct signs signs;
     struct text_list sizes_of_one_sm; /* the names of those levels */
-    bool of_host, bandwidth, read_and_write, no_value, other_method, nominal_limit;
+    bool in_sm, of_host, bandwidth, read_and_write, no_value, other_method, nominal_limit;
 };
 
 static struct shown what_is_shown(const struct paper *paper, struct pool *pool)
@@ -49,8 +53,9 @@ static struct shown what_is_shown(const struct paper *paper, struct pool *pool)
     for (const struct paper_row *row = paper->rows; row < paper->rows + paper->row_count; row++) {
         shown.other_method |= row->other_method;
         shown.nominal_limit |= *row->last == '~';
-        if (row->level && row->level->place == PLACE_SM &&
-            paper_first_finding(row)->traits.role == FINDING_CAPACITY)
+        bool in_sm = row->level && row->level->place == PLACE_SM;
+        shown.in_sm |= in_sm;
+        if (in_sm && paper_first_finding(row)->traits.role == FINDING_CAPACITY)
             text_list_add(&shown.sizes_of_one_sm, pool, "%s", row->level->name);
         for (size_t run = paper->first_run; run < paper->end_run; run++) {
             const struct finding *finding = row->findings[run];
@@ -77,6 +82,8 @@ static void add_legend(struct text_list *notes, const struct paper *paper, struc
     if (paper->last_title && count == 2)
         text_list_add(notes, pool, "%s: %s over %s.", paper->last_title, paper->names[1],
                       paper->names[0]);
+    if (shown.in_sm && device_names_differ(paper->results, paper->end_run))
+        text_list_add(notes, pool, CUDA_NAMES_LEGEND);
     if (shown.sizes_of_one_sm.count)
         text_list_add(notes, pool, "Sizes per %s: %s.", words.unit,
                       text_list_join(&shown.sizes_of_one_sm, pool, ", "));
@@ -99,6 +106,22 @@ static void add_legend(struct text_list *notes, const struct paper *paper, struc
                       PAPER_OTHER_METHOD "Measured by different methods, and not comparable.");
 }
 
+/* Such as "L2 latency is that of the near side (far: 209 ns)". */
+static const char *remark_on_parts(const struct paper *paper, const struct paper_row *row,
+                                   size_t run, struct pool *pool)
+{
+    const char *remark = pool_printf(pool, "%s %s is that of the %s side", row->level->name,
+                                     text_in_lower_case(pool, row->title),
+                                     levels_part(row->findings[run]->traits.level.name));
+    const struct finding *other = row->other_parts[run];
+    if (!other)
+        return remark;
+    if (row->in_ns)
+        other = ratios_converted(&paper->results[run], other, pool);
+    return pool_printf(pool, "%s (%s: %s)", remark, levels_part(other->traits.level.name),
+                       cell_with_words(other, pool));
+}
+
 static void add_remarks_and_warnings(struct text_list *notes, const struct paper *paper,
                                      struct pool *pool)
 {
@@ -118,6 +141,8 @@ static void add_remarks_and_warnings(struct text_list *notes, const struct paper
             if (!row->level && strcmp(title, row->title) != 0)
                 note_of_run(remarks, pool_printf(pool, "%s stands for: %s", row->title, title),
                             name);
+            if (row->level && strcmp(finding->traits.level.name, row->level->name) != 0)
+                note_of_run(remarks, remark_on_parts(paper, row, run, pool), name);
             if (text_or(finding->remark, NULL))
                 note_of_run(remarks, pool_printf(pool, "%s: %s", title, finding->remark), name);
             if (finding->reason)

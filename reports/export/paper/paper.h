@@ -25,11 +25,14 @@ struct paper_row {
     const char *title;                 /* such as "Latency" or, with no level, the finding's own */
     const struct finding **findings;   /* by run; NULL where a run has none */
 
+    /* By run: where its finding is of one part of the level, that of another part; else NULL. */
+    const struct finding **other_parts;
+
     /* paper_fill_cells sets the rest. */
     const char *quantity; /* the title with its unit, such as "Latency (cycles)" */
     const char **cells;   /* by run */
     const char *last;     /* the cell under `last_title` */
-    bool other_method;
+    bool other_method, in_ns;
 };
 
 /* A copy with fewer rows or runs is a part of the table, which can be printed by itself. */

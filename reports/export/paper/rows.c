@@ -34,7 +34,40 @@ static struct paper_row *add_row(struct paper *paper, const char *title, struct 
     struct paper_row *row = POOL_APPEND(pool, paper->rows, paper->row_count);
     row->title = title;
     row->findings = pool_alloc(pool, paper->end_run, sizeof(const struct finding *));
+    row->other_parts = pool_alloc(pool, paper->end_run, sizeof(const struct finding *));
     return row;
+}
+
+/* Where the levels' rows have put a finding. */
+enum placing { NOT_PLACED, IN_A_CELL, IN_A_NOTE };
+
+static enum placing *placing_of(const struct paper *paper, enum placing **placed, size_t run,
+                                const struct finding *finding)
+{
+    return &placed[run][finding - paper->results[run].findings];
+}
+
+/* One run may give a finding to a whole level, and another to a part, such as "L2, near". That part
+ * joins the whole's row. Its other part goes into a note, since a row of its own would say that the
+ * first run lacks it. `parts` are the levels that follow the whole. */
+static void join_parts(const struct paper *paper, struct paper_row *row, const struct level *parts,
+                       const struct level *end, enum placing **placed, struct pool *pool)
+{
+    const struct finding *whole = paper_first_finding(row);
+    for (const struct level *part = parts;
+         part < end && strcmp(levels_whole(part->name, pool), row->level->name) == 0; part++) {
+        const struct finding *finding = finding_with_role(part, whole->traits.role);
+        const struct finding *own = row->findings[part->run];
+        if (!finding || row->other_parts[part->run])
+            continue;
+        if (!own && strcmp(finding->id, whole->id) == 0) {
+            row->findings[part->run] = finding;
+            *placing_of(paper, placed, part->run, finding) = IN_A_CELL;
+        } else if (own && *levels_part(own->traits.level.name) && !finding->reason) {
+            row->other_parts[part->run] = finding;
+            *placing_of(paper, placed, part->run, finding) = IN_A_NOTE;
+        }
+    }
 }
 
 static const char *quantity_title(const struct paper *paper, const struct quantity_row *quantity,
@@ -46,10 +79,9 @@ static const char *quantity_title(const struct paper *paper, const struct quanti
     return pool_printf(pool, "%s %s", quantity->direction, gpus ? "GPU" : "device");
 }
 
-/* `runs` are what `count` runs say of one level. `placed` marks each run's findings that got a
- * row. */
+/* `runs` are what `count` runs say of one level, and later levels follow them up to `end`. */
 static void add_level_rows(struct paper *paper, const struct level *runs, size_t count,
-                           bool **placed, struct pool *pool)
+                           const struct level *end, enum placing **placed, struct pool *pool)
 {
     const struct finding_level *level = NULL;
     for (const struct quantity_row *quantity = quantities;
@@ -57,7 +89,7 @@ static void add_level_rows(struct paper *paper, const struct level *runs, size_t
         struct paper_row *row = NULL;
         for (const struct level *own = runs; own < runs + count; own++) {
             const struct finding *finding = finding_with_role(own, quantity->role);
-            if (!finding)
+            if (!finding || *placing_of(paper, placed, own->run, finding) != NOT_PLACED)
                 continue;
             if (!level)
                 level = &finding->traits.level;
@@ -65,27 +97,29 @@ static void add_level_rows(struct paper *paper, const struct level *runs, size_t
                 row = add_row(paper, quantity_title(paper, quantity, level->place, pool), pool);
             row->level = level;
             row->findings[own->run] = finding;
-            placed[own->run][finding - paper->results[own->run].findings] = true;
+            *placing_of(paper, placed, own->run, finding) = IN_A_CELL;
         }
+        if (row && !*levels_part(level->name))
+            join_parts(paper, row, runs + count, end, placed, pool);
     }
 }
 
 /* Whether the levels' rows already hold every value of a finding. `places` is from ratios_index. */
-static bool is_placed(const struct paper *paper, const json_t *places, bool **placed)
+static bool is_placed(const struct paper *paper, const json_t *places, enum placing **placed)
 {
     bool any = false;
     for (size_t run = 0; run < paper->end_run; run++) {
         const struct finding *finding = ratios_finding(places, paper->results, run);
         if (!finding || isnan(finding->estimate.value))
             continue;
-        if (!placed[run][finding - paper->results[run].findings])
+        if (*placing_of(paper, placed, run, finding) != IN_A_CELL)
             return false;
         any = true;
     }
     return any;
 }
 
-static void add_other_rows(struct paper *paper, bool **placed, struct pool *pool)
+static void add_other_rows(struct paper *paper, enum placing **placed, struct pool *pool)
 {
     const char *id;
     json_t *places;
@@ -103,14 +137,15 @@ static void add_other_rows(struct paper *paper, bool **placed, struct pool *pool
 
 void paper_add_rows(struct paper *paper, struct pool *pool)
 {
-    bool **placed = pool_alloc(pool, paper->end_run, sizeof *placed);
+    enum placing **placed = pool_alloc(pool, paper->end_run, sizeof *placed);
     for (size_t run = 0; run < paper->end_run; run++)
         placed[run] = pool_alloc(pool, paper->results[run].finding_count, sizeof **placed);
     struct levels levels = levels_of_runs(paper->results, paper->end_run, pool);
     for (size_t first = 0, end = 0; first < levels.count; first = end) {
         while (end < levels.count && levels.items[end].order == levels.items[first].order)
             end++;
-        add_level_rows(paper, &levels.items[first], end - first, placed, pool);
+        add_level_rows(paper, &levels.items[first], end - first, levels.items + levels.count,
+                       placed, pool);
     }
     add_other_rows(paper, placed, pool);
 }
