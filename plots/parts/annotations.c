@@ -91,14 +91,15 @@ static bool is_part_of(const char *part, const char *whole)
            !strchr(part + length + 1, ' ');
 }
 
-/* One run's plateau may be a whole level, and another's a part of it. */
+/* One run's plateau may be a whole level, and another's a part of it, on the same series. */
 static const struct mark *find_counterpart(const struct probe_result *probe,
                                            const struct mark *like)
 {
     const struct mark *found = find_mark(probe, like->label, is_edge(like));
     for (size_t i = 0; !found && !is_edge(like) && i < probe->mark_count; i++) {
         const struct mark *mark = &probe->marks[i];
-        if (!is_edge(mark) &&
+        bool same_series = mark->params == like->params || json_equal(mark->params, like->params);
+        if (!is_edge(mark) && same_series &&
             (is_part_of(mark->label, like->label) || is_part_of(like->label, mark->label)))
             found = mark;
     }

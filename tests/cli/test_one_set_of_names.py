@@ -90,3 +90,13 @@ def test_an_overlay_labels_a_split_l2_with_a_whole_one_and_every_runs_levels(plo
                            "global.latency")).replace(":", "")
     assert "L2 {} / {}".format(*[250, 200][::step]) in drawn and "near" not in drawn
     assert "L3 {} / {}".format(*["-", 400][::step]) in drawn
+
+
+def test_a_mark_of_another_series_is_no_part_of_a_level(plot):
+    both, reads = made_up("Both"), made_up("Reads")
+    read = {"label": "L2", "x": 2**21, "y": 7e12, "params": {"op": "read"}}
+    probe_named(reads, "global.bandwidth")["marks"] = [read]
+    probe_named(both, "global.bandwidth")["marks"] = [
+        read, {"label": "L2 write", "x": 2**23, "y": 4e12, "params": {"op": "write"}}]
+    drawn = " ".join(texts(plot(both, reads, options="--probe global.bandwidth --size wide"), "global.bandwidth"))
+    assert "L2 write 4000 / -" in drawn.replace(":", "")
