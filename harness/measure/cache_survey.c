@@ -129,5 +129,8 @@ bool cache_survey(struct session *session, struct failure *failure)
         return FAIL(failure, "interrupted");
     cache_survey_read((struct curve){.x = x + first, .y = y + first, .count = MAX_POINTS - first},
                       &session->device, session->pool);
+    /* An L2 too small for that search, such as the second cache of RDNA, may be emptied too. */
+    if (session->device.l2_bytes < MIB && session->device.emptied_cache_bytes == 0)
+        session->device.emptied_cache_bytes = 2 * MIB;
     return true;
 }

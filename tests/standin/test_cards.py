@@ -52,8 +52,8 @@ def a770(run):
 
 @pytest.fixture(scope="module")
 def rx6600(run):
-    return run(RX6600, "global.latency", "global.bandwidth", "global.l1", "global.l2", "--set=threads=256",
-               "--set=vectors=4")
+    return run(RX6600, "global.latency", "global.bandwidth", "global.l1", "global.l2", "global.line",
+               "shared.staging", "--set=shared.staging.level=l2", "--set=threads=256", "--set=vectors=4")
 
 
 def test_64_lanes_that_are_served_32_at_a_time_conflict_32_ways(mi210):
@@ -85,6 +85,15 @@ def test_each_of_four_caches_has_its_own_size_latency_and_bandwidth(rx6600, numb
 def test_writes_that_pass_through_l2_are_not_called_its_own(rx6600):
     write = finding(rx6600, "l2.write_bandwidth")
     assert write["value"] is None and "not the last cache" in write["reason"]
+
+
+def test_a_stream_that_l1s_would_serve_is_not_called_l2s(rx6600):
+    [staging] = [each for each in rx6600["probes"] if each["name"] == "shared.staging"]
+    assert staging["status"] == "skipped" and "not the last cache" in staging["reason"]
+
+
+def test_a_small_l2_that_is_emptied_between_launches_shows_its_line(rx6600):
+    assert value(rx6600, "l2.line") == 128
 
 
 def test_more_than_two_caches_come_with_the_meaning_of_their_numbers(rx6600):

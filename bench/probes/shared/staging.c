@@ -1,6 +1,5 @@
 #include "bench/probes/probes.h"
-#include "bench/workloads/global/resident_loop.h"
-#include "bench/workloads/global/stream.h"
+#include "bench/workloads/global/cache_traffic.h"
 
 PROBE_STATE(struct stream)
 
@@ -9,6 +8,7 @@ static bool prepare(struct trial *trial)
     static const unsigned capabilities[] = {
         [STAGING_ASYNC] = CAPABILITY_ASYNC_COPIES, [STAGING_BULK] = CAPABILITY_BULK_COPIES};
     return trial_needs(trial, capabilities[trial_value(trial, "path")]) &&
+           (trial_value(trial, "level") != LEVEL_L2 || trial_needs_shared_l2(trial)) &&
            stream_prepare(trial, state_of(trial), STREAM_READ,
                           level_footprint(trial, trial_u32(trial, "level")), MEMORY_DEVICE);
 }

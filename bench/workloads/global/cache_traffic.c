@@ -12,6 +12,11 @@ static double capacity_bytes(const struct trial *trial, unsigned cache)
     const struct finding *found = result_finding(&trial->session->result, ids[cache - 1]);
     if (finding_is_sound(found))
         return found->estimate.value;
+    /* A GPU's survey is coarse, so the full curve overrules it on whether there is a further cache.
+     */
+    if (cache > 2 && !on_cpu(trial) && trial_has_finding(trial, "l2.capacity") &&
+        !trial_has_finding(trial, cache == 3 ? "l3.latency" : "l4.latency"))
+        return 0;
     const struct device *device = trial->device;
     /* A CPU's last cache is the sum of its L3s. */
     bool has_l4 = !on_cpu(trial) && device->l3_bytes && device->last_cache_bytes > device->l3_bytes;
@@ -23,6 +28,12 @@ static double capacity_bytes(const struct trial *trial, unsigned cache)
 bool l2_is_shared_by_all(const struct trial *trial)
 {
     return !on_cpu(trial) && capacity_bytes(trial, 3) == 0;
+}
+
+bool trial_needs_shared_l2(struct trial *trial)
+{
+    return on_cpu(trial) || l2_is_shared_by_all(trial) ||
+           trial_skip(trial, "L2 is not the last cache, so another level may serve the tiles");
 }
 
 /* Where the latency curve shows the cache's plateau, but not its end. Otherwise NaN. */

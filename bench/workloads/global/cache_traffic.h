@@ -7,6 +7,8 @@
 
 /* Whether L2 is a GPU's last cache, and so one that all SMs share. */
 bool l2_is_shared_by_all(const struct trial *trial);
+/* Skips a stream through a GPU's L2 unless it is, since nearer caches would serve the tiles. */
+bool trial_needs_shared_l2(struct trial *trial);
 
 /* A footprint that this cache, L2 or a later one, holds and that the one before it does not. It is
  * 0 if there is no such cache. */
