@@ -168,3 +168,11 @@ def test_a_mistaken_option_is_named_and_the_old_table_kept(export, tmp_path, opt
     done = export(pair(), *rest, "-o", "old.tex", kind=kind)
     assert done.returncode == 2 and message in done.stderr
     assert (tmp_path / "old.tex").read_text() == "old"
+
+
+def test_a_cpus_cache_size_from_the_system_has_its_row(export):
+    cpu = through_opencl()
+    cpu["findings"].append(finding("l3.capacity", 1, "B", role="capacity", clock="chip", reported=2**25,
+                                   level={"name": "L3", "place": "chip", "rank": 90})
+                           | {"value": None, "low": None, "high": None, "reason": "no step"})
+    assert Table(export([cpu, cpu], "--only=l3")).rows == {("L3", "Size (MiB)"): ["(32)", "(32)", "1.00"]}

@@ -41,17 +41,24 @@ static struct paper_row *add_row(struct paper *paper, const char *title, struct 
 /* Where the levels' rows have put a finding. */
 enum placing { NOT_PLACED, IN_A_CELL, IN_A_NOTE };
 
-static enum placing *placing_of(const struct paper *paper, enum placing **placed, size_t run,
-                                const struct finding *finding)
+/* `placed` maps ids to placings for each run. A level's finding may be a copy, so only its id
+ * counts. */
+static enum placing placing_of(json_t **placed, size_t run, const struct finding *finding)
 {
-    return &placed[run][finding - paper->results[run].findings];
+    return (enum placing)json_integer_value(json_object_get(placed[run], finding->id));
+}
+
+static void set_placing(json_t **placed, size_t run, const struct finding *finding,
+                        enum placing placing)
+{
+    json_object_set_new(placed[run], finding->id, json_integer(placing));
 }
 
 /* One run may give a finding to a whole level, and another to a part, such as "L2, near". That part
  * joins the whole's row. Its other part goes into a note, since a row of its own would say that the
  * first run lacks it. `parts` are the levels that follow the whole. */
-static void join_parts(const struct paper *paper, struct paper_row *row, const struct level *parts,
-                       const struct level *end, enum placing **placed, struct pool *pool)
+static void join_parts(struct paper_row *row, const struct level *parts, const struct level *end,
+                       json_t **placed, struct pool *pool)
 {
     const struct finding *whole = paper_first_finding(row);
     for (const struct level *part = parts;
@@ -62,10 +69,10 @@ static void join_parts(const struct paper *paper, struct paper_row *row, const s
             continue;
         if (!own && strcmp(finding->id, whole->id) == 0) {
             row->findings[part->run] = finding;
-            *placing_of(paper, placed, part->run, finding) = IN_A_CELL;
+            set_placing(placed, part->run, finding, IN_A_CELL);
         } else if (own && *levels_part(own->traits.level.name) && !finding->reason) {
             row->other_parts[part->run] = finding;
-            *placing_of(paper, placed, part->run, finding) = IN_A_NOTE;
+            set_placing(placed, part->run, finding, IN_A_NOTE);
         }
     }
 }
@@ -81,7 +88,7 @@ static const char *quantity_title(const struct paper *paper, const struct quanti
 
 /* `runs` are what `count` runs say of one level, and later levels follow them up to `end`. */
 static void add_level_rows(struct paper *paper, const struct level *runs, size_t count,
-                           const struct level *end, enum placing **placed, struct pool *pool)
+                           const struct level *end, json_t **placed, struct pool *pool)
 {
     const struct finding_level *level = NULL;
     for (const struct quantity_row *quantity = quantities;
@@ -89,7 +96,7 @@ static void add_level_rows(struct paper *paper, const struct level *runs, size_t
         struct paper_row *row = NULL;
         for (const struct level *own = runs; own < runs + count; own++) {
             const struct finding *finding = finding_with_role(own, quantity->role);
-            if (!finding || *placing_of(paper, placed, own->run, finding) != NOT_PLACED)
+            if (!finding || placing_of(placed, own->run, finding) != NOT_PLACED)
                 continue;
             if (!level)
                 level = &finding->traits.level;
@@ -97,29 +104,29 @@ static void add_level_rows(struct paper *paper, const struct level *runs, size_t
                 row = add_row(paper, quantity_title(paper, quantity, level->place, pool), pool);
             row->level = level;
             row->findings[own->run] = finding;
-            *placing_of(paper, placed, own->run, finding) = IN_A_CELL;
+            set_placing(placed, own->run, finding, IN_A_CELL);
         }
         if (row && !*levels_part(level->name))
-            join_parts(paper, row, runs + count, end, placed, pool);
+            join_parts(row, runs + count, end, placed, pool);
     }
 }
 
 /* Whether the levels' rows already hold every value of a finding. `places` is from ratios_index. */
-static bool is_placed(const struct paper *paper, const json_t *places, enum placing **placed)
+static bool is_placed(const struct paper *paper, const json_t *places, json_t **placed)
 {
     bool any = false;
     for (size_t run = 0; run < paper->end_run; run++) {
         const struct finding *finding = ratios_finding(places, paper->results, run);
         if (!finding || isnan(finding->estimate.value))
             continue;
-        if (*placing_of(paper, placed, run, finding) != IN_A_CELL)
+        if (placing_of(placed, run, finding) != IN_A_CELL)
             return false;
         any = true;
     }
     return any;
 }
 
-static void add_other_rows(struct paper *paper, enum placing **placed, struct pool *pool)
+static void add_other_rows(struct paper *paper, json_t **placed, struct pool *pool)
 {
     const char *id;
     json_t *places;
@@ -137,9 +144,9 @@ static void add_other_rows(struct paper *paper, enum placing **placed, struct po
 
 void paper_add_rows(struct paper *paper, struct pool *pool)
 {
-    enum placing **placed = pool_alloc(pool, paper->end_run, sizeof *placed);
+    json_t **placed = pool_alloc(pool, paper->end_run, sizeof(json_t *));
     for (size_t run = 0; run < paper->end_run; run++)
-        placed[run] = pool_alloc(pool, paper->results[run].finding_count, sizeof **placed);
+        placed[run] = pool_keep(pool, json_object());
     struct levels levels = levels_of_runs(paper->results, paper->end_run, pool);
     for (size_t first = 0, end = 0; first < levels.count; first = end) {
         while (end < levels.count && levels.items[end].order == levels.items[first].order)
