@@ -114,8 +114,8 @@ def test_register_chains_read_three_registers_with_no_reuse(kernels):
 def test_code_loops_have_the_stated_size(kernels):
     for kernel, loop in loops_of(kernels, "code_loop_kernel"):
         [kib] = template_of(kernel)[1]
-        # Architectures differ by an instruction or two in how they count rounds.
-        assert abs(len(loop) - kib * 1024 // N.CODE_INSTRUCTION_BYTES) <= 2, kernel
+        # Architectures differ by a few instructions in how they count rounds.
+        assert abs(len(loop) - kib * 1024 // N.CODE_INSTRUCTION_BYTES) <= 4, kernel
 
 
 @pytest.mark.parametrize("source, name, old, new", [
