@@ -131,7 +131,9 @@ bool samples_add_with_pauses(struct trial *trial, struct samples *samples)
     for (size_t added = 1; samples_add_keeping_best(trial, samples); added++) {
         if (samples->count >= STATISTICS_MIN_SAMPLES && (!samples->noisy || added >= most))
             return true;
-        usleep(PAUSE_US);
+        /* Pauses only outlast a busy host, and each one leaves the CPU and the GPU cold. */
+        if (!trial->job->probe->sampling.at_start)
+            usleep(PAUSE_US);
     }
     return false;
 }
