@@ -77,12 +77,13 @@ struct failing_stretch failing_stretch_find(const double *values, const bool *fa
     struct division division = clearest_division(fails, count);
     bool clean_cut = division.earlier.failed == 0 && division.stretch.failed >= LEAST_RUNS &&
                      division.stretch.failed == division.stretch.runs;
-    if (!(clean_cut || division.evidence > least_evidence) ||
-        !lasts_to_the_end(division.stretch, fails, count))
-        return (struct failing_stretch){0};
+    struct failing_stretch stretch = {.suspected = division.evidence > 0 &&
+                                                   lasts_to_the_end(division.stretch, fails, count),
+                                      .first = division.earlier.runs};
+    if (!stretch.suspected || !(clean_cut || division.evidence > least_evidence))
+        return stretch;
 
     struct pool scratch = {0};
-    struct failing_stretch stretch = {.first = division.earlier.runs};
     double *chosen = pool_alloc(&scratch, count, sizeof *chosen);
     stretch.before =
         statistics_median(memcpy(chosen, values, stretch.first * sizeof *values), stretch.first);

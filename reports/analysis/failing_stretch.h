@@ -6,7 +6,8 @@
 #include <stddef.h>
 
 struct failing_stretch {
-    bool found;           /* it lasts to the end, and the earlier runs' noise does not explain it */
+    bool suspected;       /* half or more of the runs in a stretch that lasts to the end fail */
+    bool found;           /* and neither chance nor the earlier runs' noise explains that */
     size_t first;         /* the index of its first failing run */
     double before, after; /* the medians of the earlier values, and of its failing ones */
 };

@@ -156,7 +156,7 @@ def test_one_odd_night_is_a_spike_even_if_its_file_is_given_twice(trend, index):
     (DRAM, [(0.97, 10, 20)], []),
     (DRAM, [(0.97, 10, 39)], [10]),  # one good run ends no loss
     (DRAM, [(0.97, 10, 38)], []),
-    (DRAM, [(0.9, 37, 39)], []),
+    (DRAM, [(0.9, 36, 38)], []),
     (DRAM, [(0.9, 35, 36), (0.9, 37, 38), (0.9, 20, 21)], []),
     (DRAM, [(0.97, 10, 20), (0.97, 30, None)], [30]),
     (DRAM, [(0.97, 10, 20), (0.97, 24, None)], [24]),
@@ -199,12 +199,31 @@ def test_two_bad_nights_in_three_hold_until_the_good_ones_are_no_luck(trend, goo
     assert (done.returncode, holding(done)) == (code, [night(10)] * code)
 
 
-def test_bad_last_runs_of_a_finding_that_always_scattered_are_a_warning(trend):
-    runs = history()
-    for index in (4, 8, 9, 13, 17, 21, 24, 28, 29):
-        scale(runs[index], DRAM, 0.95)
+@pytest.mark.parametrize("nights", [
+    pytest.param("....x...xx...x...x...x..x...xx", id="it always scattered"),
+    pytest.param("...........xx.", id="one good run"),
+    pytest.param(".....xx.x.xx.xx.x..x", id="most nights since a short start"),
+    pytest.param(".xxxxxxxxxxx", id="all but the first"),
+])
+def test_late_runs_that_fail_against_the_start_never_pass(trend, nights):
+    runs = history(len(nights))
+    for run, mark in zip(runs, nights):
+        scale(run, DRAM, 0.95 if mark == "x" else 1)
     done = trend(runs)
-    assert done.returncode == 0 and "scatter" in cases(done)[DRAM]["message"]
+    assert done.returncode == 4 and "scatter" in cases(done)[DRAM]["message"]
+    assert trend(runs, "--tolerance=dram=6").returncode == 0
+
+
+def test_a_longer_history_by_another_method_hides_no_late_failures(trend):
+    runs = planted(history(), DRAM, 0.9, 22, None)
+    for run in runs[21:27]:
+        probe_named(run, named(run, DRAM)["probe"])["version"] = 99
+    assert trend(runs[:27] + history(1, first=27)).returncode == 4
+
+
+def test_a_card_with_too_few_runs_among_others_is_a_warning(trend):
+    runs = history() + planted(history(3, uuid="GPU-other", host="other"), DRAM, 0.95, 1)
+    assert [trend(runs, *options).returncode for options in ([], ["--strict"])] == [0, 1]
 
 
 @pytest.mark.parametrize("wrong", [30, 4000])

@@ -178,7 +178,8 @@ static void mark_what_holds(struct trend_series *series)
     }
 }
 
-/* Whether each run from the start on fails against the middle one of the first three. */
+/* Whether each run from the start on fails against the first. Where that is worse than the middle
+ * one of the first three, it may have been disturbed, and the middle one takes its place. */
 static bool *fails_against_start(struct pool *pool, const struct trend_series *series,
                                  const struct clocks *clocks, const double *values,
                                  double tolerance)
@@ -186,8 +187,9 @@ static bool *fails_against_start(struct pool *pool, const struct trend_series *s
     size_t start = series->start;
     double first_values[] = {values[start], values[start + 1], values[start + 2]};
     double middle = statistics_median(first_values, COUNT_OF(first_values));
-    size_t base = values[start] == middle ? start : start + 1 + (values[start + 1] != middle);
-    struct observation was = observe(series, clocks, middle, clocks->hz[base], base, base);
+    bool first_stands = loss_between(series, middle, values[start]) <= 0;
+    size_t base = first_stands ? start : start + 1 + (values[start + 1] != middle);
+    struct observation was = observe(series, clocks, values[base], clocks->hz[base], base, base);
     bool *fails = pool_alloc(pool, series->sample_count - start, sizeof *fails);
     for (size_t i = start; i < series->sample_count; i++) {
         struct observation now = observe(series, clocks, values[i], clocks->hz[i], i, i);
@@ -230,8 +232,9 @@ static void judge_against_start(struct pool *pool, struct trend_series *series,
         return;
     struct pool scratch = {0};
     const bool *fails = fails_against_start(&scratch, series, clocks, values, tolerance);
-    series->ends_failing = fails[count - 1] + fails[count - 2] + fails[count - 3] >= 2;
     struct failing_stretch stretch = failing_stretch_find(values + series->start, fails, count);
+    series->ends_failing =
+        stretch.suspected || fails[count - 1] + fails[count - 2] + fails[count - 3] >= 2;
     if (stretch.found)
         replace_with_step(pool, series, stretch);
     pool_free(&scratch);

@@ -47,7 +47,7 @@ struct trend_series {
     double least;       /* the smallest change that is reported, as a fraction */
     double clock_hz;    /* the SM clock that the values were scaled to; NaN if they were not */
     double *levels;     /* the fitted level at each sample */
-    bool ends_failing;  /* two of its last three runs are beyond the tolerance from its start */
+    bool ends_failing;  /* its latest runs fail against its start, which may be chance */
     struct trend_change *changes; /* by time */
     size_t change_count;
 };

@@ -64,11 +64,13 @@ static void judge_finding(struct writer *writer, const struct trend_gpu *gpu,
     struct pool *pool = writer->pool;
     struct text_list losses = {0};
     const struct trend_series *longest = NULL;
+    bool ends_failing = false;
     for (const struct trend_series *series = first; series <= latest; series++) {
         if (!series->chosen || series->closed)
             continue;
         if (!longest || series->sample_count >= longest->sample_count)
             longest = series;
+        ends_failing |= series->ends_failing;
         for (size_t i = 0; i < series->change_count; i++) {
             struct trend_event event = {gpu, series, &series->changes[i]};
             if (trend_weight(series, event.change) == TREND_HOLDS)
@@ -89,15 +91,15 @@ static void judge_finding(struct writer *writer, const struct trend_gpu *gpu,
     writer->failed_count += losses.count > 0;
     if (losses.count)
         add_case(writer, gpu, id, OUTCOME_FAILED, text_list_join(&losses, pool, "; "));
+    else if (ends_failing)
+        add_case(writer, gpu, id, OUTCOME_UNDECIDED,
+                 "half or more of the latest runs are beyond the tolerance from the first, which "
+                 "may be a loss or scatter (--since accepts a loss, and --tolerance scatter)");
     else if (latest->lost_count)
         add_case(writer, gpu, id,
                  latest->lost_count < RUNS_TO_BE_LOST ? OUTCOME_WARNING : OUTCOME_UNDECIDED,
                  pool_printf(pool, "no value in the last %s",
                              verdict_count(pool, latest->lost_count, "run")));
-    else if (longest->ends_failing)
-        add_case(writer, gpu, id, OUTCOME_WARNING,
-                 "two of the last three runs are beyond the tolerance from the first runs, which "
-                 "may be scatter or a loss");
     else if (odd_last_run(longest))
         add_case(writer, gpu, id, OUTCOME_WARNING,
                  pool_printf(pool, "%s in the last run, which may be a spike or a step",
@@ -223,6 +225,8 @@ static void judge_gpu(struct writer *writer, const struct trend_gpu *gpu)
     if (gpu->last && gpu->counted_runs >= CHANGE_POINTS_MIN_VALUES) {
         judge_age(writer, gpu);
         judge_identity(writer, gpu);
+    } else if (gpu->last && trend->gpu_count > 1) {
+        add_case(writer, gpu, "runs", OUTCOME_WARNING, "too few to judge");
     }
     judge_latest_runs(writer, gpu);
     judge_findings(writer, gpu);
