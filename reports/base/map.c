@@ -19,6 +19,14 @@ json_int_t map_count(json_t *map, const char *key)
     return count;
 }
 
+size_t map_index(json_t *map, const char *key, size_t next)
+{
+    if (!json_object_get(map, key) &&
+        json_object_set_new_nocheck(map, key, json_integer((json_int_t)next)) != 0)
+        pool_out_of_memory();
+    return (size_t)json_integer_value(json_object_get(map, key));
+}
+
 void map_vote(json_t *votes, const char *group, const char *value)
 {
     map_count(map_inner(votes, group), value);

@@ -9,6 +9,9 @@ json_t *map_inner(json_t *map, const char *key);
 /* Adds one to the count at `key`, and returns the new count. */
 json_int_t map_count(json_t *map, const char *key);
 
+/* The index at `key`. A new key gets `next`. */
+size_t map_index(json_t *map, const char *key, size_t next);
+
 /* Counts `value` in `group`, for map_commonest. */
 void map_vote(json_t *votes, const char *group, const char *value);
 

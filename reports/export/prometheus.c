@@ -55,7 +55,7 @@ struct gpu_samples {
 struct prometheus {
     struct gpu_samples *gpus;
     size_t gpu_count;
-    json_t *places; /* for each card, the index of each of its slices and back ends */
+    json_t *places; /* for each card and host, the index of each slice and back end */
 };
 
 /* The lines of one run while they are gathered. */
@@ -132,7 +132,8 @@ static const char *card_of(const struct result *result, struct pool *pool)
                : escape_label(pool, pool_printf(pool, "%s%s", card, result->path));
 }
 
-/* Where the run's samples go; NULL if the GPU has a newer run. */
+/* Where the run's samples go; NULL if the GPU has a newer run on that host. A UUID on another host
+ * may be another card's. */
 static struct gpu_samples *claim_gpu(struct export_job *job, const struct result *result,
                                      struct pool *scratch)
 {
@@ -142,18 +143,16 @@ static struct gpu_samples *claim_gpu(struct export_job *job, const struct result
     double started_s = fmax(0, result_started_s(result));
     if (!all->places)
         all->places = pool_keep(job->pool, json_object());
-    json_t *places = map_inner(all->places, card);
-    if (!json_object_get(places, key)) {
-        json_object_set_new(places, key, json_integer((json_int_t)all->gpu_count));
+    const char *host = escape_label(job->pool, fact_text(result->host, "name"));
+    size_t index = map_index(map_inner(map_inner(all->places, card), host), key, all->gpu_count);
+    if (index == all->gpu_count)
         POOL_APPEND(job->pool, all->gpus, all->gpu_count)->card = text_copy(job->pool, card);
-    }
-    struct gpu_samples *gpu = &all->gpus[json_integer_value(json_object_get(places, key))];
+    struct gpu_samples *gpu = &all->gpus[index];
     if (started_s < gpu->started_s)
         return NULL;
-    const char *host = text_or(fact_text(result->host, "name"), NULL);
     *gpu = (struct gpu_samples){gpu->card,
                                 escape_label(job->pool, identity_model(scratch, result)),
-                                host ? escape_label(job->pool, host) : NULL,
+                                host,
                                 started_s,
                                 fact_number(result->host, "gpus"),
                                 .opened = result->probe_count > 0};
@@ -198,11 +197,9 @@ static void write_host_gpus(const struct prometheus *all, struct pool *pool, FIL
     json_t *places = pool_keep(pool, json_object());
     for (size_t i = 0; i < all->gpu_count; i++) {
         const struct gpu_samples *gpu = &all->gpus[i];
-        if (!gpu->host)
+        if (!*gpu->host)
             continue;
-        if (!json_object_get(places, gpu->host))
-            json_object_set_new(places, gpu->host, json_integer((json_int_t)i));
-        struct host *host = &hosts[json_integer_value(json_object_get(places, gpu->host))];
+        struct host *host = &hosts[map_index(places, gpu->host, i)];
         host->name = gpu->host;
         host->opened_count += gpu->opened;
         if (!isnan(gpu->listed_gpus) && (!host->newest || gpu->started_s > host->newest->started_s))
@@ -218,11 +215,15 @@ static void write_host_gpus(const struct prometheus *all, struct pool *pool, FIL
 static void write_samples(const struct prometheus *all, const struct gpu_samples *gpu,
                           size_t family, FILE *out)
 {
-    /* The collector refuses repeated series, so the slices or back ends of a card add the model. */
-    bool shared = json_object_size(json_object_get(all->places, gpu->card)) > 1;
+    /* The collector refuses repeated series, so a UUID on several hosts adds the host, and the
+     * slices or back ends of a card add the model. */
+    const json_t *hosts = json_object_get(all->places, gpu->card);
+    bool spread = json_object_size(hosts) > 1;
+    bool shared = json_object_size(json_object_get(hosts, gpu->host)) > 1;
     for (const char *line = gpu->lines[family], *end; (end = strchr(line, '\n')); line = end + 1)
-        fprintf(out, "memstrata_%s{uuid=\"%s%s%s\"%.*s\n", families[family].name, gpu->card,
-                shared ? "/" : "", shared ? gpu->model : "", (int)(end - line), line);
+        fprintf(out, "memstrata_%s{uuid=\"%s%s%s%s%s\"%.*s\n", families[family].name, gpu->card,
+                spread ? "/" : "", spread ? gpu->host : "", shared ? "/" : "",
+                shared ? gpu->model : "", (int)(end - line), line);
 }
 
 static void write_metrics(struct export_job *job, const char **names, FILE *out)

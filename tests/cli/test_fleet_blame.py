@@ -112,7 +112,10 @@ def test_only_a_cards_latest_result_counts(fleet, facts):
 
 
 def test_a_repaired_card_may_come_back_in_another_host(fleet):
-    assert fleet([broken(card(0)), card(1, day=2, uuid="GPU-0-0")]) == CLEAN
+    moved = [broken(card(0)), card(1, day=2, uuid="GPU-0-0")]
+    assert fleet([*moved, card(0, day=2, uuid="GPU-new")], "--strict") == CLEAN
+    assert fleet(moved) == (0, [], {0: {"stale"}}), "the hosts may have two cards with one UUID"
+    assert fleet(moved, "--strict")[:2] == (1, [])
 
 
 @pytest.mark.parametrize("first, second", [

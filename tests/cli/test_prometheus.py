@@ -157,7 +157,7 @@ def test_each_host_has_the_count_of_its_newest_run(export):
 
 
 @pytest.mark.parametrize("uuid, facts", [("GPU-a", {"backend": "opencl", "platform": "Other"}),
-                                         (None, {}), (None, {"pci_address": None})])
+                                         ("GPU-a", {}), (None, {}), (None, {"pci_address": None})])
 def test_cards_without_a_uuid_of_their_own_are_all_kept(export, uuid, facts):
     results = [recorded(uuid, **facts) for _ in range(3)]
     for card, result in enumerate(results):

@@ -41,11 +41,10 @@ static size_t find_model(struct fleet *fleet, struct pool *scratch, const struct
 static struct fleet_column *find_column(struct pool *pool, struct fleet_model *model,
                                         const struct finding *finding, const char *method)
 {
-    json_t *methods = map_inner(model->column_index, finding->id);
-    const json_t *index = json_object_get(methods, method);
-    if (index)
-        return &model->columns[json_integer_value(index)];
-    json_object_set_new(methods, method, json_integer((json_int_t)model->column_count));
+    size_t index =
+        map_index(map_inner(model->column_index, finding->id), method, model->column_count);
+    if (index < model->column_count)
+        return &model->columns[index];
     struct fleet_column *column = POOL_APPEND(pool, model->columns, model->column_count);
     column->method = text_copy(pool, method);
     column->finding =

@@ -31,12 +31,10 @@ static struct host *gather_hosts(const struct fleet *fleet, struct pool *scratch
         const struct fleet_model *model = fleet_model_of(fleet, i);
         if (!model || !member->host || member->replaced)
             continue;
-        if (!json_object_get(places, member->host)) {
-            json_object_set_new(places, member->host, json_integer((json_int_t)*count));
+        struct host *host = &hosts[map_index(places, member->host, *count)];
+        if (!host->name)
             hosts[(*count)++] =
                 (struct host){member->host, model, pool_keep(scratch, json_object()), NAN};
-        }
-        struct host *host = &hosts[json_integer_value(json_object_get(places, member->host))];
         host->kind = is_larger(model, host->kind) ? model : host->kind;
         host->listed_gpus = fmin(host->listed_gpus, member->listed_gpus);
         *POOL_APPEND(scratch, host->members, host->member_count) = i;

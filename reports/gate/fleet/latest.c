@@ -51,15 +51,21 @@ static void drop_superseded_values(const struct fleet *fleet, struct fleet_model
 static void supersede(struct fleet *fleet, struct pool *scratch)
 {
     json_t *latest = pool_keep(scratch, json_object());
+    json_t *latest_on_host = pool_keep(scratch, json_object());
+    bool *doubtful = pool_alloc(scratch, fleet->member_count, sizeof *doubtful);
     for (size_t i = 0; i < fleet->member_count; i++) {
         const struct fleet_member *member = &fleet->members[i];
         note_start(fleet, latest, member->card, i);
+        note_start(fleet, latest_on_host, member->host, i);
         note_start(fleet, latest, key_of(scratch, member->card, member->host), i);
     }
     for (size_t i = 0; i < fleet->member_count; i++) {
         struct fleet_member *member = &fleet->members[i];
         const struct fleet_member *newer =
             later(fleet, latest, member->card, member, least_exchange_s);
+        /* Unless its host was measured again, the card may not have moved, but share a UUID. */
+        doubtful[i] = newer && member->host &&
+                      !later(fleet, latest_on_host, member->host, member, least_exchange_s);
         if (!newer)
             newer = later(fleet, latest, key_of(scratch, member->card, member->host), member, 0);
         member->newer_path = newer ? newer->path : NULL;
@@ -71,6 +77,10 @@ static void supersede(struct fleet *fleet, struct pool *scratch)
                                          old->host,        old->uuid,
                                          old->pci_address, .model = FLEET_NO_MODEL,
                                          .started_s = NAN, .newer_path = old->newer_path};
+    for (size_t i = 0; i < fleet->member_count; i++)
+        if (doubtful[i])
+            fleet_record(fleet, i, FLEET_STALE, OUTCOME_WARNING,
+                         "not judged, since its UUID has a later result on another host");
     for (size_t i = 0; i < fleet->model_count; i++)
         drop_superseded_values(fleet, &fleet->models[i]);
 }

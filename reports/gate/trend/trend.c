@@ -1,6 +1,7 @@
 /* Gathers runs into series, and puts them in order. */
 #include "reports/gate/trend/trend.h"
 
+#include "reports/base/map.h"
 #include "reports/gate/health/health.h"
 #include "reports/result/device_words.h"
 #include "reports/result/identity.h"
@@ -19,9 +20,7 @@ static size_t index_of(struct pool *pool, json_t **index, const char *key, size_
 {
     if (!*index)
         *index = pool_keep(pool, json_object());
-    if (!json_object_get(*index, key))
-        json_object_set_new_nocheck(*index, key, json_integer((json_int_t)count));
-    return (size_t)json_integer_value(json_object_get(*index, key));
+    return map_index(*index, key, count);
 }
 
 static struct trend_gpu *gpu_of(struct trend *trend, const struct result *result,
