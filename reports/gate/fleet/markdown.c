@@ -54,8 +54,9 @@ static bool fits(const struct verdict *verdict, size_t most_lines)
 
 void fleet_fit_markdown(struct verdict *verdict, struct pool *pool)
 {
-    size_t most_lines = MOST_LINES;
-    while (most_lines > 0 && !fits(verdict, most_lines))
-        most_lines = most_lines * 3 / 4;
+    /* Lists are grown and not shrunk, so that no trial prints far more than fits. */
+    size_t most_lines = 0;
+    for (size_t more = 1; more <= MOST_LINES && fits(verdict, more); more += more / 3 + 1)
+        most_lines = more;
     *verdict = shortened(*verdict, most_lines, pool);
 }
