@@ -163,3 +163,34 @@ def test_no_figure_from_a_cache_gets_the_limit_of_dram(analyze, path):
     for finding in analyze(load(path))["findings"]:
         if finding["value"] and finding.get("limit") and not finding["limit_nominal"]:
             assert finding["value"] <= finding["limit"], finding["id"]
+
+
+WRITTEN_BY_0_2 = ROOT / "tests/fixtures/released/0.2.0/h200.json"
+
+
+@pytest.mark.parametrize("name", ["global.row_gather", "global.row_scatter"])
+def test_random_rows_lose_the_limit_that_assumed_hits_in_l2(analyze, name):
+    result = analyze(load(WRITTEN_BY_0_2))
+    finding = findings(result)[f"{name}_bandwidth"]
+    assert finding["value"] and "limit" not in finding
+    for series in probe(result, name)["series"]:
+        assert series.get("limit") is None
+        assert {point["facts"]["served_by"] for point in series["points"]} == {"cache and dram"}
+
+
+@pytest.mark.parametrize("path", [RELEASED, WRITTEN_BY_0_2], ids=["0.1.0", "0.2.0"])
+def test_old_reads_above_l2s_rate_are_named_as_merged(analyze, path):
+    curves = probe(analyze(load(path)), "global.bandwidth")
+    served_by = {point["x"]: point["facts"]["served_by"] for point in curves["series"][0]["points"]}
+    assert [served_by[size] for size in (64 * KIB, 512 * KIB, 16 * MIB)] == [
+        "nearer cache", "cache and merged loads", "cache"]
+    assert "merged" in [mark["label"] for mark in curves["marks"]]
+
+
+def test_an_old_graph_time_stands_only_if_no_probe_ran_before_it(analyze):
+    result = load(WRITTEN_BY_0_2)
+    found = findings(analyze(result))
+    assert found["launch.graph_time"]["value"] is None and "run it again" in found["launch.graph_time"]["reason"]
+    assert found["launch.wait_time"]["value"]
+    alone = {**result, "probes": [probe(result, "launch.overhead")], "findings": []}
+    assert findings(analyze(alone))["launch.graph_time"]["value"] == findings(result)["launch.graph_time"]["value"]

@@ -194,15 +194,23 @@ static bool verify(struct trial *trial)
     return cache_traffic_verify(trial, state_of(trial));
 }
 
-/* Version 1 also wrote to sets so small that the SMs collided. */
+/* Version 1 also wrote to sets so small that the SMs collided. Files before 0.3.0 do not note which
+ * reads bypassed L1: under CUDA, those of a set that outgrew an SM's storage. */
 static void correct(const struct analysis *analysis)
 {
+    double sm_bytes = analysis_fact(analysis, "shared_bytes_per_sm");
+    if (isnan(sm_bytes))
+        sm_bytes = analysis_earlier(analysis, "l1.capacity").estimate.value;
+    bool is_cuda =
+        strcmp(text_or(fact_text(analysis->earlier->device, "backend"), "cuda"), "cuda") == 0;
     for (size_t i = 0; i < analysis->curves->series_count; i++) {
         struct series *series = &analysis->curves->series[i];
         bool writes = strcmp(text_or(fact_text(series->params, "op"), ""), "write") == 0;
-        for (size_t j = 0; writes && j < series->point_count; j++) {
+        for (size_t j = 0; j < series->point_count; j++) {
             struct point *point = &series->points[j];
-            if (writes_collide(point->x, analysis_fact(analysis, "sm_count")))
+            if (!writes && is_cuda && point->x > sm_bytes)
+                json_object_set_new(point->facts, "bypasses_l1", json_integer(1));
+            if (writes && writes_collide(point->x, analysis_fact(analysis, "sm_count")))
                 *point = (struct point){
                     .x = point->x,
                     .y = estimate_unknown(),
@@ -234,8 +242,7 @@ const struct probe global_bandwidth_probe = {
               "L1, so that no block runs ahead of the others. Steps are bisected.",
     .reading = "Reads step down from L1 to L2 to DRAM. Just past L1 they can still beat L2, where "
                "the chip merges loads of one line from several SMs on their way to it. Writes "
-               "always go to L2, "
-               "and their curve starts where each SM has a tile to itself.",
+               "always go to L2, and their curve starts where each SM has a tile to itself.",
     .y_axis = Y_AXIS_LOG,
     .parameters = {SIZE_PARAMETER(.help = "the working set", .title = "Working set",
                                   .values = "1K..64K,64K..256M:2,512M,1G", .quick = "64K..512M",

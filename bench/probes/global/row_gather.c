@@ -45,4 +45,5 @@ const struct probe global_row_gather_probe = {
     .prepare = prepare,
     .sample = sample,
     .verify = verify,
+    .correct = table_rows_correct,
 };

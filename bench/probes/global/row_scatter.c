@@ -39,4 +39,5 @@ const struct probe global_row_scatter_probe = {
     .prepare = prepare,
     .sample = sample,
     .verify = verify,
+    .correct = table_rows_correct,
 };

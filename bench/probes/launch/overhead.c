@@ -1,5 +1,6 @@
 #include "bench/probes/probes.h"
 #include "harness/device/clock.h"
+#include "harness/probe/selector.h"
 #include "kernels/launches.h"
 
 enum { WAY_GRAPH, WAY_QUEUED, WAY_STREAM, WAY_WAIT };
@@ -49,7 +50,7 @@ static bool launch_batch(struct trial *trial, const struct batch *batch)
     return launch != NULL;
 }
 
-/* A graph's first launch also uploads it. */
+/* A graph's first launch also uploads it, so that launch is not timed. */
 static bool prepare(struct trial *trial)
 {
     struct batch *batch = state_of(trial);
@@ -100,6 +101,17 @@ static bool verify(struct trial *trial)
            trial_expect(trial, "the count of kernels that ran", count, COUNTED_KERNELS);
 }
 
+/* Version 1 timed the graph after the run's other probes. */
+static void correct(const struct analysis *analysis)
+{
+    struct point *graph = (struct point *)selector_find(analysis->curves, "way=graph").point;
+    if (analysis->curves->version < 2 && analysis->earlier->probe_count > 1 && graph &&
+        !graph->reason)
+        *graph = (struct point){.x = graph->x,
+                                .y = estimate_unknown(),
+                                .reason = "earlier probes may have slowed the graph: run it again"};
+}
+
 const struct probe launch_overhead_probe = {
     .name = "launch.overhead",
     .version = 2,
@@ -136,4 +148,5 @@ const struct probe launch_overhead_probe = {
     .prepare = prepare,
     .sample = sample,
     .verify = verify,
+    .correct = correct,
 };

@@ -42,7 +42,6 @@ const struct probe ordering_fence_probe = {
               "thread goes round 8 lines, whose home in L2 is near, far, or half of each. A sample "
               "is the mean over those SMs.",
     .reading =
-        ""
         "Only the block's scope is cheap: a cluster's fence costs as much as the GPU's. Use one "
         "fence for many stores.",
     .figure = FIGURE_BARS,

@@ -1,6 +1,9 @@
 #include "bench/workloads/global/table_rows.h"
 
+#include "reports/base/text.h"
 #include "reports/base/units.h"
+
+#include <string.h>
 
 enum { LEAST_FETCH_BYTES = 32 };
 
@@ -99,4 +102,17 @@ bool table_rows_verify(struct trial *trial, const struct table_accesses *accesse
            mismatches_plant(trial, buffer_at(accesses->table, row_bytes - 4)) &&
            gather_again(trial, &first_block, &mismatches) &&
            (mismatches || trial_fail(trial, "verification failed: a planted error was not found"));
+}
+
+void table_rows_correct(const struct analysis *analysis)
+{
+    for (size_t i = 0; i < analysis->curves->series_count; i++) {
+        struct series *series = &analysis->curves->series[i];
+        series->limit.value = NAN;
+        for (size_t j = 0; j < series->point_count; j++) {
+            json_t *facts = series->points[j].facts;
+            if (strcmp(text_or(fact_text(facts, "served_by"), ""), "dram") == 0)
+                json_object_set_new(facts, "served_by", json_string("cache and dram"));
+        }
+    }
 }

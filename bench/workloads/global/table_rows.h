@@ -31,3 +31,6 @@ bool table_rows_sample(struct trial *trial, struct table_accesses *accesses, enu
 /* Checks every word of the rows that the last sample drew, and that no earlier gather found a
  * wrong one. */
 bool table_rows_verify(struct trial *trial, const struct table_accesses *accesses);
+
+/* The `correct` hook: 0.2.0 called uniform draws DRAM's, with a limit that assumed hits in L2. */
+void table_rows_correct(const struct analysis *analysis);
