@@ -14,6 +14,7 @@ foreach(source ${unit_tests})
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 target_link_libraries(test_arena PRIVATE gpu_double)
+target_link_libraries(test_cache_traffic PRIVATE probes backends)
 target_link_libraries(test_host_copy PRIVATE probes backends)
 target_link_libraries(test_probes PRIVATE probes backends)
 

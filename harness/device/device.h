@@ -28,6 +28,7 @@ struct device {
     bool needs_cache_survey; /* those sizes are not the driver's, but come from cache_survey */
     /* Where caches are emptied between launches: the largest chain that they might have held. */
     size_t emptied_cache_bytes;
+    bool l1_keeps_streams; /* it is a GPU on which a stream's loads cannot bypass L1 */
     size_t memory_bytes, free_bytes;
     double sm_clock_peak_hz, memory_clock_hz;
     /* What one SM is designed to move in a cycle. L1's rate is also shared memory's. */

@@ -4,12 +4,14 @@
 #include "reports/result/write.h"
 
 #include <ctype.h>
+#include <glob.h>
 #include <limits.h>
 #include <linux/mempolicy.h>
 #include <math.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -82,4 +84,20 @@ json_t *host_facts(const char *pci_address, double gpu_count)
                      "numa_node", knows_node ? json_integer(node) : json_null(), "gpu_numa_node",
                      number_to_json(gpu_numa_node(pci_address)), "gpus",
                      isnan(gpu_count) ? NULL : number_to_json(gpu_count));
+}
+
+long host_pci_domain(const char *driver_folder, unsigned bus, unsigned slot)
+{
+    /* Any function matches, since the partitions of a card have functions that Linux lacks. */
+    char pattern[PATH_MAX];
+    snprintf(pattern, sizeof pattern, "%s/*:%02x:%02x.?", driver_folder, bus, slot);
+    glob_t listed = {0};
+    glob(pattern, 0, NULL, &listed);
+    long domain = 0;
+    for (size_t i = 0; i < listed.gl_pathc; i++) {
+        long found = strtol(strrchr(listed.gl_pathv[i], '/') + 1, NULL, 16);
+        domain = i == 0 || found == domain ? found : -1;
+    }
+    globfree(&listed);
+    return domain;
 }

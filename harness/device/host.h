@@ -10,3 +10,7 @@ void host_bind_near_gpu(struct nvml *nvml);
 
 /* A new reference. `pci_address` is the GPU's, or empty; `gpu_count` may be NaN. */
 json_t *host_facts(const char *pci_address, double gpu_count);
+
+/* The PCI domain of the card at this bus and slot, among those that `driver_folder` of sysfs lists.
+ * It is 0 if none is listed, and -1 if several domains have one. */
+long host_pci_domain(const char *driver_folder, unsigned bus, unsigned slot);

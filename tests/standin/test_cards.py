@@ -9,6 +9,7 @@ import pytest
 from cards import A770, ECC, MI210, MIB, RX6600, u32
 
 CONFLICTS = ("shared.conflicts", "--set=width=4")
+L2_READS = ("global.l2", "--set=op=read", "--set=threads=256", "--set=vectors=4")
 
 
 @pytest.fixture(scope="module")
@@ -90,6 +91,19 @@ def test_writes_that_pass_through_l2_are_not_called_its_own(rx6600):
 def test_a_stream_that_l1s_would_serve_is_not_called_l2s(rx6600):
     [staging] = [each for each in rx6600["probes"] if each["name"] == "shared.staging"]
     assert staging["status"] == "skipped" and "not the last cache" in staging["reason"]
+
+
+def test_a_short_latency_sweep_does_not_deny_the_caches_beyond_it(run):
+    result = run(RX6600, "global.latency", "--set=global.latency.size=4K..1M:4", *L2_READS, "--max-memory=32M")
+    assert value(result, "l2.capacity")
+    assert value(result, "l2.read_bandwidth") == pytest.approx(8e9, rel=0.02)
+
+
+def test_l1s_that_together_hold_a_third_of_l2_do_not_give_its_bandwidth(run):
+    result = run(A770, *L2_READS, "shared.staging", "--set=shared.staging.level=l2", "--max-memory=64M")
+    assert value(result, "l2.read_bandwidth") == pytest.approx(4e9, rel=0.02)
+    [staging] = [each for each in result["probes"] if each["name"] == "shared.staging"]
+    assert staging["status"] == "skipped" and "L1s" in staging["reason"]
 
 
 def test_a_small_l2_that_is_emptied_between_launches_shows_its_line(rx6600):

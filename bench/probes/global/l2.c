@@ -10,14 +10,14 @@ static bool prepare(struct trial *trial)
 {
     struct cache_traffic *traffic = state_of(trial);
     enum stream_op op = trial_u32(trial, "op");
-    if (l2_is_shared_by_all(trial))
-        return stream_prepare(trial, &traffic->stream, op, level_footprint(trial, LEVEL_L2),
-                              MEMORY_DEVICE);
+    size_t bytes = level_footprint(trial, LEVEL_L2);
+    if (l2_is_shared_by_all(trial) && (op == STREAM_WRITE || !l1s_may_serve_stream(trial, bytes)))
+        return stream_prepare(trial, &traffic->stream, op, bytes, MEMORY_DEVICE);
     if (op == STREAM_WRITE)
         return trial_skip(
             trial, "%s",
             on_cpu(trial) ? lines_move : "L2 is not the last cache, so writes may pass through it");
-    size_t bytes = cache_footprint(trial, 2);
+    bytes = cache_footprint(trial, 2);
     trial_note(trial, "footprint_bytes", (double)bytes);
     return cache_traffic_prepare(trial, traffic, op, bytes);
 }

@@ -5,6 +5,15 @@
 
 #include <string.h>
 
+/* A GPU's survey is coarse, so the full latency curve overrules it on whether there is a third or
+ * fourth cache. A sweep of the user's own sizes may end before that cache. */
+static bool is_ruled_out(const struct trial *trial, const char *latency_id)
+{
+    const struct probe_result *curve = result_probe(&trial->session->result, "global.latency");
+    return !on_cpu(trial) && curve && !json_object_get(curve->settings, "size") &&
+           trial_has_finding(trial, "l2.capacity") && !trial_has_finding(trial, latency_id);
+}
+
 /* From the latency curve if this run has found it there, or else from the device's facts. */
 static double capacity_bytes(const struct trial *trial, unsigned cache)
 {
@@ -12,15 +21,12 @@ static double capacity_bytes(const struct trial *trial, unsigned cache)
     const struct finding *found = result_finding(&trial->session->result, ids[cache - 1]);
     if (finding_is_sound(found))
         return found->estimate.value;
-    /* A GPU's survey is coarse, so the full curve overrules it on whether there is a further cache.
-     */
-    if (cache > 2 && !on_cpu(trial) && trial_has_finding(trial, "l2.capacity") &&
-        !trial_has_finding(trial, cache == 3 ? "l3.latency" : "l4.latency"))
-        return 0;
     const struct device *device = trial->device;
     /* A CPU's last cache is the sum of its L3s. */
-    bool has_l4 = !on_cpu(trial) && device->l3_bytes && device->last_cache_bytes > device->l3_bytes;
-    const size_t known[] = {device->l1_bytes, device->l2_bytes, device->l3_bytes,
+    bool has_l4 = !on_cpu(trial) && device->l3_bytes &&
+                  device->last_cache_bytes > device->l3_bytes && !is_ruled_out(trial, "l4.latency");
+    const size_t known[] = {device->l1_bytes, device->l2_bytes,
+                            is_ruled_out(trial, "l3.latency") ? 0 : device->l3_bytes,
                             has_l4 ? device->last_cache_bytes : 0};
     return (double)known[cache - 1];
 }
@@ -30,10 +36,20 @@ bool l2_is_shared_by_all(const struct trial *trial)
     return !on_cpu(trial) && capacity_bytes(trial, 3) == 0;
 }
 
+bool l1s_may_serve_stream(const struct trial *trial, size_t bytes)
+{
+    /* A cache also keeps a part of a set that is a little too large. */
+    const struct device *device = trial->device;
+    return device->l1_keeps_streams &&
+           (double)bytes <= 1.25 * (double)(device->sm_count * device->l1_bytes);
+}
+
 bool trial_needs_shared_l2(struct trial *trial)
 {
-    return on_cpu(trial) || l2_is_shared_by_all(trial) ||
-           trial_skip(trial, "L2 is not the last cache, so another level may serve the tiles");
+    if (!on_cpu(trial) && !l2_is_shared_by_all(trial))
+        return trial_skip(trial, "L2 is not the last cache, so another level may serve the tiles");
+    return !l1s_may_serve_stream(trial, level_footprint(trial, LEVEL_L2)) ||
+           trial_skip(trial, "the L1s together could hold the tiles");
 }
 
 /* Where the latency curve shows the cache's plateau, but not its end. Otherwise NaN. */
@@ -70,7 +86,8 @@ static double unshared_bytes(const struct trial *trial)
 
 bool cache_traffic_is_streamed(const struct trial *trial, enum stream_op op, size_t bytes)
 {
-    return op == STREAM_WRITE || (double)bytes > unshared_bytes(trial);
+    return op == STREAM_WRITE ||
+           ((double)bytes > unshared_bytes(trial) && !l1s_may_serve_stream(trial, bytes));
 }
 
 bool cache_traffic_prepare(struct trial *trial, struct cache_traffic *traffic, enum stream_op op,

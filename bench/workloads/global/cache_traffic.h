@@ -7,7 +7,9 @@
 
 /* Whether L2 is a GPU's last cache, and so one that all SMs share. */
 bool l2_is_shared_by_all(const struct trial *trial);
-/* Skips a stream through a GPU's L2 unless it is, since nearer caches would serve the tiles. */
+/* Whether the L1s of all SMs could hold this set between them, and a stream would use them. */
+bool l1s_may_serve_stream(const struct trial *trial, size_t bytes);
+/* Skips a stream through a GPU's L2 if nearer caches might serve its tiles. */
 bool trial_needs_shared_l2(struct trial *trial);
 
 /* A footprint that this cache, L2 or a later one, holds and that the one before it does not. It is

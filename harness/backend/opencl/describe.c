@@ -1,8 +1,8 @@
 /* The facts of an OpenCL device. */
 #include "harness/backend/opencl/driver.h"
 #include "harness/device/cpu.h"
+#include "harness/device/host.h"
 
-#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,8 +74,7 @@ static unsigned sm_count(const struct opencl_device *found, enum device_kind kin
     return (unsigned)smaller(eus ? (units + eus - 1) / eus : units, MAX_SMS);
 }
 
-/* AMD's query leaves the domain out, so it comes from Linux's list of AMD's GPUs. If several differ
- * in nothing else, the address stays unknown. */
+/* AMD's query leaves the domain out, so it comes from Linux's list of AMD's GPUs. */
 static void describe_amd_address(const struct opencl_device *found, struct device *device)
 {
     struct {
@@ -85,17 +84,10 @@ static void describe_amd_address(const struct opencl_device *found, struct devic
     if (!read_fact(found, CL_DEVICE_TOPOLOGY_AMD, &topology, sizeof topology) ||
         topology.type != CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD)
         return;
-    char pattern[64];
-    snprintf(pattern, sizeof pattern, "/sys/bus/pci/drivers/amdgpu/*:%02x:%02x.%x", topology.bus,
-             topology.slot, topology.function);
-    glob_t listed = {0};
-    glob(pattern, 0, NULL, &listed);
-    unsigned long domain =
-        listed.gl_pathc ? strtoul(strrchr(*listed.gl_pathv, '/') + 1, NULL, 16) : 0;
-    if (listed.gl_pathc <= 1)
-        snprintf(device->pci_address, sizeof device->pci_address, "%04lX:%02X:%02X.%X", domain,
-                 topology.bus, topology.slot, topology.function);
-    globfree(&listed);
+    long domain = host_pci_domain("/sys/bus/pci/drivers/amdgpu", topology.bus, topology.slot);
+    if (domain >= 0)
+        snprintf(device->pci_address, sizeof device->pci_address, "%04X:%02X:%02X.%X",
+                 (unsigned)domain, topology.bus, topology.slot, topology.function);
 }
 
 static void describe_identity(const struct opencl_device *found, struct device *device)
@@ -152,9 +144,11 @@ bool opencl_describe(unsigned index, struct device *device, struct failure *fail
         .least_sample_seconds = cpu ? 200e-6 : 50e-6,
         .best_precision = cpu ? 0.05 : 0.01,
     };
-    /* AMD's and Intel's compilers turn a constant load with an index by lane into a global one. */
-    if (!cpu && !opencl_has_extension(&found.cl, found.id, "cl_nv_compiler_options"))
+    if (!cpu && !opencl_has_extension(&found.cl, found.id, "cl_nv_compiler_options")) {
+        /* AMD's and Intel's compilers make a global load of a constant one with a lane's index. */
         device->lacking_capabilities |= CAPABILITY_INDEXED_CONSTANTS;
+        device->l1_keeps_streams = true;
+    }
     /* Drivers other than NVIDIA's deny ECC whatever the memory has. */
     device->ecc_is_unknown = !device->ecc && !number(&found, CL_DEVICE_WARP_SIZE_NV);
     describe_identity(&found, device);
