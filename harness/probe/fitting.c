@@ -73,8 +73,8 @@ static bool is_cpu(const json_t *device)
     return strcmp(text_or(fact_text(device, "kind"), ""), "cpu") == 0;
 }
 
-/* What a probe says of a GPU's figure, and the advice that it draws, do not hold for a CPU. A probe
- * that suits a CPU also sheds the findings that only a GPU has. */
+/* A probe's captions and advice are about a GPU, so a CPU gets other captions and no advice. A
+ * probe that has texts for a CPU also drops the findings that only a GPU has. */
 static void fit_to_cpu(struct probe *probe)
 {
     struct finding_spec *kept = probe->findings;
@@ -111,12 +111,23 @@ static bool is_foreign(const struct probe *probe, const json_t *device)
     return is_cpu(device) && !probe->cpu.method;
 }
 
+/* Whether --set has changed this foreign probe, or another that needs it. */
+static bool is_asked_for(const struct probe *probe, const struct plan *plan, const json_t *device)
+{
+    for (const struct job *job = plan->jobs; job < plan->jobs + plan->job_count; job++)
+        for (const struct probe *needed = job->probe; needed; needed = needed->needs)
+            if (needed == probe && job->settings && is_foreign(job->probe, device))
+                return true;
+    return false;
+}
+
 const struct plan *plan_fitted(const struct plan *plan, const json_t *device, struct pool *pool)
 {
     struct plan *fitted = pool_alloc(pool, 1, sizeof *fitted);
     fitted->probes = plan->probes;
     for (const struct job *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
-        if (plan->is_whole_run && is_foreign(job->probe, device) && !job->settings)
+        if (plan->is_whole_run && is_foreign(job->probe, device) &&
+            !is_asked_for(job->probe, plan, device))
             continue;
         struct job *kept = POOL_APPEND(pool, fitted->jobs, fitted->job_count);
         *kept = *job;

@@ -75,6 +75,13 @@ def test_a_named_probe_runs_without_a_gpus_caption_or_advice(through_pocl):
     assert named["findings"] and not [each for each in named["findings"] if each.get("advice")]
 
 
+def test_a_setting_brings_its_probe_into_a_whole_run_with_those_that_it_needs(through_pocl):
+    done = through_pocl("run", "-d", "opencl:0", "--preset=quick", "--set=transfer.overlap.size=1M", "-q", "-o", "-")
+    transfers = {each["name"]: each["status"] for each in json.loads(done.stdout)["probes"]
+                 if not each["name"].startswith("global.")}
+    assert transfers == {"transfer.pinned": "ok", "transfer.overlap": "ok"}
+
+
 def test_a_run_passes_against_one_that_had_more_probes_and_pocls_name(through_pocl, result, save):
     named = json.loads(through_pocl("run", "shared.tile", "-d", "opencl:0", "-q", "-o", "-").stdout)
     result["run"]["shared_gpu"] = False
