@@ -1,7 +1,9 @@
 """Every bandwidth and rate has a row that shows what bounds it, and scripts/check-counters reads them rightly."""
 
 import json
+import os
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -54,3 +56,9 @@ def test_a_batch_has_no_probe_twice_nor_beside_one_that_needs_it(listed):
     for batch in made:
         names = [request.probe for request in batch]
         assert len(set(names)) == len(names) and not {needs[name] for name in names} & set(names)
+
+
+def test_a_word_that_selects_no_row_is_no_pass():
+    done = subprocess.run([sys.executable, ROOT / "scripts/check-counters", os.environ["MEMSTRATA"], "dram.raed"],
+                          capture_output=True, text=True, check=False)
+    assert done.returncode == 1 and "no row holds dram.raed" in done.stderr
