@@ -82,5 +82,8 @@ double result_started_s(const struct result *result)
     double fraction_s = *rest == '.' ? strtod(rest, &rest) : 0;
     rest = *rest ? strptime(rest, "%z", &time) : rest;
     double offset_s = (double)time.tm_gmtoff;
-    return rest && !*rest ? (double)timegm(&time) + fraction_s - offset_s : NAN;
+    int day = time.tm_mday;
+    double time_s = (double)timegm(&time) + fraction_s - offset_s;
+    /* timegm moves a day that its month lacks into the next month. */
+    return rest && !*rest && time.tm_mday == day ? time_s : NAN;
 }

@@ -111,6 +111,18 @@ def test_only_a_cards_latest_result_counts(fleet, facts):
     assert fleet([card(0, **facts), broken(card(0, day=20, **facts)), peer])[:2] == (1, ["node0"])
 
 
+def test_a_result_from_the_future_hides_no_other(fleet):
+    misdated = card(0)
+    misdated["run"]["started"] = "2999-01-01T02:00:00Z"
+    assert fleet([broken(card(0)), misdated, card(1)])[:2] == (1, ["node0"])
+
+
+def test_the_only_advice_on_a_replaced_card_is_to_remove_its_file(memstrata, tmp_path):
+    paths = save_all(tmp_path, [broken(card(0)), card(0, day=2, uuid="GPU-new")])
+    [step] = json.loads(memstrata("fleet", *paths, "--format=json").stdout)["next_steps"]
+    assert step.startswith("replaced: remove")
+
+
 def test_a_repaired_card_may_come_back_in_another_host(fleet):
     moved = [broken(card(0)), card(1, day=2, uuid="GPU-0-0")]
     assert fleet([*moved, card(0, day=2, uuid="GPU-new")], "--strict") == CLEAN

@@ -226,10 +226,11 @@ def test_a_card_with_too_few_runs_among_others_is_a_warning(trend):
     assert [trend(runs, *options).returncode for options in ([], ["--strict"])] == [0, 1]
 
 
-@pytest.mark.parametrize("wrong", [30, 4000])
-def test_one_wrong_date_ends_no_loss(trend, wrong):
+@pytest.mark.parametrize("wrong", [[30], [4000], [4000, 4001, 4002]])
+def test_wrong_dates_end_no_loss(trend, wrong):
     runs = planted(history(), DRAM, 0.97, 15)
-    runs[3]["run"]["started"] = night(wrong)
+    for run, index in zip(runs[3:], wrong):
+        run["run"]["started"] = night(index)
     done = trend(runs)
     assert (done.returncode, holding(done)) == (1, [night(15)])
 
@@ -270,8 +271,9 @@ def test_since_accepts_only_the_part_of_a_drift_before_it(trend):
 
 def test_since_accepts_nothing_unseen(trend):
     assert trend(history(), "--since", night(31)).returncode == 4
-    done = trend(history(), "--since", "01/02/2027")
-    assert done.returncode == 2 and "2027-01-31" in done.stderr
+    for text in ("01/02/2027", "2027-02-31"):
+        done = trend(history(), "--since", text)
+        assert done.returncode == 2 and "2027-01-31" in done.stderr
 
 
 def test_a_replaced_card_fails_no_more(trend):
@@ -306,6 +308,12 @@ def test_runs_that_may_be_of_several_cards_are_no_pass(trend, facts):
     done = trend(runs)
     assert (done.returncode, cases(done)["identity"]["outcome"]) == (4, "undecided")
     assert trend(runs, "--ignore=identity").returncode == 0
+
+
+def test_one_uuid_on_many_hosts_at_once_is_no_history(trend):
+    runs = sum((history(1, card, host=f"node{card}") for card in range(8)), [])
+    done = trend(planted(runs, DRAM, 0.7, 3, 4))
+    assert (done.returncode, cases(done)["identity"]["outcome"]) == (4, "undecided")
 
 
 def test_a_card_keeps_its_history_on_another_host(trend):

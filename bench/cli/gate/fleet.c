@@ -31,7 +31,7 @@ static bool read_options(const struct arguments *arguments, struct fleet *fleet,
         !read_count(arguments, "max-age", &days, failure) ||
         !gate_read_selection(arguments, fleet->pool, &fleet->selection, failure))
         return false;
-    fleet->stale_before_s = days ? (double)time(NULL) - (double)days * DAY_S : 0;
+    fleet->stale_before_s = days ? fleet->now_s - (double)days * DAY_S : 0;
     for (const char *const *name = fleet_check_names; *name; name++)
         selection_meet_check(&fleet->selection, fleet->pool, *name);
     return true;
@@ -66,7 +66,7 @@ static bool add_file(void *fleet, const struct input *input, struct failure *fir
 
 static int survey(const struct arguments *arguments, struct pool *pool, struct failure *failure)
 {
-    struct fleet fleet = {.pool = pool};
+    struct fleet fleet = {.pool = pool, .now_s = (double)time(NULL)};
     const char *folder = arguments_value(arguments, "output");
     if (!inputs_within_limit(arguments, MOST_FILES, failure) ||
         !read_options(arguments, &fleet, failure) ||

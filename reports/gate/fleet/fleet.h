@@ -85,6 +85,7 @@ struct fleet {
     struct selection selection;
     size_t expected_gpus;  /* on each host; 0 compares a host with its peers */
     size_t expected_hosts; /* 0 for any number */
+    double now_s;          /* since 1970 */
     double stale_before_s; /* since 1970; 0 compares a result's time with the fleet's */
 
     struct fleet_member *members;

@@ -5,13 +5,15 @@
 
 /* The least time that moving or exchanging a card takes. Closer results are of different cards. */
 static const double least_exchange_s = 3600;
+/* A result that is dated further ahead than this had a wrong clock, and would stay the latest. */
+static const double most_ahead_s = 86400;
 
 /* `latest` maps each key to the index of the member with the latest start. NULL is no key. */
 static void note_start(const struct fleet *fleet, json_t *latest, const char *key, size_t member)
 {
     double started_s = fleet->members[member].started_s;
     const json_t *known = json_object_get(latest, key);
-    if (!isnan(started_s) &&
+    if (started_s < fleet->now_s + most_ahead_s &&
         (!known || started_s > fleet->members[json_integer_value(known)].started_s))
         json_object_set_new(latest, key, json_integer((json_int_t)member));
 }

@@ -117,7 +117,8 @@ static void add_rows(struct verdict *verdict, struct pool *pool, const struct fl
             const struct fleet_fault *fault = &member->faults[i];
             if (fault->outcome != outcome)
                 continue;
-            verdict_advise(verdict, pool, fault->next_step);
+            if (!member->replaced)
+                verdict_advise(verdict, pool, fault->next_step);
             if (outcome == OUTCOME_WARNING &&
                 map_count(warned, fault->name) > GPUS_WITH_ONE_WARNING)
                 continue;

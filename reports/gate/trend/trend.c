@@ -44,6 +44,7 @@ static struct trend_run *copy_run(struct pool *pool, const struct result *result
                                  .device = pool_keep(pool, json_deep_copy(result->device)),
                                  .host = pool_keep(pool, json_deep_copy(result->host)),
                                  .run = {.started = text_copy(pool, result->run.started),
+                                         .seconds = result->run.seconds,
                                          .preset = text_copy(pool, result->run.preset),
                                          .complete = result->run.complete}};
     run->time_s = result_started_s(result);
@@ -169,11 +170,14 @@ static void leave_out_copies(struct trend_gpu *gpu)
 /* A run from a host whose clock was wrong would stay the latest, whatever is measured later. */
 static void leave_out_misdated(struct trend_gpu *gpu, double now_s)
 {
-    for (size_t i = 1; i < gpu->run_count; i++)
-        if (gpu->runs[i]->time_s > fmax(now_s, gpu->runs[i - 1]->time_s) + TREND_PAUSE_S) {
-            gpu->runs[i]->left_out = "its date is in the future";
-            gpu->runs[i]->unsound = false;
-        }
+    size_t i = 1;
+    while (i < gpu->run_count &&
+           !(gpu->runs[i]->time_s > fmax(now_s, gpu->runs[i - 1]->time_s) + TREND_PAUSE_S))
+        i++;
+    for (; i < gpu->run_count; i++) {
+        gpu->runs[i]->left_out = "its date is in the future";
+        gpu->runs[i]->unsound = false;
+    }
 }
 
 static void order_runs(struct trend_gpu *gpu, double now_s)

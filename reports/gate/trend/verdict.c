@@ -185,16 +185,21 @@ static void judge_age(struct writer *writer, const struct trend_gpu *gpu)
                    "--ignore " TREND_CHECK_AGE ".");
 }
 
-/* A UUID that keeps alternating among hosts belongs to several cards. */
-static bool alternates_among_hosts(struct pool *pool, const struct trend_gpu *gpu)
+/* A UUID that keeps alternating among hosts, or is on two at once, belongs to several cards. */
+static bool is_shared_among_hosts(struct pool *pool, const struct trend_gpu *gpu)
 {
     json_t *stays = pool_keep(pool, json_object());
     const char *before = NULL;
+    double ended_s = NAN;
     for (size_t i = 0; i < gpu->run_count; i++) {
+        if (gpu->runs[i]->left_out)
+            continue;
         const char *host = text_or(fact_text(gpu->runs[i]->facts.host, "name"), "");
-        if ((!before || strcmp(host, before) != 0) && map_count(stays, host) > 2)
+        if ((!before || strcmp(host, before) != 0) &&
+            (gpu->runs[i]->time_s < ended_s || map_count(stays, host) > 2))
             return true;
         before = host;
+        ended_s = gpu->runs[i]->time_s + gpu->runs[i]->facts.run.seconds;
     }
     return false;
 }
@@ -205,8 +210,8 @@ static void judge_identity(struct writer *writer, const struct trend_gpu *gpu)
     struct pool scratch = {0};
     const char *doubt = !identity_card_is_certain(&scratch, &gpu->last->facts)
                             ? "the files do not say which card it was"
-                        : alternates_among_hosts(&scratch, gpu) ? "several hosts use its UUID"
-                                                                : NULL;
+                        : is_shared_among_hosts(&scratch, gpu) ? "several hosts use its UUID"
+                                                               : NULL;
     pool_free(&scratch);
     if (!doubt || selection_waives(&writer->trend->selection, TREND_CHECK_IDENTITY))
         return;
