@@ -27,7 +27,7 @@ bool output_is_standard(const char *path)
             !S_ISCHR(named.st_mode) && is_same_file(&named, &standard));
 }
 
-static bool is_folder(const char *path)
+bool output_is_folder(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
@@ -52,7 +52,7 @@ bool output_check(const char *path, struct failure *failure)
     size_t length = strlen(path);
     if (length == 0)
         return FAIL(failure, "the output path is empty");
-    if (is_folder(path) || path[length - 1] == '/')
+    if (output_is_folder(path) || path[length - 1] == '/')
         return FAIL(failure, "cannot write %s: it names a folder, not a file", path);
     if (access(path, W_OK) != 0 && errno != ENOENT)
         return cannot_write(path, failure);
@@ -66,7 +66,7 @@ bool output_check(const char *path, struct failure *failure)
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", path);
     const char *folder = dirname(copy);
-    if (!is_folder(folder))
+    if (!output_is_folder(folder))
         return FAIL(failure, "cannot write %s: the folder %s does not exist", path, folder);
     return access(folder, W_OK | X_OK) == 0 || cannot_write(path, failure);
 }
@@ -169,7 +169,7 @@ bool output_make_folder(const char *path, struct failure *failure)
             continue;
         snprintf(prefix, end + 1, "%s", path);
         int cause = mkdir(prefix, 0777) == 0 ? 0 : errno;
-        if (!is_folder(prefix))
+        if (!output_is_folder(prefix))
             return FAIL(failure, "cannot create the folder %s: %s", prefix,
                         cause == EEXIST ? "a file has that name" : strerror(cause));
     }

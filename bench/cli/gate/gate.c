@@ -1,11 +1,11 @@
 #include "bench/cli/gate/gate.h"
 
+#include "reports/base/output.h"
 #include "reports/gate/health/health.h"
 #include "reports/gate/reference.h"
 #include "reports/result/read.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static bool read_references(const struct arguments *arguments, struct pool *pool,
                             struct selection *selection, struct failure *failure)
@@ -45,9 +45,7 @@ bool gate_read_selection(const struct arguments *arguments, struct pool *pool,
 
 bool gate_names_folder(const char *path)
 {
-    struct stat status;
-    return (*path && path[strlen(path) - 1] == '/') ||
-           (stat(path, &status) == 0 && S_ISDIR(status.st_mode));
+    return (*path && path[strlen(path) - 1] == '/') || output_is_folder(path);
 }
 
 int gate_conclude(const struct arguments *arguments, const struct verdict *verdict,
