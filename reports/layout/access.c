@@ -88,6 +88,21 @@ static struct expression_source source_of(const struct access *access, struct po
     return source;
 }
 
+static bool pass_over(const struct access *access, const char **cursor, char symbol,
+                      const char *expected, struct failure *failure)
+{
+    *cursor = expression_skip_blanks(*cursor);
+    if (**cursor != symbol)
+        return expression_refuse(access->text, *cursor, expected, failure);
+    ++*cursor;
+    return true;
+}
+
+static unsigned unit_bytes(const struct access *access)
+{
+    return access->element_bytes ? access->element_bytes : access->instruction.width_bytes;
+}
+
 static bool read_index(struct access *access, struct pool *pool, struct failure *failure)
 {
     if (lane_list_is_meant(access->text)) {
@@ -101,11 +116,13 @@ static bool read_index(struct access *access, struct pool *pool, struct failure 
     struct expression_source source = source_of(access, pool);
     struct expression index;
     const char *at = access->text;
-    if (!expression_parse_part(&source, &at, ",;", pool, &index, failure))
+    bool bracketed = access->element_bytes && expression_open_subscript(&at);
+    if (!expression_parse_part(&source, &at, ",;]", pool, &index, failure) ||
+        (bracketed && !pass_over(access, &at, ']', "']'", failure)))
         return false;
     const char *expected =
         access->variables ? "one index (a row and a column need --tile)" : "one index";
-    if (*at == ',')
+    if (*at == ',' || *at == '[')
         return expression_refuse(access->text, at, expected, failure);
     return expression_check_end(access->text, at, failure) &&
            evaluate_steps(access, &(struct expression){0}, &index, pool, failure);
@@ -116,42 +133,36 @@ bool access_parse_index(struct access *access, uint64_t limit_bytes, struct pool
 {
     if (!read_index(access, pool, failure))
         return false;
-    unsigned width = access->instruction.width_bytes;
+    unsigned unit = unit_bytes(access);
     for (size_t step = 0; step < access->step_count; step++) {
         for (unsigned lane = 0; lane < REQUEST_LANES; lane++) {
             int64_t index = access->steps[step].indices[lane];
             if (index < 0)
                 return FAIL(failure, "%s: the index %" PRId64 " is negative",
                             access_describe_lane(access, step, lane, pool), index);
-            if ((uint64_t)index >= limit_bytes / width)
+            if ((uint64_t)index >= limit_bytes / unit)
                 return FAIL(failure,
                             "%s: the index %" PRId64 " is too large: in units of %u B, it lies "
                             "past the limit of %s",
-                            access_describe_lane(access, step, lane, pool), index, width,
+                            access_describe_lane(access, step, lane, pool), index, unit,
                             units_format_brief((double)limit_bytes, "B").text);
+            if (index * unit % access->instruction.width_bytes)
+                return FAIL(failure,
+                            "%s: the index %" PRId64 " is misaligned: a vector of %u bytes starts "
+                            "at a multiple of %u elements",
+                            access_describe_lane(access, step, lane, pool), index,
+                            access->instruction.width_bytes,
+                            access->instruction.width_bytes / unit);
         }
     }
-    return true;
-}
-
-static bool pass_over(const struct access *access, const char **cursor, char symbol,
-                      const char *expected, struct failure *failure)
-{
-    *cursor = expression_skip_blanks(*cursor);
-    if (**cursor != symbol)
-        return expression_refuse(access->text, *cursor, expected, failure);
-    ++*cursor;
     return true;
 }
 
 bool access_parse_row_and_column(struct access *access, struct pool *pool, struct failure *failure)
 {
     struct expression_source source = source_of(access, pool);
-    const char *at = expression_skip_blanks(access->text);
-    const char *after_name = expression_skip_blanks(at + expression_name_bytes(at));
-    bool bracketed = *after_name == '[';
-    if (bracketed)
-        at = after_name + 1;
+    const char *at = access->text;
+    bool bracketed = expression_open_subscript(&at);
     struct expression row;
     struct expression column;
     if (!expression_parse_part(&source, &at, ",]", pool, &row, failure))
@@ -171,7 +182,6 @@ struct request access_request(const struct access *access, size_t step)
 {
     struct request request;
     for (unsigned lane = 0; lane < REQUEST_LANES; lane++)
-        request.addresses[lane] =
-            (uint64_t)access->steps[step].indices[lane] * access->instruction.width_bytes;
+        request.addresses[lane] = (uint64_t)access->steps[step].indices[lane] * unit_bytes(access);
     return request;
 }

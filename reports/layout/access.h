@@ -10,19 +10,20 @@ struct access_step {
     int64_t indices[REQUEST_LANES]; /* the index or, in a tile, the column */
 };
 
-/* The caller sets the first three fields, and access_parse_* the rest. */
+/* The caller sets the first four fields, and access_parse_* the rest. */
 struct access {
     struct instruction instruction;
     const char *text;
     const struct variables *variables; /* NULL if the user cannot set any */
+    unsigned element_bytes;            /* what an index counts; 0 for the instruction's width */
 
     uint64_t used_slots;
     struct access_step *steps;
     size_t step_count;
 };
 
-/* The text is an expression or a list, in units of the instruction's width. Each address must lie
- * below `limit_bytes`. */
+/* The text is an expression or a list, or in elements also "NAME[INDEX]". Each address must be
+ * aligned, and lie below `limit_bytes`. */
 bool access_parse_index(struct access *access, uint64_t limit_bytes, struct pool *pool,
                         struct failure *failure);
 

@@ -66,6 +66,9 @@ static json_t *access_json(const struct layout_answer *answer, const struct judg
                                answer_verdict(answer, judged, pool), "positions",
                                (json_int_t)judged->position_count, "position",
                                *judged->position ? judged->position : NULL);
+    if (judged->access->instruction.priced_as)
+        json_object_set_new(object, "priced_as",
+                            json_string(judged->access->instruction.priced_as));
     if (judged->broken_vector)
         return object;
     set_real(object, "conflict", judged->conflict);

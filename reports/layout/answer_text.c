@@ -46,17 +46,18 @@ const char *answer_cost_and_verdict(const struct layout_answer *answer,
     struct sector_cost sectors = judged->sectors;
     if (judged->broken_vector)
         return pool_printf(pool, "cannot run: %s", verdict);
+    const char *priced_as = judged->access->instruction.priced_as;
+    const char *basis = priced_as ? pool_printf(pool, ", priced as %s", priced_as) : "";
+    if (!isnan(judged->measured_cycles))
+        basis = pool_printf(pool, ", measured %.2f", judged->measured_cycles);
     if (answer->global)
-        return pool_printf(pool, "%s in %s, ideal %s: %s",
+        return pool_printf(pool, "%s in %s, ideal %s%s: %s",
                            verdict_count(pool, sectors.sectors, "sector"),
                            verdict_count(pool, sectors.lines, "line"),
-                           verdict_count(pool, sectors.ideal, "sector"), verdict);
+                           verdict_count(pool, sectors.ideal, "sector"), basis, verdict);
     return pool_printf(pool, "%s, ideal %u%s: %s",
                        verdict_count(pool, judged->banks.cycles, "cycle"), judged->banks.ideal,
-                       isnan(judged->measured_cycles)
-                           ? ""
-                           : pool_printf(pool, ", measured %.2f", judged->measured_cycles),
-                       verdict);
+                       basis, verdict);
 }
 
 static void print_useful_bytes(FILE *out, const struct judged_access *judged)
@@ -88,6 +89,11 @@ static void print_access(FILE *out, const struct layout_answer *answer,
         print_useful_bytes(out, judged);
     else if (with_collisions && !judged->broken_vector)
         print_collisions(out, judged, pool);
+    /* A thread's name that was set as a loop hides behind any other name of a thread. */
+    const uint64_t *addresses = judged->request.addresses;
+    if (with_collisions && !judged->broken_vector &&
+        memcmp(addresses, addresses + 1, (REQUEST_LANES - 1) * sizeof *addresses) == 0)
+        fputs("    every lane has the same address\n", out);
 }
 
 static const char *heading(const struct layout_answer *answer, enum layout_kind kind)
@@ -165,6 +171,13 @@ static void print_warps(FILE *out, const struct layout_answer *answer)
 
 static void print_basis(FILE *out, const struct layout_answer *answer, struct pool *pool)
 {
+    const struct judged_access *accesses = answer->layouts[LAYOUT_GIVEN].accesses;
+    if (!answer->tile && accesses->access->element_bytes)
+        fprintf(out, "Indices count elements of %s.\n",
+                verdict_count(pool, accesses->access->element_bytes, "byte"));
+    else if (!answer->tile)
+        fputs("Indices count units of the access's width; with --element they count elements.\n",
+              out);
     print_warps(out, answer);
     if (answer->global)
         fprintf(out,
@@ -174,6 +187,12 @@ static void print_basis(FILE *out, const struct layout_answer *answer, struct po
         fputs("Cycles are for one request of a warp, by a model timed only on " BANK_MODEL_TIMED_ON
               ".\n",
               out);
+    bool has_copy = false;
+    for (size_t i = 0; i < answer->access_count; i++)
+        has_copy |= accesses[i].access->instruction.priced_as != NULL;
+    if (has_copy)
+        fprintf(out, "cp.async itself was never timed, and only its %s is judged here.\n",
+                answer->global ? "source" : "destination");
     if (answer->gpu)
         fprintf(out, "Measured on %s.\n", escape_terminal(pool, answer->gpu));
     if (measurement_differs(answer))

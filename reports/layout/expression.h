@@ -56,6 +56,9 @@ const char *expression_skip_blanks(const char *at);
 /* How many bytes the name at `at` has, or 0. A name may hold dots, as threadIdx.y does. */
 size_t expression_name_bytes(const char *at);
 
+/* Passes over "NAME[" or "[", and says whether it stood at the cursor. */
+bool expression_open_subscript(const char **cursor);
+
 /* Records "column N: expected EXPECTED, not ..." about the place `at` in `text`. Returns false. */
 bool expression_refuse(const char *text, const char *at, const char *expected,
                        struct failure *failure);

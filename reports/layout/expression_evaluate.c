@@ -50,10 +50,22 @@ static enum integer_type common_type(struct value a, struct value b)
     return a.type > b.type ? a.type : b.type;
 }
 
+static struct value apply_cast(const struct expression_step *step, struct value value)
+{
+    if (step->cast_bits == 1) {
+        value.number = value.number != 0;
+    } else if (step->cast_bits < 32) {
+        int64_t range = INT64_C(1) << step->cast_bits;
+        value.number &= range - 1;
+        value.number -= !step->cast_is_unsigned && value.number >= range / 2 ? range : 0;
+    }
+    return converted(value, step->type, step->column);
+}
+
 static struct value apply_unary(const struct expression_step *step, struct value value)
 {
     if (step->operation == OP_CAST)
-        return converted(value, step->type, step->column);
+        return apply_cast(step, value);
     if (step->operation == OP_NOT)
         return value.fault ? with_type(value, TYPE_INT) : (struct value){!value.number, TYPE_INT};
     if (value.fault || step->operation == OP_PLUS)

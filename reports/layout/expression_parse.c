@@ -140,8 +140,9 @@ static bool read_operand(struct parser *parser)
     for (;;) {
         parser->at = expression_skip_blanks(parser->at);
         struct expression_step step = step_here(parser, OP_NUMBER);
+        bool is_cast = token_read_cast(&parser->at, &step);
         bool is_name = expression_name_bytes(parser->at) > 0;
-        if (is_name || isdigit((unsigned char)*parser->at)) {
+        if (!is_cast && (is_name || isdigit((unsigned char)*parser->at))) {
             if (is_name ? !token_read_name(parser->source, &parser->at, &step, parser->pool,
                                            parser->failure)
                         : !token_read_number(&parser->at, &step, parser->failure))
@@ -149,9 +150,8 @@ static bool read_operand(struct parser *parser)
             emit(parser, step);
             return true;
         }
-        if (token_read_cast(&parser->at, &step)
-                ? !hold(parser, step, PRECEDENCE_UNARY)
-                : !read_operator(parser, prefix_symbols, "a number, a name or '('"))
+        if (is_cast ? !hold(parser, step, PRECEDENCE_UNARY)
+                    : !read_operator(parser, prefix_symbols, "a number, a name or '('"))
             return false;
     }
 }

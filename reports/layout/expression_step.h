@@ -43,5 +43,7 @@ struct expression_step {
     enum operation operation;
     enum integer_type type; /* of a number, a name or a cast */
     int64_t number;         /* a number's value, or a name's slot */
+    unsigned cast_bits;     /* of a cast's type, which becomes an int if it is narrower */
+    bool cast_is_unsigned;
     unsigned column;
 };

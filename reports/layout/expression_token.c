@@ -1,6 +1,7 @@
 #include "reports/layout/expression_token.h"
 
 #include "reports/base/nearest.h"
+#include "reports/base/text.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -44,6 +45,15 @@ static size_t word_bytes(const char *at)
 size_t expression_name_bytes(const char *at)
 {
     return isalpha((unsigned char)*at) || *at == '_' ? word_bytes(at) : 0;
+}
+
+bool expression_open_subscript(const char **cursor)
+{
+    const char *at = expression_skip_blanks(*cursor);
+    at = expression_skip_blanks(at + expression_name_bytes(at));
+    if (*at == '[')
+        *cursor = at + 1;
+    return *at == '[';
 }
 
 static int quoted_bytes(const char *at)
@@ -135,31 +145,72 @@ bool token_read_name(const struct expression_source *source, const char **cursor
                 nearest_advice(&nearest, &valid, pool), text_or(source->unknown_name_advice, ""));
 }
 
-bool token_read_cast(const char **cursor, struct expression_step *step)
+static const char *after(const char *at, const char *word)
+{
+    return at && strncmp(at, word, strlen(word)) == 0 ? expression_skip_blanks(at + strlen(word))
+                                                      : NULL;
+}
+
+/* Returns what follows the words of an integer type, or NULL if there are none. */
+static const char *read_type(const char *at, struct expression_step *cast)
 {
     static const struct {
-        const char *text;
-        enum integer_type type;
-    } casts[] = {
-        {"(int)", TYPE_INT},
-        {"(int32_t)", TYPE_INT},
-        {"(unsigned)", TYPE_UNSIGNED},
-        {"(unsigned int)", TYPE_UNSIGNED},
-        {"(uint32_t)", TYPE_UNSIGNED},
-        {"(long)", TYPE_LONG},
-        {"(long long)", TYPE_LONG},
-        {"(int64_t)", TYPE_LONG},
-        {"(size_t)", TYPE_UNSIGNED_LONG},
-        {"(uint64_t)", TYPE_UNSIGNED_LONG},
+        const char *word;
+        unsigned bits;
+        bool is_unsigned;
+    } words[] = {
+        {"const"},
+        {"signed"},
+        {"unsigned", 0, true},
+        {"int"},
+        {"uint", 0, true},
+        {"bool", 1, true},
+        {"char", 8},
+        {"short", 16},
+        {"long", 64},
+        {"size_t", 64, true},
+        {"ptrdiff_t", 64},
+        {"uintptr_t", 64, true},
+        {"int8_t", 8},
+        {"uint8_t", 8, true},
+        {"int16_t", 16},
+        {"uint16_t", 16, true},
+        {"int32_t", 32},
+        {"uint32_t", 32, true},
+        {"int64_t", 64},
+        {"uint64_t", 64, true},
     };
-    for (size_t i = 0; i < COUNT_OF(casts); i++) {
-        size_t bytes = strlen(casts[i].text);
-        if (strncmp(*cursor, casts[i].text, bytes) == 0) {
-            step->operation = OP_CAST;
-            step->type = casts[i].type;
-            *cursor += bytes;
-            return true;
-        }
+    cast->cast_bits = 32;
+    for (const char *end = NULL; at; at = end) {
+        at = text_or(after(at, "std::"), at);
+        size_t i = 0;
+        while (i < COUNT_OF(words) &&
+               !(word_bytes(at) == strlen(words[i].word) && after(at, words[i].word)))
+            i++;
+        if (i == COUNT_OF(words))
+            return end;
+        cast->cast_bits = words[i].bits ? words[i].bits : cast->cast_bits;
+        cast->cast_is_unsigned |= words[i].is_unsigned;
+        end = after(at, words[i].word);
     }
-    return false;
+    return NULL;
+}
+
+bool token_read_cast(const char **cursor, struct expression_step *step)
+{
+    struct expression_step cast = {OP_CAST, .column = step->column};
+    bool in_parentheses = **cursor == '(';
+    const char *in_angles = after(after(*cursor, "static_cast"), "<");
+    const char *end = in_parentheses ? after(read_type(after(*cursor, "("), &cast), ")")
+                      : in_angles    ? after(read_type(in_angles, &cast), ">")
+                                     : read_type(*cursor, &cast);
+    if (!end || (!in_parentheses && *end != '('))
+        return false;
+    if (cast.cast_bits == 64)
+        cast.type = cast.cast_is_unsigned ? TYPE_UNSIGNED_LONG : TYPE_LONG;
+    else
+        cast.type = cast.cast_is_unsigned && cast.cast_bits == 32 ? TYPE_UNSIGNED : TYPE_INT;
+    *step = cast;
+    *cursor = end;
+    return true;
 }

@@ -11,5 +11,6 @@ unsigned token_column(const char *text, const char *at);
 bool token_read_number(const char **cursor, struct expression_step *step, struct failure *failure);
 bool token_read_name(const struct expression_source *source, const char **cursor,
                      struct expression_step *step, struct pool *pool, struct failure *failure);
-/* Returns false, and moves nothing, unless a cast such as "(int)" stands at the cursor. */
+/* Returns false, and moves nothing, unless a cast stands at the cursor: "(int)", or the "int" or
+ * "static_cast<int>" before a '('. */
 bool token_read_cast(const char **cursor, struct expression_step *step);

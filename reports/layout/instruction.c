@@ -16,36 +16,45 @@ struct instruction instruction_at(size_t index)
                                 .width_bytes = is_matrix ? MATRIX_ROW_BYTES : number,
                                 .is_store = name[0] == 's',
                                 .matrices = is_matrix ? number : 0,
-                                .transposed = strstr(name, ".trans") != NULL};
+                                .transposed = strstr(name, ".trans") != NULL,
+                                .space = is_matrix ? SPACE_SHARED : SPACE_ANY};
 }
 
-/* "ldmatrix.sync.aligned.m8n8.trans.x4.shared.b16" becomes "ldmatrix.x4.trans". */
-static const char *short_name(const char *text, struct pool *pool)
+static bool find_name(const char *name, struct instruction *instruction)
 {
-    static const char *const dropped[] = {".sync",   ".aligned", ".m8n8", ".shared::cta",
-                                          ".shared", ".b16",     ".trans"};
-    const char *lower = text_in_lower_case(pool, pool_printf(pool, "%.100s", text));
-    const char *name = text_replace(pool, lower, " ", "");
-    if (!strstr(name, "matrix"))
-        return name;
-    for (size_t i = 0; i < COUNT_OF(dropped); i++)
-        name = text_replace(pool, name, dropped[i], "");
-    return pool_printf(pool, "%s%s", name, strstr(lower, ".trans") ? ".trans" : "");
-}
-
-bool instruction_parse(const char *text, struct pool *pool, struct instruction *instruction,
-                       struct failure *failure)
-{
-    const char *name = short_name(text, pool);
     for (size_t i = 0; instruction_names[i]; i++) {
         if (strcmp(name, instruction_names[i]) == 0) {
             *instruction = instruction_at(i);
             return true;
         }
     }
-    return FAIL(
-        failure,
-        "unknown instruction '%.60s'; give ld or st with a lane's bytes (1, 2, 4, 8 or 16), "
-        "as in ld4, or ldmatrix or stmatrix with .x1, .x2 or .x4 and perhaps .trans",
-        text);
+    return false;
+}
+
+bool instruction_parse(const char *text, bool global, struct pool *pool,
+                       struct instruction *instruction, struct failure *failure)
+{
+    char *lower = text_in_lower_case(pool, pool_printf(pool, "%.400s", text));
+    if (find_name(text_replace(pool, lower, " ", ""), instruction))
+        return true;
+    struct mnemonic mnemonic;
+    if (mnemonic_read(lower, pool, &mnemonic, failure)) {
+        const char *name =
+            pool_printf(pool, "%s%u%s", mnemonic.is_copy && global ? "ld" : mnemonic.stem,
+                        mnemonic.size, mnemonic.transposed ? ".trans" : "");
+        if (find_name(name, instruction)) {
+            instruction->space = mnemonic.space;
+            if (mnemonic.is_copy) {
+                instruction->priced_as = instruction->name;
+                instruction->name = pool_printf(pool, "cp.async.%u", mnemonic.size);
+            }
+            return true;
+        }
+    }
+    failure_set(failure,
+                "give ld or st with a lane's bytes (1, 2, 4, 8 or 16), as in ld4; ldmatrix or "
+                "stmatrix with .x1, .x2 or .x4 and perhaps .trans; cp.async; or their names in PTX "
+                "or SASS");
+    failure_prefix(failure, pool_printf(pool, "unknown instruction '%.60s'", text));
+    return false;
 }

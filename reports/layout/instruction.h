@@ -1,8 +1,7 @@
 /* The loads and stores whose layout can be judged. */
 #pragma once
 
-#include "reports/base/failure.h"
-#include "reports/base/pool.h"
+#include "reports/layout/mnemonic.h"
 
 enum { REQUEST_LANES = 32, WIDEST_VECTOR_BYTES = 16, MATRIX_ROWS = 8, MATRIX_ROW_BYTES = 16 };
 
@@ -12,6 +11,8 @@ struct instruction {
     bool is_store;
     unsigned matrices; /* of ldmatrix or stmatrix; 0 for a plain load or store */
     bool transposed;
+    enum memory_space space; /* to which its name confines it */
+    const char *priced_as;   /* for cp.async, which was never timed: the ld or st in its place */
 };
 
 #define PLAIN_INSTRUCTION_NAMES \
@@ -27,9 +28,10 @@ extern const char *const instruction_names[];
 /* The instruction that has this index in instruction_names. */
 struct instruction instruction_at(size_t index);
 
-/* Takes a name in any case, and PTX's full spelling of ldmatrix and stmatrix. */
-bool instruction_parse(const char *text, struct pool *pool, struct instruction *instruction,
-                       struct failure *failure);
+/* Takes a name in any case, or its spelling in PTX or SASS. Of a copy, `global` chooses the load
+ * rather than the store. */
+bool instruction_parse(const char *text, bool global, struct pool *pool,
+                       struct instruction *instruction, struct failure *failure);
 
 /* How many lanes give an address. A matrix instruction ignores the addresses of the others. */
 static inline unsigned instruction_lanes(const struct instruction *instruction)

@@ -5,13 +5,13 @@
 #include <inttypes.h>
 #include <string.h>
 
-static bool parse_element(const char *text, unsigned *bytes, struct failure *failure)
+bool element_parse(const char *text, unsigned *bytes, struct failure *failure)
 {
     /* Row n has the names for 2^n bytes. */
     static const char *const names[][16] = {
         {"1", "1B", "byte", "char", "int8", "uint8", "int8_t", "uint8_t", "fp8", "e4m3", "e5m2"},
         {"2", "2B", "half", "__half", "fp16", "f16", "float16", "bf16", "bfloat16", "__nv_bfloat16",
-         "short", "int16_t", "uint16_t"},
+         "short", "int16_t", "uint16_t", "half_t", "bfloat16_t"},
         {"4", "4B", "float", "fp32", "f32", "float32", "tf32", "int", "int32", "int32_t",
          "uint32_t", "half2"},
         {"8", "8B", "double", "fp64", "f64", "float64", "int64", "int64_t", "uint64_t", "float2"},
@@ -35,15 +35,13 @@ static bool parse_element(const char *text, unsigned *bytes, struct failure *fai
                 text);
 }
 
-bool tile_parse(const char *shape, const char *element, struct tile *tile, struct failure *failure)
+bool tile_parse(const char *shape, struct tile *tile, struct failure *failure)
 {
     const char *at = shape;
     tile->rows = extent_read(&at);
     tile->columns = extent_read(&at);
     if (!tile->rows || !tile->columns || *at)
         return FAIL(failure, "--tile takes ROWSxCOLUMNS, such as 64x32, not '%.40s'", shape);
-    if (!parse_element(element, &tile->element_bytes, failure))
-        return false;
     return (uint64_t)tile->rows * tile->columns * tile->element_bytes <= SHARED_ADDRESS_LIMIT ||
            FAIL(failure, "--tile %.40s is larger than 1 MiB, which no GPU's shared memory holds",
                 shape);

@@ -9,8 +9,11 @@ struct tile {
     unsigned rows, columns, element_bytes;
 };
 
-/* `shape` is such as "64x64", and `element` a number of bytes or a type such as "half". */
-bool tile_parse(const char *shape, const char *element, struct tile *tile, struct failure *failure);
+/* `text` is a number of bytes, or a type such as "half". */
+bool element_parse(const char *text, unsigned *bytes, struct failure *failure);
+
+/* `shape` is such as "64x64". The tile comes with its element_bytes set. */
+bool tile_parse(const char *shape, struct tile *tile, struct failure *failure);
 
 struct tile_move {
     int rows, columns;

@@ -1,6 +1,9 @@
 #include "reports/layout/tile_layout.h"
 
+#include "reports/layout/cute.h"
+
 #include <inttypes.h>
+#include <string.h>
 
 static bool evaluate_offsets(const struct tile *tile, const struct expression *formula,
                              int64_t *slots, uint32_t *offsets, struct pool *pool,
@@ -29,10 +32,29 @@ static bool evaluate_offsets(const struct tile *tile, const struct expression *f
     return true;
 }
 
-bool tile_layout_parse(const struct tile *tile, const char *formula,
-                       const struct variables *variables, struct pool *pool,
-                       struct tile_layout *layout, struct failure *failure)
+/* Leaves out what an answer prints around a layout, as in "C: tile[...]". */
+static const char *without_label(const char *text, struct pool *pool)
 {
+    static const char *const labels[] = {"C:", "CuTe:", "TMA:"};
+    const char *at = expression_skip_blanks(text);
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        if (strncmp(at, labels[i], strlen(labels[i])) == 0)
+            text = at + strlen(labels[i]);
+    at = text;
+    const char *end = strchr(text, ']');
+    bool is_subscript = end && expression_open_subscript(&at) &&
+                        expression_check_end(text, end + 1, &(struct failure){0});
+    return is_subscript ? pool_printf(pool, "%.*s", (int)(end - at), at) : text;
+}
+
+bool tile_layout_parse(struct tile *tile, const char *text, const struct variables *variables,
+                       struct pool *pool, struct tile_layout *layout, struct failure *failure)
+{
+    const char *formula = without_label(text, pool);
+    if (cute_is_meant(formula) && !cute_to_c(formula, tile, pool, &formula, failure))
+        return false;
+    if (!tile->rows)
+        return FAIL(failure, "an expression has no shape, so it needs --tile");
     struct expression_source source = variables_for_elements(variables, formula, pool);
     struct expression expression;
     if (!expression_parse(&source, pool, &expression, failure))
@@ -133,6 +155,10 @@ const char *tile_layout_broken_vector(const struct tile *tile, const struct tile
             bool whole = true;
             for (unsigned i = 1; i < vector; i++)
                 whole &= element_offset(tile, layout, row, column + i) == start + i;
+            if (!whole && row + 1 < tile->rows &&
+                element_offset(tile, layout, row + 1, column) == start + 1)
+                return "vectors run along rows, but the layout is column-major; swap its modes, "
+                       "and each access's row and column";
             if (!whole || start % vector)
                 return pool_printf(pool, "the vector at row %u, column %u is %s", row, column,
                                    whole ? "misaligned" : "not stored in one piece");

@@ -19,11 +19,10 @@ struct tile_layout {
     const uint32_t *offsets;
 };
 
-/* `formula` is an expression in `row`, `col` and constants. It must give each element a place of
- * its own. */
-bool tile_layout_parse(const struct tile *tile, const char *formula,
-                       const struct variables *variables, struct pool *pool,
-                       struct tile_layout *layout, struct failure *failure);
+/* `text` is an expression in `row`, `col` and constants, or a CuTe layout, whose shape a tile
+ * without rows takes. It must give each element a place of its own. */
+bool tile_layout_parse(struct tile *tile, const char *text, const struct variables *variables,
+                       struct pool *pool, struct tile_layout *layout, struct failure *failure);
 
 size_t tile_layout_bytes(const struct tile *tile, const struct tile_layout *layout);
 

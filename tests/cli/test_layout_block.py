@@ -59,6 +59,17 @@ def test_a_definition_is_an_int_unless_it_uses_a_long(memstrata):
     assert far["addresses"][31] == 31 << 30
 
 
+@pytest.mark.parametrize("value", ["32", "32u", "32;", "32UL", "2*16;"])
+def test_a_constant_may_be_pasted_from_c(memstrata, value):
+    assert answer(memstrata, "ld4", "lane*N", "--set", f"N={value}")["cycles"] == 32
+
+
+def test_a_broadcast_is_said_to_be_one(memstrata):
+    names = ["--set", "tx=0..31", "--block", "32,8"]
+    assert "every lane has the same address" in memstrata("layout", "ld4", "tx*32 + threadIdx.y", *names).stdout
+    assert "same address" not in memstrata("layout", "ld4", "threadIdx.x/31", *names).stdout
+
+
 def test_without_a_block_its_names_can_be_set(memstrata):
     assert answer(memstrata, "ld4", "threadIdx.x*threadIdx.y", "--set", "threadIdx.y=1..4")["cycles"] == 4
 

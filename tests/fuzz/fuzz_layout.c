@@ -2,6 +2,7 @@
  * an answer that makes sense and can be printed. */
 #include "reports/base/text.h"
 #include "reports/layout/answer.h"
+#include "reports/layout/cute.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>
@@ -55,7 +56,7 @@ static void check_tile(struct access access, struct tile_layout given, struct po
 static struct access access_of(const char *name, const char *text, struct pool *pool)
 {
     struct access access = {.text = text, .variables = &variables};
-    REQUIRE(instruction_parse(name, pool, &access.instruction, &(struct failure){0}));
+    REQUIRE(instruction_parse(name, false, pool, &access.instruction, &(struct failure){0}));
     return access;
 }
 
@@ -64,19 +65,27 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
     struct pool pool = {0};
     const char *text = memcpy(pool_alloc(&pool, bytes + 1, 1), data, bytes);
     check_index(access_of("ldmatrix.x1", text, &pool), false, &pool);
-    check_index(access_of("ld8", text, &pool), false, &pool);
+    struct access in_halves = access_of("ld8", text, &pool);
+    in_halves.element_bytes = 2;
+    check_index(in_halves, false, &pool);
     check_index(access_of("st2", text, &pool), true, &pool);
     struct tile_layout layout = {tile.columns};
     check_tile(access_of("ld2", text, &pool), layout, &pool);
     check_tile(access_of("stmatrix.x2", text, &pool), layout, &pool);
 
     struct failure failure = {0};
-    if (accepted(tile_layout_parse(&tile, text, &variables, &pool, &layout, &failure), &failure))
+    struct tile shaped = tile;
+    if (accepted(tile_layout_parse(&shaped, text, &variables, &pool, &layout, &failure), &failure))
         check_tile(access_of("ld4", "lane/4, lane%4*2", &pool), layout, &pool);
     failure = (struct failure){0};
-    accepted(instruction_parse(text, &pool, &(struct instruction){0}, &failure), &failure);
+    accepted(instruction_parse(text, false, &pool, &(struct instruction){0}, &failure), &failure);
     failure = (struct failure){0};
-    accepted(tile_parse(text, "half", &(struct tile){0}, &failure), &failure);
+    accepted(tile_parse(text, &(struct tile){0, 0, 2}, &failure), &failure);
+    failure = (struct failure){0};
+    accepted(block_parse(text, &(struct block){0}, &failure), &failure);
+    failure = (struct failure){0};
+    const char *formula;
+    accepted(cute_to_c(text, &(struct tile){0, 0, 2}, &pool, &formula, &failure), &failure);
     pool_free(&pool);
     return 0;
 }

@@ -77,6 +77,23 @@ TEST(literals_and_types_are_those_of_c)
     assert_gives("0b101", 0, 5);
 }
 
+TEST(casts_are_those_of_c_and_cpp)
+{
+    for (int lane = 0; lane < REQUEST_LANES; lane++) {
+        AS_IN_C((uint8_t)(lane * 37) - 300);
+        AS_IN_C((signed char)(lane * 37) + (int8_t)-lane);
+        AS_IN_C((unsigned short)-lane + (short int)(lane * 4099));
+        AS_IN_C((bool)(lane & 6) - 1);
+        AS_IN_C((unsigned long long)lane << 40);
+        AS_IN_C((const unsigned int)-lane / 2);
+        assert_gives("static_cast<uint16_t>(lane - 9) / 2", lane, (uint16_t)(lane - 9) / 2);
+        assert_gives("(int(threadIdx.x) - 9) / 2", lane, (lane - 9) / 2);
+        assert_gives("( std::size_t ) lane << 33", lane, (int64_t)lane << 33);
+    }
+    assert_refused("(float)lane", "unknown name 'float'");
+    assert_refused("int lane", "unknown name 'int'");
+}
+
 TEST(a_branch_that_c_skips_may_hold_an_error)
 {
     assert_gives("lane ? 64 / lane : 7", 0, 7);
@@ -149,6 +166,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(precedence_and_grouping_are_those_of_c),
         cmocka_unit_test(literals_and_types_are_those_of_c),
+        cmocka_unit_test(casts_are_those_of_c_and_cpp),
         cmocka_unit_test(a_branch_that_c_skips_may_hold_an_error),
         cmocka_unit_test(text_may_be_pasted_from_source_code),
         cmocka_unit_test(an_error_has_its_column_and_cause),

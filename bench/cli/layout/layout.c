@@ -88,9 +88,12 @@ const struct command layout_command = {
              .help =
                  "search this tile's paddings and swizzles; each INDEX is then 'ROW, COLUMN' in "
                  "elements"},
-            {"element", .value = "TYPE|BYTES", .help = "the tile's element, such as half or 2"},
-            {"offset", .value = "EXPRESSION",
-             .help = "the tile's present layout, such as 'row*72 + col' (default: no padding)"},
+            {"element", .value = "TYPE|BYTES",
+             .help = "what indices count, such as half or 2 (default without a tile: the access's "
+                     "width)"},
+            {"offset", .value = "LAYOUT",
+             .help = "the tile's present layout, such as 'row*72 + col' or CuTe's (default: no "
+                     "padding)"},
             {"global", .help = "count sectors and lines of global memory, not banks"},
             {"measure", .help = "also time each access on the GPU"},
             {"device", 'd', "N|UUID", .help = "the GPU for --measure (default: 0)"},

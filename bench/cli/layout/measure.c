@@ -101,9 +101,23 @@ static struct judged_access **runnable_accesses(const struct layout_answer *answ
     size_t count = 0;
     for (size_t kind = 0; kind < LAYOUT_KIND_COUNT; kind++)
         for (size_t i = 0; answer->layouts[kind].accesses && i < answer->access_count; i++)
-            if (!answer->layouts[kind].accesses[i].broken_vector)
+            if (!answer->layouts[kind].accesses[i].broken_vector &&
+                !answer->layouts[kind].accesses[i].access->instruction.priced_as)
                 all[count++] = &answer->layouts[kind].accesses[i];
     return all;
+}
+
+/* No probe runs cp.async, and the time of the instruction that it is priced as is not its own. */
+static int finish(const struct layout_answer *answer, struct failure *failure)
+{
+    for (size_t i = 0; i < answer->access_count; i++) {
+        const struct instruction *instruction =
+            &answer->layouts[LAYOUT_GIVEN].accesses[i].access->instruction;
+        if (instruction->priced_as)
+            failure_set(failure, "%s was not measured: no probe times it; give %s to time that",
+                        instruction->name, instruction->priced_as);
+    }
+    return failure_is_set(failure) ? EXIT_NOT_MEASURED : EXIT_DONE;
 }
 
 int layout_measure(struct layout_answer *answer, const char *device, struct pool *pool,
@@ -114,6 +128,8 @@ int layout_measure(struct layout_answer *answer, const char *device, struct pool
                      failure))
         return EXIT_BAD_INPUT;
     struct judged_access **accesses = runnable_accesses(answer, pool);
+    if (!accesses[0])
+        return finish(answer, failure);
     struct plan plan = {.probes = request.plan.probes};
     for (size_t i = 0; accesses[i]; i++)
         if (!add_job(&plan, &request.plan, accesses[i], pool, failure))
@@ -135,5 +151,5 @@ int layout_measure(struct layout_answer *answer, const char *device, struct pool
         for (size_t i = 0; i < warnings.count; i++)
             fprintf(stderr, "memstrata: warning: %s\n", escape_terminal(pool, warnings.items[i]));
     }
-    return failure_is_set(failure) ? EXIT_NOT_MEASURED : EXIT_DONE;
+    return finish(answer, failure);
 }

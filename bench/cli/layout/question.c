@@ -7,11 +7,13 @@
 
 enum { MOST_ACCESSES = 1024, MOST_QUOTED_BYTES = 100 };
 
-/* A text with a name or an operator is a definition, unless it is a list or a range. */
+/* A text with a name, an operator or a suffix of C is a definition, unless it is a list or a range.
+ */
 static bool parse_variable(const struct variables *variables, const char *text, struct pool *pool,
                            struct variable *variable, struct failure *failure)
 {
-    if ((expression_name_bytes(expression_skip_blanks(text)) || strpbrk(text, "+-*/%&|^~<>=?(")) &&
+    if ((expression_name_bytes(expression_skip_blanks(text)) ||
+         strpbrk(text, "+-*/%&|^~<>=?(;uUlL")) &&
         !strchr(text, ',') && !strstr(text, "..")) {
         struct expression_source source = variables_for_lanes(variables, text, pool);
         return expression_parse(&source, pool, &variable->definition, failure);
@@ -82,14 +84,10 @@ static bool parse_index(struct access *access, uint64_t limit_bytes, struct pool
     return parsed;
 }
 
-static bool answer_indices(const struct arguments *arguments, struct access *accesses, size_t count,
-                           struct pool *pool, struct layout_answer *answer, struct failure *failure)
+static bool answer_indices(bool global, struct access *accesses, size_t count, struct pool *pool,
+                           struct layout_answer *answer, struct failure *failure)
 {
-    bool global = arguments_has(arguments, "global");
     for (size_t i = 0; i < count; i++) {
-        if (global && accesses[i].instruction.matrices)
-            return FAIL(failure, "%s works on shared memory only, so --global does not apply",
-                        accesses[i].instruction.name);
         if (!parse_index(&accesses[i], global ? GLOBAL_ADDRESS_LIMIT : SHARED_ADDRESS_LIMIT, pool,
                          failure))
             return refuse_access(&accesses[i], pool, failure);
@@ -102,8 +100,9 @@ static bool answer_tile(const struct arguments *arguments, struct access *access
                         struct pool *pool, struct layout_answer *answer, struct failure *failure)
 {
     struct tile *tile = pool_alloc(pool, 1, sizeof *tile);
-    if (!tile_parse(arguments_value(arguments, "tile"), arguments_value(arguments, "element"), tile,
-                    failure))
+    tile->element_bytes = accesses->element_bytes;
+    const char *shape = arguments_value(arguments, "tile");
+    if (shape && !tile_parse(shape, tile, failure))
         return false;
     struct tile_layout given = {tile->columns};
     const char *formula = arguments_value(arguments, "offset");
@@ -118,15 +117,36 @@ static bool answer_tile(const struct arguments *arguments, struct access *access
     return true;
 }
 
-static bool check_tile_options(const struct arguments *arguments, struct failure *failure)
+static bool has_tile(const struct arguments *arguments)
 {
-    if (!arguments_has(arguments, "tile"))
-        return !(arguments_has(arguments, "element") || arguments_has(arguments, "offset")) ||
-               FAIL(failure, "--element and --offset describe a tile, so they need --tile");
-    if (arguments_has(arguments, "global"))
+    return arguments_has(arguments, "tile") || arguments_has(arguments, "offset");
+}
+
+static bool read_element(const struct arguments *arguments, unsigned *bytes,
+                         struct failure *failure)
+{
+    if (has_tile(arguments) && arguments_has(arguments, "global"))
         return FAIL(failure, "--tile is for shared memory; with --global, give each lane's index");
-    return arguments_has(arguments, "element") ||
-           FAIL(failure, "--tile needs --element, such as half, float or a number of bytes");
+    if (arguments_has(arguments, "element"))
+        return element_parse(arguments_value(arguments, "element"), bytes, failure);
+    return !has_tile(arguments) ||
+           FAIL(failure, "a tile needs --element, such as half, float or a number of bytes");
+}
+
+/* Names that all say global memory need no --global. */
+static bool choose_memory(const struct arguments *arguments, const struct access *accesses,
+                          size_t count, bool *global, struct failure *failure)
+{
+    *global = !has_tile(arguments);
+    for (size_t i = 0; i < count; i++)
+        *global &= accesses[i].instruction.space == SPACE_GLOBAL;
+    *global |= arguments_has(arguments, "global");
+    for (size_t i = 0; i < count; i++)
+        if (accesses[i].instruction.space == (*global ? SPACE_SHARED : SPACE_GLOBAL))
+            return FAIL(failure, "%.60s works on %s", arguments->operands[2 * i],
+                        *global ? "shared memory only, so --global does not apply"
+                                : "global memory only; judge it apart, with --global");
+    return true;
 }
 
 bool layout_question_answer(const struct arguments *arguments, struct pool *pool,
@@ -136,14 +156,16 @@ bool layout_question_answer(const struct arguments *arguments, struct pool *pool
     if (count > MOST_ACCESSES)
         return FAIL(failure, "%zu accesses are more than the limit of %d", count, MOST_ACCESSES);
     struct variables *variables = pool_alloc(pool, 1, sizeof *variables);
-    if (!check_tile_options(arguments, failure) ||
+    unsigned element_bytes = 0;
+    if (!read_element(arguments, &element_bytes, failure) ||
         !read_variables(arguments, pool, variables, failure))
         return false;
     struct access *accesses = pool_alloc(pool, count, sizeof *accesses);
     for (size_t i = 0; i < count; i++) {
         const char *name = arguments->operands[2 * i];
-        if (!instruction_parse(name, pool, &accesses[i].instruction, failure)) {
-            if (i > 0)
+        if (!instruction_parse(name, arguments_has(arguments, "global"), pool,
+                               &accesses[i].instruction, failure)) {
+            if (i > 0 && !strchr(name, '.'))
                 failure_prefix(failure, "an index with spaces needs quotes");
             return false;
         }
@@ -151,7 +173,11 @@ bool layout_question_answer(const struct arguments *arguments, struct pool *pool
             return FAIL(failure, "%s needs an index, such as 'lane*2'", name);
         accesses[i].text = arguments->operands[2 * i + 1];
         accesses[i].variables = variables;
+        accesses[i].element_bytes = element_bytes;
     }
-    return (arguments_has(arguments, "tile") ? answer_tile : answer_indices)(
-        arguments, accesses, count, pool, answer, failure);
+    bool global;
+    if (!choose_memory(arguments, accesses, count, &global, failure))
+        return false;
+    return has_tile(arguments) ? answer_tile(arguments, accesses, count, pool, answer, failure)
+                               : answer_indices(global, accesses, count, pool, answer, failure);
 }
