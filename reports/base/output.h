@@ -17,6 +17,7 @@ bool output_is_standard(const char *path);
 
 /* Whether `path` can be written only once, as a pipe, a device or standard output can. */
 bool output_is_stream(const char *path);
+
 bool output_is_folder(const char *path);
 
 /* Replaces a regular file atomically. If `path` is a link, the link stays and its target is
