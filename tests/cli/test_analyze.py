@@ -120,6 +120,13 @@ def test_a_sweep_that_misses_the_answer_gives_none(analyze, name, keep, finding)
     assert derived["value"] is None and derived["reason"]
 
 
+def test_a_skipped_count_of_sms_does_not_hide_the_count_that_saturates(analyze):
+    result = load(RECORDED[0])
+    for series in probe(result, "global.sm_scaling")["series"]:
+        series["points"].append({"x": 200, "value": None, "reason": "it lies beyond this GPU's limits"})
+    assert findings(analyze(result))["dram.saturating_sms"]["value"] == findings(result)["dram.saturating_sms"]["value"]
+
+
 def test_a_footprint_that_a_large_cache_helps_is_not_called_dram(analyze):
     result = load()
     for point in probe(result, "transfer.device")["series"][0]["points"]:

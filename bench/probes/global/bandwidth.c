@@ -49,10 +49,13 @@ static void name_reads_above_l2(const struct analysis *analysis, const char *at,
         const struct point *point = &series->points[i];
         if (point->x >= in_l2.least_bytes || !(point->y.value > ABOVE_PLATEAU * l2_rate))
             continue;
-        bool bypassed = fact_number(point->facts, "bypasses_l1") == 1;
+        /* Only a stream has this fact. It is 0 where the driver decides what its loads bypass. */
+        double bypassed = fact_number(point->facts, "bypasses_l1");
         json_object_set_new(point->facts, "served_by",
-                            json_string(bypassed ? "cache and merged loads" : "nearer cache"));
-        if (bypassed && (!fastest || point->y.value > fastest->y.value))
+                            json_string(bypassed == 1   ? "cache and merged loads"
+                                        : bypassed == 0 ? "nearer cache or merged loads"
+                                                        : "nearer cache"));
+        if (bypassed == 1 && (!fastest || point->y.value > fastest->y.value))
             fastest = point;
     }
     if (fastest)

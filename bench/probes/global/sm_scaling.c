@@ -39,8 +39,9 @@ static struct finding_value sms_to_saturate(const struct analysis *analysis, con
     struct finding_value peak = analysis_earlier(analysis, "dram.read_bandwidth");
     if (peak.reason)
         return peak;
-    const struct point *last = selector_find(analysis->curves, at).point;
-    double groups = last ? fact_number(last->facts, "groups") : 0;
+    const struct series *series = selector_find(analysis->curves, at).series;
+    bool measured = series && series->point_count && point_is_sound(series->points);
+    double groups = measured ? fact_number(series->points->facts, "groups") : 0;
     if (isnan(groups))
         return finding_value_unknown("the scheduler chose the SMs, and the count depends on which");
     struct inference sms = curve_reaches(analysis_curve(analysis, at), 0.9 * peak.estimate.value);
