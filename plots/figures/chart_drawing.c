@@ -66,7 +66,8 @@ static const char *write_data(const struct chart_figure *figure)
     FILE *out = text_open(&data);
     fprintf(out,
             "# Written by memstrata, from the probe %s.\n# Column 1: %s\n# Column 2: %s\n"
-            "# Columns 3 and 4: its 95%% interval\n# Column 5: 1 if the point failed\n",
+            "# Columns 3 and 4: its 95%% interval or, for a median of runs, their least and "
+            "greatest\n# Column 5: 1 if the point failed\n",
             escape_terminal(pool, chart->probe->name),
             chart->by_slot ? "the place on the axis of what follows the #"
                            : column_title(x->name, &figure->x, pool),

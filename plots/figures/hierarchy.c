@@ -209,19 +209,30 @@ static void draw_machine(struct sheet *sheet)
     }
 }
 
-/* A slide cannot grow in height, so its diagram gets more ems across, which shrinks the font. */
+/* The greatest height, over the width. A paper's is that of LaTeX's article, less a caption. */
+static double tallest_shape(struct look look)
+{
+    const double page_in = 7;
+    if (look.size == SIZE_SLIDE)
+        return 9.0 / 16;
+    return look.on_paper ? page_in / layout_width_in(look) : INFINITY;
+}
+
+/* A slide or a page cannot grow, so the diagram gets more ems across, which shrinks the font. On
+ * paper it stops at 6 pt or so. */
 static struct sheet fitted_sheet(const struct overlay *overlay, const struct machine *machine,
                                  struct look look, struct pool *pool)
 {
-    const double title_and_key_em = overlay->count > 1 ? 5.5 : 3;
+    const double title_and_key_em = (overlay->count > 1 ? 5.5 : 3) + (look.note ? 1 : 0);
     double width = layout_width_em(look);
+    double widest = look.on_paper ? 1.3 * width : INFINITY;
     for (;;) {
         struct sheet sheet = {
             {overlay, {pool}}, machine->boxes, machine->boxes + machine->count, width - 0.8};
         draw_machine(&sheet);
-        if (look.size != SIZE_SLIDE || sheet.y + title_and_key_em <= width * 9 / 16)
+        if (width > widest || sheet.y + title_and_key_em <= width * tallest_shape(look))
             return sheet;
-        width *= 1.05;
+        width *= look.on_paper ? 1.02 : 1.05;
     }
 }
 
@@ -257,6 +268,7 @@ bool hierarchy_draw(const struct overlay *overlay, const char *name, struct look
         .right = 0.4,
         .least_width = INFINITY,
         .least_height = 0.9 * sheet.y, /* its lines of text still do not touch */
+        .wanted_width = look.on_paper ? sheet.width + 0.8 : 0,
         .wanted_height = sheet.y};
     text_list_add(&layout.panels, pool, "%s", "");
     add_runs_to_key(overlay, &layout, pool);

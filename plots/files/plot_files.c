@@ -6,10 +6,12 @@
 #include "plots/chart/roofs.h"
 #include "plots/figures/chart_drawing.h"
 #include "plots/figures/hierarchy.h"
+#include "plots/files/median_note.h"
 #include "plots/files/series_choice.h"
 #include "plots/gnuplot/folder.h"
 #include "reports/base/map.h"
 #include "reports/base/nearest.h"
+#include "reports/summary/provenance.h"
 
 #include <string.h>
 
@@ -64,21 +66,40 @@ static bool check_pattern(const struct job *job, const char *pattern, struct fai
                : FAIL(failure, "no probe fits '%s'", pattern);
 }
 
+/* `chart` is NULL for the hierarchy and the roofline. */
+static struct look look_of(const struct job *job, const struct chart *chart)
+{
+    struct look look = job->request->look;
+    look.note = median_note(&job->overlay, chart, job->pool);
+    look.on_paper = look.size != SIZE_SLIDE;
+    return look;
+}
+
+/* Adds to a script's first comment, since users look for its size on the second line. */
+static void add_provenance(struct job *job)
+{
+    const char *sentence = provenance_sentence(job->overlay.results, job->overlay.count, job->pool);
+    for (struct drawing *each = job->drawings; each < job->drawings + job->drawn; each++) {
+        each->script = pool_printf(job->pool, "# %s%s", sentence, each->script + strlen("#"));
+        each->data = pool_printf(job->pool, "# %s\n%s", sentence, each->data);
+    }
+}
+
 static bool draw_levels(struct job *job, struct failure *failure)
 {
     const struct plot_request *request = job->request;
     if (job->has_hierarchy && probe_is_chosen(&request->patterns, "hierarchy")) {
         if (axis_range_is_given(request->ranges.x) || axis_range_is_given(request->ranges.y))
             return FAIL(failure, "the hierarchy has no axis to give a range");
-        job->drawn += hierarchy_draw(&job->overlay, "hierarchy", request->look, job->pool,
+        job->drawn += hierarchy_draw(&job->overlay, "hierarchy", look_of(job, NULL), job->pool,
                                      &job->drawings[job->drawn]);
     }
     bool chosen = probe_is_chosen(&request->patterns, "roofline");
     if (request->points.count && !chosen)
         return FAIL(failure, "--point is drawn on the roofline: add --probe roofline");
     if (!chosen || (!job->has_roofline && !request->points.count) ||
-        roofline_draw(&job->overlay, &request->points, "roofline", request->look, request->ranges,
-                      job->pool, &job->drawings[job->drawn++], failure))
+        roofline_draw(&job->overlay, &request->points, "roofline", look_of(job, NULL),
+                      request->ranges, job->pool, &job->drawings[job->drawn++], failure))
         return true;
     failure_prefix(failure, "the roofline");
     return false;
@@ -96,7 +117,7 @@ static bool draw_charts(struct job *job, struct failure *failure)
         struct axis_ranges ranges = request->ranges;
         if (map_count(figures_by_probe, chart->probe->name) > 1)
             *(chart->figure == FIGURE_BARS ? &ranges.x : &ranges.y) = (struct axis_range){0};
-        if (!chart_draw(chart, &job->overlay, request->look, ranges, job->pool,
+        if (!chart_draw(chart, &job->overlay, look_of(job, chart), ranges, job->pool,
                         &job->drawings[job->drawn++], failure)) {
             failure_prefix(failure, chart->name);
             return false;
@@ -130,6 +151,7 @@ bool plot_files_write(const struct result *results, size_t count,
         return false;
     if (!job.drawn)
         return FAIL(failure, "there is nothing to draw: no probe has a value");
+    add_provenance(&job);
     if (!folder_write_figures(request->folder, job.drawings, job.drawn, request->look.format, pool,
                               &outcome->removed, failure))
         return false;

@@ -1,6 +1,7 @@
 #include "plots/gnuplot/script.h"
 
 #include "reports/base/escape.h"
+#include "reports/export/paper/latex_letters.h"
 
 #include <math.h>
 
@@ -48,8 +49,10 @@ const char *script_quote(const struct script *script, const char *text)
         text = text_replace(script->pool, text_or(text, ""), "&#x", "&#x26;#x");
         text = text_replace(script->pool, text, "]]>", "]]&#x3E;");
     }
-    if (script->format == FORMAT_TIKZ)
+    if (script->format == FORMAT_TIKZ) {
         text = escape_latex(script->pool, text);
+        text = pool_printf(script->pool, "%s%s", latex_letters_for(text, script->pool), text);
+    }
     return pool_printf(script->pool, "'%s'", escape_with(script->pool, text, quotes));
 }
 

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { DEVICE_ROWS_SHOWN = 7, HOST_ROWS_SHOWN = 3 };
+enum { LEVEL_ROWS_SHOWN = 24, DEVICE_ROWS_SHOWN = 7, HOST_ROWS_SHOWN = 3 };
 
 /* The least tolerance of a finding that the gates do not judge between two runs. */
 static const double tolerance_if_informative = 0.03;
@@ -179,17 +179,56 @@ static void write_table(const struct report *report, const struct contrast *rows
 }
 
 /* The first `shown` rows stand open, and the rest are folded. */
-static void write_ranked(const struct report *report, struct contrasts group, size_t shown)
+static void write_ranked(const struct report *report, struct contrasts group,
+                         int (*order)(const void *, const void *), size_t shown)
 {
     if (!group.count)
         return;
-    qsort(group.items, group.count, sizeof *group.items, furthest_first);
+    qsort(group.items, group.count, sizeof *group.items, order);
     write_table(report, group.items, smaller(group.count, shown));
     if (group.count <= shown)
         return;
     page_fold_open(&report->page, pool_printf(report->pool, "%zu more", group.count - shown));
     write_table(report, group.items + shown, group.count - shown);
     page_fold_close(&report->page);
+}
+
+static bool is_speed_of_a_level(const struct finding *finding)
+{
+    enum finding_role role = finding->traits.role;
+    return finding->traits.level.name && !traits_depend_on_host(&finding->traits) &&
+           (role == FINDING_LATENCY || role == FINDING_READ_BANDWIDTH ||
+            role == FINDING_WRITE_BANDWIDTH);
+}
+
+static int outermost_first(const void *left, const void *right)
+{
+    const struct finding *a = ((const struct contrast *)left)->base;
+    const struct finding *b = ((const struct contrast *)right)->base;
+    if (a->traits.level.rank != b->traits.level.rank)
+        return a->traits.level.rank > b->traits.level.rank ? -1 : 1;
+    if (a->traits.role != b->traits.role)
+        return a->traits.role > b->traits.role ? 1 : -1;
+    return (a > b) - (a < b);
+}
+
+/* The latencies and bandwidths of the device's levels, whether they differ or not. */
+static void write_levels(const struct report *report)
+{
+    struct contrasts levels = {0};
+    for (void *at = json_object_iter(report->findings); at;
+         at = json_object_iter_next(report->findings, at)) {
+        const json_t *places = json_object_iter_value(at);
+        const struct finding *base = ratios_finding(places, report->overlay.results, 0);
+        if (finding_has_value(base) && is_speed_of_a_level(base))
+            *POOL_APPEND(report->pool, levels.items, levels.count) =
+                (struct contrast){places, base};
+    }
+    if (!levels.count)
+        return;
+    page_card_open(&report->page, "levels", "Latency and bandwidth of each level");
+    write_ranked(report, levels, outermost_first, LEVEL_ROWS_SHOWN);
+    page_card_close(&report->page);
 }
 
 static bool has_level(struct contrasts group, const char *name)
@@ -261,7 +300,7 @@ static void write_cards(const struct report *report)
             ? pool_printf(report->pool, "No compared finding of the %s differs", report->words.noun)
             : pool_printf(report->pool, "No finding of the %s can be compared",
                           report->words.noun));
-    write_ranked(report, groups.device, DEVICE_ROWS_SHOWN);
+    write_ranked(report, groups.device, furthest_first, DEVICE_ROWS_SHOWN);
     write_the_rest(report, &groups);
     page_card_close(page);
     if (!groups.host.count)
@@ -272,12 +311,13 @@ static void write_cards(const struct report *report)
                              "These follow the host's processor, memory and link, so they do not "
                              "tell one %s from another.",
                              report->words.noun));
-    write_ranked(report, groups.host, HOST_ROWS_SHOWN);
+    write_ranked(report, groups.host, furthest_first, HOST_ROWS_SHOWN);
     page_card_close(page);
 }
 
 void report_differences(const struct report *report)
 {
     struct report clocked = with_sm_clocks(report);
+    write_levels(&clocked);
     write_cards(&clocked);
 }

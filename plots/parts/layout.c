@@ -16,11 +16,18 @@ static const struct {
 };
 
 static const double PAPER_HEIGHT_IN = 8.5;
-static const double LINE_EM = 1.3, EDGE_EM = 0.3, HEADING_EM = 2.4;
+static const double LINE_EM = 1.3, EDGE_EM = 0.3, HEADING_EM = 2.4, NOTE_LINE_EM = 1.15;
+/* A low figure grows so that the title of its y axis fits, up to this length. */
+static const double LONGEST_Y_TITLE_EM = 18;
 
 double layout_width_em(struct look look)
 {
     return sizes[look.size].width_in * 72 / sizes[look.size].font_pt;
+}
+
+double layout_width_in(struct look look)
+{
+    return sizes[look.size].width_in;
 }
 
 static bool is_lone(const struct figure_layout *layout)
@@ -33,9 +40,24 @@ static size_t row_count(const struct figure_layout *layout)
     return (layout->panels.count + layout->columns - 1) / layout->columns;
 }
 
-static double heading_em(const struct figure_layout *layout)
+static struct text_list note_lines(const struct figure_layout *layout, struct pool *pool)
+{
+    const char *note = layout->look.note;
+    return text_wrap(&(struct text_list){&note, note ? 1 : 0}, layout->width - 2 * EDGE_EM, pool);
+}
+
+static double title_em(const struct figure_layout *layout)
 {
     return layout->look.size == SIZE_SLIDE && text_or(layout->title, NULL) ? HEADING_EM : 0;
+}
+
+/* The title and the note. */
+static double heading_em(const struct figure_layout *layout)
+{
+    struct pool scratch = {0};
+    size_t lines = note_lines(layout, &scratch).count;
+    pool_free(&scratch);
+    return title_em(layout) + (lines ? EDGE_EM + (double)lines * NOTE_LINE_EM : 0);
 }
 
 static double left_of_panels(const struct figure_layout *layout)
@@ -113,7 +135,10 @@ static void stretch(struct figure_layout *layout, double height)
 void layout_fit(struct figure_layout *layout)
 {
     enum size size = layout->look.size;
-    fit_width(layout, layout_width_em(layout->look));
+    fit_width(layout, fmax(layout->wanted_width, layout_width_em(layout->look)));
+    double y_title_em =
+        fmin(text_width_em(text_or(layout->y_title, "")) + EDGE_EM, LONGEST_Y_TITLE_EM);
+    stretch(layout, fmax(layout->height, y_title_em));
     if (size == SIZE_COLUMN || size == SIZE_WIDE)
         stretch(layout, fmin(PAPER_HEIGHT_IN * 72 / sizes[size].font_pt, layout->height));
     /* A slide cannot grow, so its font shrinks until all fits, and the panels take what is left. */
@@ -142,7 +167,14 @@ static double centre(const char *title, double from, double to, double room)
 
 static void write_heading(const struct figure_layout *layout, struct script *script)
 {
-    if (heading_em(layout) > 0)
+    struct text_list lines = note_lines(layout, script->pool);
+    for (size_t i = 0; i < lines.count; i++)
+        fprintf(script->out,
+                "set label %s at screen 0.5, screen_y(%.2f) center textcolor rgb faint%s",
+                script_quote(script, lines.items[i]),
+                title_em(layout) + EDGE_EM + ((double)i + 0.5) * NOTE_LINE_EM,
+                i + 1 < lines.count ? "; " : "\n");
+    if (title_em(layout) > 0)
         fprintf(script->out,
                 "set label %s at screen 0.5, screen_y(1.4) center font sprintf(',%%.1f', "
                 "1.2*font_pt)\n",

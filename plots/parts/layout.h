@@ -12,6 +12,8 @@ extern const char *const size_names[];
 struct look {
     enum format format;
     enum size size;
+    const char *note; /* NULL, or what stands in faint text above the figure */
+    bool on_paper;    /* so a diagram must fit a page */
 };
 
 struct figure_layout {
@@ -26,6 +28,7 @@ struct figure_layout {
     double aside;                     /* to the right of all panels */
     double least_width;               /* of a panel, to stand beside another */
     double least_height;  /* to which a panel shrinks so that the figure fits on paper */
+    double wanted_width;  /* of the canvas, if more than the size has, which shrinks the font */
     double wanted_height; /* of a panel; 0 for a pleasing shape */
 
     /* Set by layout_fit. A lone panel's size is an estimate, since gnuplot has the last word. */
@@ -38,6 +41,7 @@ struct figure_layout {
 
 /* The canvas's width at the size's own font. */
 double layout_width_em(struct look look);
+double layout_width_in(struct look look);
 
 void layout_fit(struct figure_layout *layout);
 

@@ -90,12 +90,13 @@ static void add_series(struct export_job *job, const struct result *result,
 static json_t *context_of(const struct result *result)
 {
     double cpus = fact_number(result->host, "cpus");
-    return json_pack("{ss ss ss so si sb s[] ss ss? ss?}", "date", text_or(result->run.started, ""),
-                     "host_name", text_or(fact_text(result->host, "name"), ""), "executable",
-                     "memstrata", "num_cpus", number_to_json(isnan(cpus) ? 0 : cpus), "mhz_per_cpu",
-                     0, "cpu_scaling_enabled", false, "caches", "library_build_type", "release",
-                     "memstrata_version", fact_text(result->tool, "version"), "gpu",
-                     fact_text(result->device, "name"));
+    return json_pack("{ss ss ss so si sb s[] ss ss? ss? ss?}", "date",
+                     text_or(result->run.started, ""), "host_name",
+                     text_or(fact_text(result->host, "name"), ""), "executable", "memstrata",
+                     "num_cpus", number_to_json(isnan(cpus) ? 0 : cpus), "mhz_per_cpu", 0,
+                     "cpu_scaling_enabled", false, "caches", "library_build_type", "release",
+                     "memstrata_version", fact_text(result->tool, "version"), "memstrata_commit",
+                     fact_text(result->tool, "commit"), "gpu", fact_text(result->device, "name"));
 }
 
 static bool add_run(struct export_job *job, const struct result *result, struct pool *scratch,

@@ -2,6 +2,7 @@
 #include "reports/base/escape.h"
 #include "reports/export/export.h"
 #include "reports/result/names.h"
+#include "reports/result/sm_clock.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,6 +15,7 @@ enum { MAX_EXTRA_COLUMNS = 256 };
 #define LATER_FACTS SPOOL_BLANK_3
 
 #define MEASURE_COLUMNS "value,low,high,samples,unit,better,limit,limit_nominal"
+#define RUN_COLUMNS ",memstrata_version,memstrata_commit,sm_clock_hz"
 #define IDENTITY_COLUMNS ",host,uuid,pci_address"
 
 struct column_counts {
@@ -76,6 +78,11 @@ static struct row_ends row_ends(const struct export_job *job, const struct resul
         ends.last = pool_printf(pool, "%s%s%s%s", flag_cell(result->run.shared_gpu), ends.last,
                                 cell(result->run.started, pool),
                                 cell(fact_text(result->device, "driver"), pool));
+    double clock_hz = sm_clock_of(result).hz;
+    ends.last =
+        pool_printf(pool, "%s%s%s,%s", ends.last, cell(fact_text(result->tool, "version"), pool),
+                    cell(fact_text(result->tool, "commit"), pool),
+                    isfinite(clock_hz) ? pool_printf(pool, "%.15g", clock_hz) : "");
     return ends;
 }
 
@@ -97,8 +104,12 @@ static void print_findings(FILE *out, const struct result *result, struct row_en
         fprintf(out, "%s,%s", metric_cells(finding->unit, finding->better, finding->limit, pool),
                 source_names[finding->source]);
         print_number(out, finding->reported);
-        fprintf(out, "%s%s,%s%s\n", cell(finding->reason, pool), cell(finding->title, pool),
+        fprintf(out, "%s%s,%s%s", cell(finding->reason, pool), cell(finding->title, pool),
                 interval_kind(result, finding), ends.last);
+        const struct traits *traits = &finding->traits;
+        fprintf(out, ",%s%s,%s\n", traits->clock ? pacing_clock_names[traits->clock] : "",
+                cell(traits->level.name, pool),
+                traits->role ? finding_role_names[traits->role] : "");
     }
 }
 
@@ -194,7 +205,8 @@ static void print_heading(FILE *out, const struct export_job *job)
     if (job->findings) {
         fprintf(out,
                 "run,device,id,probe," MEASURE_COLUMNS
-                ",source,reported,reason,title,interval,shared_gpu%s,started,driver\n",
+                ",source,reported,reason,title,interval,shared_gpu%s,started,driver" RUN_COLUMNS
+                ",clock,level,role\n",
                 identity);
         return;
     }
@@ -203,7 +215,7 @@ static void print_heading(FILE *out, const struct export_job *job)
           out);
     print_extra_names(out, csv->params, "param", job->pool);
     print_extra_names(out, csv->facts, "fact", job->pool);
-    fprintf(out, "%s\n", identity);
+    fprintf(out, "%s" RUN_COLUMNS "\n", identity);
 }
 
 static const char *empty_cells(size_t count, struct pool *pool)

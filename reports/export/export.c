@@ -4,6 +4,7 @@
 #include "reports/result/anonymous.h"
 #include "reports/result/device_words.h"
 #include "reports/result/names.h"
+#include "reports/summary/repeats.h"
 
 /* Every format: its name for --format, and its definition. */
 #define FORMATS(ROW)                        \
@@ -33,6 +34,7 @@ bool export_open(struct export_job *job, size_t file_count, struct failure *fail
 bool export_add(struct export_job *job, struct result *result, struct pool *scratch,
                 struct failure *failure)
 {
+    job->card = repeats_card(result, scratch);
     if (!job->identify && !job->format->for_operators)
         job->label_left_out |= result_anonymize(result, scratch) && !job->names.count;
     if (job->names.count)

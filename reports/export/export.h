@@ -20,6 +20,7 @@ struct export_job {
     const struct paper_request *paper; /* a table for a paper, in place of the summary; or NULL */
 
     struct result *runs; /* of each added result, only what names_of_runs reads */
+    const char *card;    /* repeats_card of the run that is being added */
     size_t run_count, file_count;
     bool label_left_out;    /* of any run that has no --name */
     const char **run_names; /* set by export_finish */

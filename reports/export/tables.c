@@ -1,9 +1,13 @@
 /* Markdown and LaTeX: a table for a paper, one run's summary, or every finding. */
 #include "reports/base/escape.h"
 #include "reports/export/export.h"
+#include "reports/export/paper/latex_letters.h"
 #include "reports/result/device_words.h"
+#include "reports/result/names.h"
 #include "reports/result/read.h"
+#include "reports/summary/provenance.h"
 #include "reports/summary/ratios.h"
+#include "reports/summary/repeats.h"
 #include "reports/summary/summary.h"
 
 /* A float cannot break across pages, and a page has room for the first run and two more. */
@@ -15,7 +19,8 @@ enum { MOST_FILES = 200 };
 struct tables {
     struct result *results; /* without their curves */
     size_t count;
-    struct paper paper; /* if the job asks for it */
+    struct repeats repeats; /* for a paper, which has no `results` until all are added */
+    struct paper paper;     /* if the job asks for it */
 };
 
 struct captioned {
@@ -60,6 +65,15 @@ static void add_warnings(struct text_list *notes, const struct summary *summary,
                       summary->warnings.items[i]);
 }
 
+/* Such as "Driver 580.1; one run." */
+static void add_origin(struct text_list *notes, const struct result *result, const char *run,
+                       struct pool *pool)
+{
+    text_list_add(notes, pool, "%s%sDriver %s; %s.", run, *run ? ": " : "",
+                  text_or(fact_text(result->device, "driver"), "unknown"),
+                  repeats_in_words(result, pool));
+}
+
 static struct captioned one_run(const struct result *result, bool findings, struct pool *pool)
 {
     struct summary summary = summary_make(result, pool);
@@ -67,6 +81,8 @@ static struct captioned one_run(const struct result *result, bool findings, stru
     if (findings || !summary.table.row_count)
         captioned = (struct captioned){captioned.caption, summary_findings(result, pool),
                                        summary_findings_legend(result, pool)};
+    add_origin(&captioned.notes, result, "", pool);
+    text_list_add(&captioned.notes, pool, "%s", provenance_sentence(result, 1, pool));
     add_warnings(&captioned.notes, &summary, "", pool);
     return captioned;
 }
@@ -85,8 +101,10 @@ static struct captioned several_runs(const struct export_job *job, const char **
         results[i] = tables->results[run];
         chosen[i] = names[run];
         struct summary summary = summary_make(&results[i], pool);
+        add_origin(&captioned.notes, &results[i], names[run], pool);
         add_warnings(&captioned.notes, &summary, names[run], pool);
     }
+    text_list_add(&captioned.notes, pool, "%s", provenance_sentence(results, count + 1, pool));
     captioned.table = ratios_table(results, chosen, count + 1, ratios_have_room(count + 1), pool);
     return captioned;
 }
@@ -120,13 +138,24 @@ static bool add_run(struct export_job *job, const struct result *result, struct 
         abridged.probes[i] = result->probes[i];
         abridged.probes[i].series_count = 0;
     }
-    *POOL_APPEND(job->pool, tables->results, tables->count) = result_copy(job->pool, &abridged);
+    tables->repeats.pool = job->pool;
+    struct result *place = job->paper ? repeats_add(&tables->repeats, &abridged, job->card)
+                                      : POOL_APPEND(job->pool, tables->results, tables->count);
+    if (place) {
+        *place = result_copy(job->pool, &abridged);
+        place->path = text_copy(job->pool, result->path);
+    }
     return true;
 }
 
 static bool line_up(struct export_job *job, const char **names, struct failure *failure)
 {
     struct tables *tables = job->state;
+    if (job->paper) {
+        tables->results = repeats_merge(&tables->repeats);
+        tables->count = tables->repeats.count;
+        names = names_of_runs(tables->results, tables->count, job->pool);
+    }
     device_unify_names(tables->results, tables->count, job->pool);
     return !job->paper || paper_make(&tables->paper, tables->results, names, tables->count,
                                      job->paper, job->pool, failure);
@@ -144,11 +173,16 @@ static void write_markdown(struct export_job *job, const char **names, FILE *out
 static void write_latex(struct export_job *job, const char **names, FILE *out)
 {
     const struct tables *tables = job->state;
-    fputs("% Written by memstrata. Needs \\usepackage{booktabs}.\n", out);
+    struct text text;
+    FILE *floats = text_open(&text);
     if (job->paper)
-        paper_print_latex(out, &tables->paper, job->paper->latex_label, job->pool);
+        paper_print_latex(floats, &tables->paper, job->paper->latex_label, job->pool);
     else
-        print_tables(out, job, names, print_latex, LATEX_OTHER_RUNS);
+        print_tables(floats, job, names, print_latex, LATEX_OTHER_RUNS);
+    const char *body = text_close(&text, job->pool);
+    const char *letters = latex_letters_for(body, job->pool);
+    fprintf(out, "%% Written by memstrata. Needs \\usepackage{booktabs}.\n%s%s%s", letters,
+            *letters ? "%\n" : "", body);
 }
 
 const struct export_format export_markdown = {

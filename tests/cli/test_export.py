@@ -108,11 +108,14 @@ def test_a_bad_output_is_refused(memstrata, tmp_path, output, message):
     assert (tmp_path / "run.json").read_bytes() == before
 
 
-def test_csv_of_findings_ends_with_the_time_and_the_driver(memstrata):
+def test_csv_of_findings_ends_with_the_run_and_the_traits(memstrata):
     table = rows(memstrata("export", RECORDED, "--format=csv", "--findings").stdout)
     recorded = json.loads(RECORDED.read_text())
-    assert list(table[0].items())[-2:] == [("started", recorded["run"]["started"]),
-                                           ("driver", recorded["device"]["driver"])]
+    assert list(table[0].items())[-8:] == [
+        ("started", recorded["run"]["started"]), ("driver", recorded["device"]["driver"]),
+        ("memstrata_version", recorded["tool"]["version"]), ("memstrata_commit", recorded["tool"]["commit"]),
+        ("sm_clock_hz", str(recorded["device"]["sm_clock_hz"])),
+        ("clock", "sm"), ("level", "Registers"), ("role", "latency")]
     intervals = {row["id"]: row["interval"] for row in table}
     assert (intervals["l1.capacity"], intervals["dram.latency"]) == ("bracket", "confidence")
 

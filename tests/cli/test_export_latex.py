@@ -82,3 +82,14 @@ def test_text_from_users_and_files_stays_text(floats, tmp_path):
     empty = json.loads(RECORDED[0].read_text()) | {"findings": [], "probes": []}
     assert floats("empty", [empty, empty]) == ["table"]
     assert "$5 %s %n" in compiled(tmp_path)[1]
+
+
+def test_medians_of_three_devices_fit_one_float_with_any_latin_caption(floats, tmp_path):
+    runs = [real_run(card) for card in ("h100", "h100", "h200", "h200")]
+    for seed, run in enumerate(runs):
+        run["run"]["seed"] = seed
+    assert len(floats("three", [*runs, with_four_caches()], "--caption=„Pamięć” ‹ą›")) == 1
+    assert len(floats("two", runs, "--caption=«Þ»")) == 1
+    log, text = compiled(tmp_path)
+    assert not re.search("Overfull|Warning", log), log
+    assert "median of 2 runs" in text.replace("\n", " ")

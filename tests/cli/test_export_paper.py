@@ -35,7 +35,7 @@ def test_two_runs_give_one_table_in_words_with_ratios(export):
     assert table.rows["DRAM", "Triad (GB/s)"] == ["2000", "2500", "1.25"]
     assert table.rows["Host pinned", "From GPU (GB/s)"] == ["48.0", "60.0", "1.25"]
     assert not any(each["id"] in table.text for each in made_up()["findings"])
-    for note in ("A: A, 100 SMs at 2000 MHz.", "Ratio: B over A.", "Sizes per SM: L1.", "(Size): from"):
+    for note in ("A: A, 100 SMs at 2000 MHz, driver 500.1; one run.", "Ratio: B over A.", "Sizes per SM: L1.", "(Size): from"):
         assert f"- {note}" in table.text
 
 
@@ -105,7 +105,7 @@ def test_cycles_and_seconds_stand_side_by_side(export, options, cells):
     table = Table(export([made_up(), through_opencl(slowdown=2)], "--only=dram.latency,host", *options))
     assert {key[1]: row for key, row in table.rows.items() if key[0] == "DRAM"} == cells
     assert ("Host pinned", "To device (GB/s)") in table.rows
-    assert "Made-up CPU (CPU, through OpenCL), 2 logical cores." in table.text and "all SMs" not in table.text
+    assert "Made-up CPU (CPU, through OpenCL), 2 logical cores, driver" in table.text and "all SMs" not in table.text
 
 
 def test_nanoseconds_follow_each_runs_own_clock(export):

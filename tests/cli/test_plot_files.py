@@ -120,8 +120,9 @@ def test_a_shared_device_gets_a_warning(memstrata, tmp_path, command, kind):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_too_many_files_are_refused_before_any_is_read(memstrata, command):
-    done = memstrata(command, *["absent.json"] * 33, "-o", "out")
-    assert done.returncode == 2 and "at most 32 files" in done.stderr
+    most = 200 if command == "plot" else 32
+    done = memstrata(command, *["absent.json"] * (most + 1), "-o", "out")
+    assert done.returncode == 2 and f"at most {most} files" in done.stderr
 
 
 def test_the_users_gnuplot_terminal_does_not_matter(memstrata, tmp_path):

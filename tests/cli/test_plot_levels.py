@@ -107,5 +107,6 @@ def test_any_levels_get_a_diagram_and_a_roofline(plot, seed, size):
         result = {**made_up(), "probes": [], "findings": [*found, sound, size_of_it]}
         return with_ceilings(result) if chance.random() < 0.5 else result
 
-    out = plot(*[run() for _ in range(seed + 1)], options=f"--size {size} --point a,1e-6,1e9")
+    out = plot(*[run() for _ in range(seed + 1)], options=f"--size {size} --point a,1e-6,1e9",
+               more=[f"--name={i}" for i in range(seed + 1)])
     assert "Sound" in texts(out, "hierarchy") and "a" in texts(out, "roofline")

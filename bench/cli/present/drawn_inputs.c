@@ -7,38 +7,89 @@
 #include "reports/result/anonymous.h"
 #include "reports/result/device_words.h"
 #include "reports/result/identity.h"
+#include "reports/summary/repeats.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+struct loading {
+    const struct arguments *arguments;
+    struct text_list names;
+    bool label_left_out;
+    struct repeats repeats; /* only for medians */
+};
+
+static void prepare_run(struct loading *loading, struct result *run, size_t index,
+                        struct pool *pool)
+{
+    if (run->run.shared_gpu)
+        fprintf(stderr,
+                "memstrata: warning: %s: another process shared the %s, so its values may be too "
+                "slow\n",
+                escape_terminal(pool, run->path), device_words(run, 1).noun);
+    if (!arguments_has(loading->arguments, "identify"))
+        loading->label_left_out |= result_anonymize(run, pool);
+    if (loading->names.count)
+        run->run.label = loading->names.items[index];
+}
+
+static struct result *finish_loading(const struct loading *loading, struct result *results,
+                                     size_t count, struct pool *pool)
+{
+    device_unify_names(results, count, pool);
+    if (loading->label_left_out && !loading->names.count)
+        fputs("memstrata: " LABEL_LEFT_OUT_NOTE "\n", stderr);
+    return results;
+}
+
 struct result *drawn_inputs_load(const struct arguments *arguments, struct pool *pool,
                                  struct failure *failure)
 {
-    struct text_list names;
+    struct loading loading = {arguments};
     if (!inputs_within_limit(arguments, CHART_MAX_RUNS, failure) ||
-        !inputs_read_names(arguments, &names, pool, failure))
+        !inputs_read_names(arguments, &loading.names, pool, failure))
         return NULL;
     struct result *results = inputs_load(arguments, pool, failure);
-    for (size_t i = 1; results && i < arguments->operand_count; i++)
+    if (!results)
+        return NULL;
+    for (size_t i = 1; i < arguments->operand_count; i++)
         if (identity_same_card(results, &results[i]))
             json_object_set_new(results[i].device, REPORT_SAME_CARD_FACT, json_true());
-    if (results)
-        device_unify_names(results, arguments->operand_count, pool);
-    bool label_left_out = false;
-    for (size_t i = 0; results && i < arguments->operand_count; i++) {
-        if (results[i].run.shared_gpu)
-            fprintf(stderr,
-                    "memstrata: warning: %s: another process shared the %s, so its values may "
-                    "be too slow\n",
-                    escape_terminal(pool, results[i].path), device_words(&results[i], 1).noun);
-        if (!arguments_has(arguments, "identify"))
-            label_left_out |= result_anonymize(&results[i], pool);
-        if (names.count)
-            results[i].run.label = names.items[i];
+    for (size_t i = 0; i < arguments->operand_count; i++)
+        prepare_run(&loading, &results[i], i, pool);
+    return finish_loading(&loading, results, arguments->operand_count, pool);
+}
+
+static bool add_repeat(void *context, const struct input *input, struct failure *failure)
+{
+    struct loading *loading = context;
+    if (!input->result)
+        return FAIL(failure, "%s", input->error);
+    const char *card = repeats_card(input->result, input->pool);
+    prepare_run(loading, input->result, input->index, input->pool);
+    struct result *place = repeats_add(&loading->repeats, input->result, card);
+    if (place) {
+        *place = *input->result;
+        pool_adopt(loading->repeats.pool, input->pool);
     }
-    if (label_left_out && !names.count)
-        fputs("memstrata: " LABEL_LEFT_OUT_NOTE "\n", stderr);
-    return results;
+    return loading->repeats.count <= CHART_MAX_RUNS ||
+           FAIL(failure,
+                "at most %d files can be overlaid, not counting repeats of a run; 'memstrata "
+                "fleet' takes more",
+                CHART_MAX_RUNS);
+}
+
+struct result *drawn_inputs_load_medians(const struct arguments *arguments, size_t *count,
+                                         struct pool *pool, struct failure *failure)
+{
+    enum { MOST_FILES = 200 };
+    struct loading loading = {arguments, .repeats.pool = pool};
+    if (!inputs_within_limit(arguments, MOST_FILES, failure) ||
+        !inputs_read_names(arguments, &loading.names, pool, failure) ||
+        !inputs_visit(arguments, add_repeat, &loading, failure))
+        return NULL;
+    *count = loading.repeats.count;
+    return finish_loading(&loading, repeats_merge(&loading.repeats), *count, pool);
 }
 
 static const double LEAST_VALUE = 1e-6, MOST_VALUE = 1e9;

@@ -16,6 +16,9 @@
  * shared its GPU. */
 struct result *drawn_inputs_load(const struct arguments *arguments, struct pool *pool,
                                  struct failure *failure);
+/* The same, with repeats merged into their medians, which leaves `count` results. */
+struct result *drawn_inputs_load_medians(const struct arguments *arguments, size_t *count,
+                                         struct pool *pool, struct failure *failure);
 
 /* An entry for a command's table of options. drawn_points_read reads it. */
 #define DRAWN_POINT_OPTION                                        \

@@ -29,10 +29,10 @@ static int plot(const struct arguments *arguments, struct pool *pool, struct fai
         !read_range(arguments, "yrange", &request.ranges.y, pool, failure))
         return EXIT_BAD_INPUT;
 
-    const struct result *results = drawn_inputs_load(arguments, pool, failure);
+    size_t count = 0;
+    const struct result *results = drawn_inputs_load_medians(arguments, &count, pool, failure);
     struct plot_outcome outcome = {0};
-    if (!results ||
-        !plot_files_write(results, arguments->operand_count, &request, pool, &outcome, failure))
+    if (!results || !plot_files_write(results, count, &request, pool, &outcome, failure))
         return EXIT_BAD_INPUT;
     const char *folder = escape_terminal(pool, request.folder);
     for (size_t i = 0; i < outcome.removed.count; i++)

@@ -82,6 +82,12 @@ static const char *value_cell(const struct finding *finding, struct row_unit uni
         signs, units_format_in(value, counted ? "count" : unit.unit, unit.multiple).text, pool);
 }
 
+static const char *spread_cell(const struct finding *finding, struct pool *pool)
+{
+    double percent = finding ? 100 * repeats_spread(finding->estimate) : NAN;
+    return isfinite(percent) ? pool_printf(pool, "%.1f", percent) : "";
+}
+
 static bool methods_differ(const struct paper *paper, const struct finding **shown)
 {
     size_t first = 0;
@@ -115,8 +121,11 @@ static void fill_row(const struct paper *paper, struct paper_row *row, bool in_n
     const char *symbol = symbol_for_print(unit.multiple.symbol);
     row->quantity = *symbol ? pool_printf(pool, "%s (%s)", row->title, symbol) : row->title;
     row->cells = pool_alloc(pool, paper->end_run, sizeof *row->cells);
-    for (size_t run = 0; run < paper->end_run; run++)
+    row->spreads = pool_alloc(pool, paper->end_run, sizeof *row->spreads);
+    for (size_t run = 0; run < paper->end_run; run++) {
         row->cells[run] = value_cell(shown[run], unit, pool);
+        row->spreads[run] = spread_cell(row->findings[run], pool);
+    }
     row->other_method = methods_differ(paper, shown);
     row->last = last_cell(paper, shown, pool);
 }

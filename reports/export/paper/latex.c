@@ -1,5 +1,6 @@
 /* A paper's table in LaTeX, with no package but booktabs. */
 #include "reports/base/escape.h"
+#include "reports/export/paper/latex_letters.h"
 #include "reports/export/paper/layout.h"
 
 #include <string.h>
@@ -14,7 +15,7 @@ static const char *latex_text(const char *text, struct pool *pool)
         return "--";
     if (strncmp(text, PAPER_OTHER_METHOD, mark_bytes) == 0)
         return pool_printf(pool, DAGGER "%s", escape_latex(pool, text + mark_bytes));
-    return escape_latex(pool, text);
+    return text_replace(pool, escape_latex(pool, text), "±", "$\\pm$");
 }
 
 static void print_name(FILE *out, const struct text_list *lines, struct pool *pool)
@@ -31,11 +32,14 @@ static void print_heading(FILE *out, const struct paper_layout *layout, struct p
     fputs("\\begin{tabular*}{\\linewidth}{@{\\extracolsep{\\fill}}l", out);
     fputs(paper->rows[0].level ? "l" : "", out);
     for (size_t run = paper->first_run; run < paper->end_run; run++)
-        fputc('r', out);
+        fputs(paper_has_spread(paper, run) ? "rr" : "r", out);
     fprintf(out, "%s@{}}\n\\toprule\n%sQuantity", paper->last_title ? "r" : "",
             paper->rows[0].level ? "Level & " : "");
-    for (size_t run = paper->first_run; run < paper->end_run; run++)
+    for (size_t run = paper->first_run; run < paper->end_run; run++) {
         print_name(out, &layout->headings[run], pool);
+        if (paper_has_spread(paper, run))
+            fprintf(out, " & %s", latex_text(PAPER_SPREAD_TITLE, pool));
+    }
     if (paper->last_title)
         fprintf(out, " & %s", paper->last_title);
     fputs(" \\\\\n\\midrule\n", out);
@@ -57,8 +61,11 @@ static void print_row(FILE *out, const struct paper_layout *layout, size_t index
         fprintf(out, "%s\\parbox[t]{%.0fpt}{\\raggedright\\hangindent=1em\\strut %s\\strut}\\hfil",
                 paper->rows[0].level ? "\\multispan{2}" : "",
                 floor(layout->titles_pt * layout->font->scale), quantity);
-    for (size_t run = paper->first_run; run < paper->end_run; run++)
+    for (size_t run = paper->first_run; run < paper->end_run; run++) {
         fprintf(out, " & %s", latex_text(row->cells[run], pool));
+        if (paper_has_spread(paper, run))
+            fprintf(out, " & %s", row->spreads[run]);
+    }
     if (paper->last_title)
         fprintf(out, " & %s", escape_latex(pool, row->last));
     fputs(" \\\\\n", out);
@@ -81,8 +88,8 @@ static void print_notes(FILE *out, const struct paper *part, const char **names,
 static void print_caption(FILE *out, const char *caption, const char *label, struct pool *pool)
 {
     const char *text = escape_latex(pool, caption);
-    /* escape_latex guards rare characters with a definition, which cannot move into that list. */
-    bool listed = label && !strstr(text, "\\def");
+    /* Rare characters need definitions, which cannot move into that list. */
+    bool listed = label && !strstr(text, "\\def") && !*latex_letters_for(text, pool);
     fprintf(out, "\\caption%s{%s%s}\n", listed ? "" : "[]", text, label ? "" : " (continued)");
     if (label)
         fprintf(out, "\\label{%s}\n", label);

@@ -12,15 +12,16 @@ static const struct font small_font = {"scriptsize", 0.94, 8};
 
 /* The least widths of the columns. All but `titles_pt` include the gap before them. */
 struct widths {
-    double titles_pt; /* the level and the quantity together */
-    double *runs_pt;
+    double titles_pt;             /* the level and the quantity together */
+    double *runs_pt, *spreads_pt; /* a run's width includes that of its spread */
     double last_pt;
 };
 
 static struct widths least_widths(const struct paper *paper, struct pool *pool)
 {
     const double least_titles_pt = 100, mark_pt = 4;
-    struct widths widths = {.runs_pt = pool_alloc(pool, paper->end_run, sizeof(double))};
+    struct widths widths = {.runs_pt = pool_alloc(pool, paper->end_run, sizeof(double)),
+                            .spreads_pt = pool_alloc(pool, paper->end_run, sizeof(double))};
     double level_pt = 0, quantity_pt = 0, last_pt = text_width_pt(text_or(paper->last_title, ""));
     for (const struct paper_row *row = paper->rows; row < paper->rows + paper->row_count; row++) {
         last_pt = fmax(last_pt, text_width_pt(row->last));
@@ -34,9 +35,13 @@ static struct widths least_widths(const struct paper *paper, struct pool *pool)
     widths.last_pt = paper->last_title ? LAYOUT_GAP_PT + last_pt : 0;
     for (size_t run = 0; run < paper->end_run; run++) {
         double run_pt = text_widest_word_pt(paper->names[run]);
-        for (size_t i = 0; i < paper->row_count; i++)
+        double spread_pt = text_width_pt(PAPER_SPREAD_TITLE);
+        for (size_t i = 0; i < paper->row_count; i++) {
             run_pt = fmax(run_pt, text_width_pt(paper->rows[i].cells[run]));
-        widths.runs_pt[run] = LAYOUT_GAP_PT + run_pt;
+            spread_pt = fmax(spread_pt, text_width_pt(paper->rows[i].spreads[run]));
+        }
+        widths.spreads_pt[run] = paper_has_spread(paper, run) ? LAYOUT_GAP_PT + spread_pt : 0;
+        widths.runs_pt[run] = LAYOUT_GAP_PT + run_pt + widths.spreads_pt[run];
     }
     return widths;
 }
@@ -66,7 +71,8 @@ static struct paper_layout lay_out_runs(const struct paper *paper, const struct 
     layout.headings = pool_alloc(pool, end_run, sizeof *layout.headings);
     for (size_t run = first_run; run < end_run; run++)
         layout.headings[run] = text_broken_into_lines(
-            paper->names[run], widths->runs_pt[run] - LAYOUT_GAP_PT + for_name_pt, pool);
+            paper->names[run],
+            widths->runs_pt[run] - widths->spreads_pt[run] - LAYOUT_GAP_PT + for_name_pt, pool);
     return layout;
 }
 

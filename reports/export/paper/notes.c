@@ -3,6 +3,7 @@
 #include "reports/export/paper/paper.h"
 #include "reports/result/device_words.h"
 #include "reports/summary/cell.h"
+#include "reports/summary/provenance.h"
 #include "reports/summary/ratios.h"
 #include "reports/summary/warnings.h"
 
@@ -35,9 +36,24 @@ static void add_sentences(struct text_list *notes, const char *prefix, json_t *s
 static void add_devices(struct text_list *notes, const struct paper *paper, struct pool *pool)
 {
     json_t *devices = pool_keep(pool, json_object());
-    for (size_t run = paper->first_run; run < paper->end_run; run++)
-        note_of_run(devices, device_description(&paper->results[run], pool), paper->names[run]);
+    bool has_spread = false;
+    for (size_t run = paper->first_run; run < paper->end_run; run++) {
+        const struct result *result = &paper->results[run];
+        const char *driver = text_or(fact_text(result->device, "driver"), "unknown");
+        has_spread |= paper_has_spread(paper, run);
+        note_of_run(devices,
+                    pool_printf(pool, "%s, driver %s; %s%s", device_description(result, pool),
+                                driver, paper_has_spread(paper, run) ? "median of " : "",
+                                repeats_in_words(result, pool)),
+                    paper->names[run]);
+    }
     add_sentences(notes, "", devices, pool);
+    text_list_add(notes, pool, "%s",
+                  provenance_sentence(&paper->results[paper->first_run],
+                                      paper->end_run - paper->first_run, pool));
+    if (has_spread)
+        text_list_add(notes, pool, "%s: how far the furthest run lies from the median.",
+                      PAPER_SPREAD_TITLE);
 }
 
 /* What the rows show. */

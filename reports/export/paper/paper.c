@@ -7,12 +7,15 @@ static const char *default_caption(const struct paper *paper, struct pool *pool)
     bool only_levels = paper->row_count && paper->rows[paper->row_count - 1].level;
     const char *subject = only_levels ? "Memory hierarchy" : "Memory system";
     const char *names = paper->names[count - 1];
+    size_t runs = 0;
+    for (size_t run = 0; run < count; run++)
+        runs += paper_has_spread(paper, run) ? paper->results[run].run.merged_runs : 1;
     if (count > 1)
         names = pool_printf(
             pool, "%s and %s",
             text_list_join(&(struct text_list){paper->names, count - 1}, pool, ", "), names);
     if (count > 1 && text_length(names) > MOST_LETTERS_OF_NAMES)
-        return pool_printf(pool, "%s, as measured in %zu runs", subject, count);
+        return pool_printf(pool, "%s, as measured in %zu runs", subject, runs);
     return pool_printf(pool, "%s of %s", subject, names);
 }
 

@@ -6,11 +6,14 @@
 #include "reports/base/text.h"
 #include "reports/result/result.h"
 #include "reports/summary/levels.h"
+#include "reports/summary/repeats.h"
 
 /* After the quantity of a row whose values were not all measured alike. */
 #define PAPER_OTHER_METHOD "†"
 /* In place of a value. */
 #define PAPER_NO_VALUE "–"
+/* Of the column that follows a median of runs. */
+#define PAPER_SPREAD_TITLE "±%"
 
 /* What the user chose. A zeroed request gives the whole hierarchy. */
 struct paper_request {
@@ -31,6 +34,7 @@ struct paper_row {
     /* paper_fill_cells sets the rest. */
     const char *quantity; /* the title with its unit, such as "Latency (cycles)" */
     const char **cells;   /* by run */
+    const char **spreads; /* by run: the cell under PAPER_SPREAD_TITLE, if the run is a median */
     const char *last;     /* the cell under `last_title` */
     bool other_method, in_ns;
 };
@@ -57,6 +61,11 @@ struct text_list paper_notes(const struct paper *paper, struct pool *pool);
 void paper_print_markdown(FILE *out, const struct paper *paper, struct pool *pool);
 /* One float, unless the table is too large for a page. */
 void paper_print_latex(FILE *out, const struct paper *paper, const char *label, struct pool *pool);
+
+static inline bool paper_has_spread(const struct paper *paper, size_t run)
+{
+    return repeats_are_merged(&paper->results[run]);
+}
 
 /* Whether a row is the first of its level, or the first with none. */
 bool paper_starts_group(const struct paper *paper, size_t row);
