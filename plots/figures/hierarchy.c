@@ -9,6 +9,8 @@
 static const double PAD_EM = 0.4, LEAST_BOX_EM = 8.2, THREADS_EM = 1.5, HEADING_EM = 1.5;
 /* The distances of a link's line and of its text from the left edge of its box. */
 static const double LINK_EM = 0.45, LINK_TEXT_EM = 0.9;
+/* The share of its height at which the diagram's lines of text still do not touch. */
+static const double TIGHTEST = 0.9;
 
 /* The diagram is drawn from the top down. `y` is how far it has come. */
 struct sheet {
@@ -209,28 +211,30 @@ static void draw_machine(struct sheet *sheet)
     }
 }
 
-/* The greatest height, over the width. A paper's is that of LaTeX's article, less a caption. */
-static double tallest_shape(struct look look)
+/* The height that a slide or a page has for a diagram of this width, beside the title and the key.
+ * A page is that of LaTeX's article, less a caption. */
+static double room_em(const struct overlay *overlay, struct look look, double width)
 {
     const double page_in = 7;
+    double title_and_key_em = (overlay->count > 1 ? 5.5 : 3) + (look.note ? 1 : 0);
     if (look.size == SIZE_SLIDE)
-        return 9.0 / 16;
-    return look.on_paper ? page_in / layout_width_in(look) : INFINITY;
+        return width * 9 / 16 - title_and_key_em;
+    return look.on_paper ? width * page_in / layout_width_in(look) - title_and_key_em : INFINITY;
 }
 
-/* A slide or a page cannot grow, so the diagram gets more ems across, which shrinks the font. On
- * paper it stops at 6 pt or so. */
+/* A diagram that is too tall gets more ems across, which shrinks the font. On paper its lines first
+ * move closer, and the font stops at about 6 pt. */
 static struct sheet fitted_sheet(const struct overlay *overlay, const struct machine *machine,
                                  struct look look, struct pool *pool)
 {
-    const double title_and_key_em = (overlay->count > 1 ? 5.5 : 3) + (look.note ? 1 : 0);
     double width = layout_width_em(look);
     double widest = look.on_paper ? 1.3 * width : INFINITY;
     for (;;) {
         struct sheet sheet = {
             {overlay, {pool}}, machine->boxes, machine->boxes + machine->count, width - 0.8};
         draw_machine(&sheet);
-        if (width > widest || sheet.y + title_and_key_em <= width * tallest_shape(look))
+        if (width > widest ||
+            sheet.y * (look.on_paper ? TIGHTEST : 1) <= room_em(overlay, look, width))
             return sheet;
         width *= look.on_paper ? 1.02 : 1.05;
     }
@@ -267,9 +271,10 @@ bool hierarchy_draw(const struct overlay *overlay, const char *name, struct look
         .left = 0.1,
         .right = 0.4,
         .least_width = INFINITY,
-        .least_height = 0.9 * sheet.y, /* its lines of text still do not touch */
+        .least_height = TIGHTEST * sheet.y,
         .wanted_width = look.on_paper ? sheet.width + 0.8 : 0,
-        .wanted_height = sheet.y};
+        .wanted_height =
+            fmax(TIGHTEST * sheet.y, fmin(sheet.y, room_em(overlay, look, sheet.width + 0.8)))};
     text_list_add(&layout.panels, pool, "%s", "");
     add_runs_to_key(overlay, &layout, pool);
     layout_fit(&layout);

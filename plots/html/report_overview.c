@@ -71,15 +71,15 @@ void report_overview(const struct report *report)
                      !report->overlay.results[run].run.complete;
     if (is_judged)
         report_health(report);
-    if (count > 1)
-        report_differences(report);
-    else if (is_judged)
+    if (count == 1 && is_judged)
         report_reference(report);
     if (warnings.count) {
         page_card_open(page, "warning", "Warnings");
         page_list_folded(page, &warnings, MOST_WARNINGS_SHOWN);
         page_card_close(page);
     }
+    if (count > 1)
+        report_differences(report);
     fputs("</div>\n", page->out);
     if (report->hierarchy)
         write_hierarchy(report);

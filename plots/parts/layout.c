@@ -140,7 +140,8 @@ void layout_fit(struct figure_layout *layout)
         fmin(text_width_em(text_or(layout->y_title, "")) + EDGE_EM, LONGEST_Y_TITLE_EM);
     stretch(layout, fmax(layout->height, y_title_em));
     if (size == SIZE_COLUMN || size == SIZE_WIDE)
-        stretch(layout, fmin(PAPER_HEIGHT_IN * 72 / sizes[size].font_pt, layout->height));
+        stretch(layout,
+                fmin(PAPER_HEIGHT_IN * layout->width / sizes[size].width_in, layout->height));
     /* A slide cannot grow, so its font shrinks until all fits, and the panels take what is left. */
     if (size == SIZE_SLIDE) {
         while (layout->height > layout->width * 9 / 16)
