@@ -21,6 +21,9 @@ subjects_of() {
     machine_code_*) find kernels tests/machine_code ;;
     install_*) find scripts/cmake tests/install bench/cli/manual CMakeLists.txt ./*/CMakeLists.txt ;;
     cli_test_opencl*) find kernels harness bench tests/cli/{conftest,test_opencl*}.py ! -path 'bench/cli*' ;;
+    cli_test_run_faults | cli_test_run_output) # the test double has probes of its own
+        find harness reports plots bench/cli tests/double tests/cli/{conftest,double,"${1#cli_}"}.py
+        ;;
     cli_test_baseline | cli_test_compare* | cli_test_export* | cli_test_fleet* | cli_test_gate* | \
         cli_test_health | cli_test_plot* | cli_test_report* | cli_test_trend)
         find reports plots bench/cli docs/examples scripts tests/fixtures "tests/cli/${1#cli_}.py"
