@@ -94,8 +94,8 @@ bool resident_loop_prepare_on_sms(struct trial *trial, struct resident_loop *loo
     *loop = resident_loop_for(trial, level);
     loop->blocks = count;
     loop->own_chunks = true;
-    /* As many loads in flight as leave every warp two chunks of its own. With one, the warps whose
-     * chunk lies in busy slices of L2 would set the time. */
+    /* As many loads in flight as leave every warp two chunks of its own. With one, L2's rate was up
+     * to 6% lower. */
     size_t chunks = 2 * (size_t)warps_of(trial, loop, count);
     uint32_t *vectors = &loop->ring_walk.vectors;
     for (*vectors = 8; *vectors > 1 && chunks * resident_loop_chunk_bytes(trial, loop) > bytes;)
