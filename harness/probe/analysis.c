@@ -106,6 +106,11 @@ struct finding_value derive_reported(const struct analysis *analysis, const char
                         : finding_value_of(estimate_exact(value, 1));
 }
 
+void analysis_withdraw(struct point *point, const char *reason)
+{
+    *point = (struct point){.x = point->x, .y = estimate_unknown(), .reason = reason};
+}
+
 void analysis_mark(const struct analysis *analysis, const char *label, double x, double y)
 {
     struct probe_result *curves = analysis->curves;

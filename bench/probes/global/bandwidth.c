@@ -214,10 +214,8 @@ static void correct(const struct analysis *analysis)
             if (!writes && is_cuda && point->x > sm_bytes)
                 json_object_set_new(point->facts, "bypasses_l1", json_integer(1));
             if (writes && writes_collide(point->x, analysis_fact(analysis, "sm_count")))
-                *point = (struct point){
-                    .x = point->x,
-                    .y = estimate_unknown(),
-                    .reason = "the SMs collided on lines, so it was no level's bandwidth"};
+                analysis_withdraw(point,
+                                  "the SMs collided on lines, so it was no level's bandwidth");
         }
     }
 }

@@ -107,9 +107,7 @@ static void correct(const struct analysis *analysis)
     struct point *graph = (struct point *)selector_find(analysis->curves, "way=graph").point;
     if (analysis->curves->version < 2 && analysis->earlier->probe_count > 1 && graph &&
         !graph->reason)
-        *graph = (struct point){.x = graph->x,
-                                .y = estimate_unknown(),
-                                .reason = "earlier probes may have slowed the graph: run it again"};
+        analysis_withdraw(graph, "earlier probes may have slowed the graph: run it again");
 }
 
 const struct probe launch_overhead_probe = {

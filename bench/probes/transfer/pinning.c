@@ -55,10 +55,8 @@ static void correct(const struct analysis *analysis)
         (struct series *)selector_find(analysis->curves, "pinning=allocated").series;
     for (size_t i = 0; analysis->curves->version < 3 && series && i < series->point_count; i++)
         if (series->points[i].x < HELD_BYTES)
-            series->points[i] =
-                (struct point){.x = series->points[i].x,
-                               .y = estimate_unknown(),
-                               .reason = "the driver recycled one block, so nothing was pinned"};
+            analysis_withdraw(&series->points[i],
+                              "the driver recycled one block, so nothing was pinned");
 }
 
 static struct finding_value copy_time(const struct analysis *analysis, const char *memory)
