@@ -2,6 +2,7 @@
 
 #include "plots/parts/captions.h"
 #include "plots/parts/label_placement.h"
+#include "plots/parts/run_marks.h"
 
 #include <string.h>
 
@@ -56,124 +57,6 @@ static void label_pole(struct annotator *annotator, const char *text, size_t pol
     add_label(annotator, text,
               pool_printf(figure->pool, "in_x(%.7g), graph 1", x / annotator->across->divisor),
               across_em(annotator, x), figure->layout.panel_height, box);
-}
-
-/* With more runs than MAX_VALUED_RUNS, a label has no values, and edges are left out. */
-enum { MAX_MARKS = 32, MAX_VALUED_RUNS = 2 };
-/* Plateaus that lie within this share of each other are labelled with one value. */
-static const double SAME_SHARE = 0.005;
-
-static bool is_edge(const struct mark *mark)
-{
-    return isnan(mark->y);
-}
-
-static bool is_on_axes(const struct chart_figure *figure, const struct mark *mark)
-{
-    double fraction = axis_fraction(&figure->x, mark->x);
-    double height = is_edge(mark) ? 0 : axis_fraction(&figure->y, mark->y);
-    return fraction >= 0 && fraction <= 1 && height >= 0 && height <= 1;
-}
-
-static const struct mark *find_mark(const struct probe_result *probe, const char *label, bool edge)
-{
-    for (size_t i = 0; i < probe->mark_count; i++)
-        if (strcmp(probe->marks[i].label, label) == 0 && is_edge(&probe->marks[i]) == edge)
-            return &probe->marks[i];
-    return NULL;
-}
-
-/* Whether a label is that of a part, as "L2 near" is of "L2". */
-static bool is_part_of(const char *part, const char *whole)
-{
-    size_t length = strlen(whole);
-    return strncmp(part, whole, length) == 0 && part[length] == ' ' &&
-           !strchr(part + length + 1, ' ');
-}
-
-/* One run's plateau may be a whole level, and another's a part of it, on the same series. */
-static const struct mark *find_counterpart(const struct probe_result *probe,
-                                           const struct mark *like)
-{
-    const struct mark *found = find_mark(probe, like->label, is_edge(like));
-    for (size_t i = 0; !found && !is_edge(like) && i < probe->mark_count; i++) {
-        const struct mark *mark = &probe->marks[i];
-        bool same_series = mark->params == like->params || json_equal(mark->params, like->params);
-        if (!is_edge(mark) && same_series &&
-            (is_part_of(mark->label, like->label) || is_part_of(like->label, mark->label)))
-            found = mark;
-    }
-    return found;
-}
-
-/* NULL if the run has no curve in the chart. */
-static const struct probe_result *probe_of_run(const struct chart *chart, size_t run)
-{
-    for (size_t i = 0; i < chart->curve_count; i++)
-        if (chart->curves[i].run == run)
-            return chart->curves[i].probe;
-    return NULL;
-}
-
-/* The run's own version of any run's mark, or NULL. */
-static const struct mark *mark_in_run(const struct chart_figure *figure, size_t run,
-                                      const struct mark *like)
-{
-    const struct probe_result *probe = probe_of_run(figure->chart, run);
-    if (!probe)
-        return NULL;
-    const struct mark *mark = find_counterpart(probe, like);
-    for (size_t i = 0; i < probe->mark_count; i++)
-        mark = like == &probe->marks[i] ? like : mark;
-    return mark && is_on_axes(figure, mark) ? mark : NULL;
-}
-
-/* The mark's x or y in each run, or once where the runs agree. */
-static const char *values_text(const struct chart_figure *figure, const struct mark *like,
-                               bool of_x)
-{
-    struct pool *pool = figure->pool;
-    struct text_list values = {0};
-    const struct mark *first = mark_in_run(figure, 0, like);
-    for (size_t run = 0; run < figure->overlay->count; run++) {
-        const struct mark *mark = mark_in_run(figure, run, like);
-        const char *value = !mark  ? "-"
-                            : of_x ? caption_round(pool, mark->x, figure->chart->probe->x.unit)
-                                   : caption_round(pool, mark->y / figure->y.divisor, "");
-        bool agrees = first && mark && !of_x && fabs(mark->y / first->y - 1) < SAME_SHARE;
-        if (run == 0 || (!agrees && strcmp(value, values.items[0]) != 0))
-            text_list_add(&values, pool, "%s", value);
-    }
-    return values.count ? caption_join(values, pool) : "";
-}
-
-/* The whole's label, where any run has the whole. */
-static const char *shared_label(const struct chart_figure *figure, const struct mark *mark)
-{
-    for (size_t run = 0; run < figure->overlay->count; run++) {
-        const struct mark *own = mark_in_run(figure, run, mark);
-        if (own && is_part_of(mark->label, own->label))
-            return own->label;
-    }
-    return mark->label;
-}
-
-static const char *mark_name(const struct chart_figure *figure, const struct mark *mark)
-{
-    return text_fit(figure->pool, shared_label(figure, mark), 14);
-}
-
-static const char *mark_text(const struct chart_figure *figure, const struct mark *mark)
-{
-    const char *name = mark_name(figure, mark);
-    if (figure->overlay->count > MAX_VALUED_RUNS)
-        return name;
-    const char *value = values_text(figure, mark, is_edge(mark));
-    /* The edge of a plateau that has its own label needs no name. */
-    const struct mark *plateau = find_mark(figure->chart->probe, mark->label, false);
-    if (is_edge(mark) && plateau && shared_label(figure, plateau) == plateau->label)
-        return value;
-    return pool_printf(figure->pool, strchr(name, ':') ? "%s at %s" : "%s: %s", name, value);
 }
 
 /* An edge has an upright line for each run. They share one label, and so one pole. */
@@ -235,7 +118,7 @@ static const char *ring_knee(struct annotator *annotator, const struct mark *mar
     return figure->overlay->count > MAX_VALUED_RUNS
                ? mark_name(figure, mark)
                : pool_printf(figure->pool, "%s at %s", mark_text(figure, mark),
-                             values_text(figure, mark, true));
+                             mark_values_text(figure, mark, true));
 }
 
 /* A plateau's value goes below its name where that is nearer to it, or clear of the edges. */
@@ -243,7 +126,7 @@ static bool label_plateau(struct annotator *annotator, const struct mark *mark, 
 {
     const struct chart_figure *figure = annotator->figure;
     const char *name = mark_name(figure, mark);
-    const char *value = values_text(figure, mark, false);
+    const char *value = mark_values_text(figure, mark, false);
     const char *at = place_in_data(figure, mark);
     struct box box;
     bool stacked;
@@ -280,39 +163,20 @@ static void label_point(struct annotator *annotator, const struct mark *mark)
     label_pole(annotator, mark_name(figure, mark), pole, mark->x);
 }
 
-/* Stores the marks to label, each from the first run that has it, and returns their count. */
-static size_t choose_marks(const struct chart_figure *figure, const struct mark *marks[MAX_MARKS])
-{
-    size_t count = 0;
-    for (size_t run = 0; run < figure->overlay->count; run++) {
-        const struct probe_result *probe = probe_of_run(figure->chart, run);
-        for (size_t i = 0; probe && i < smaller(probe->mark_count, MAX_MARKS); i++) {
-            const struct mark *mark = &probe->marks[i];
-            bool wanted = count < MAX_MARKS && is_on_axes(figure, mark) &&
-                          (!is_edge(mark) || figure->overlay->count <= MAX_VALUED_RUNS);
-            for (size_t earlier = 0; wanted && earlier < run; earlier++)
-                wanted = !mark_in_run(figure, earlier, mark);
-            if (wanted)
-                marks[count++] = mark;
-        }
-    }
-    return count;
-}
-
 /* Call it once the label space has the panel's data. */
 static void label_marks(struct annotator *annotator)
 {
     const struct mark *marks[MAX_MARKS];
-    size_t count = choose_marks(annotator->figure, marks);
+    size_t count = marks_choose(annotator->figure, marks);
     size_t poles[MAX_MARKS] = {0};
     for (size_t i = 0; i < count; i++)
-        if (is_edge(marks[i]))
+        if (mark_is_edge(marks[i]))
             poles[i] = add_edge_pole(annotator, marks[i]);
     for (size_t i = 0; i < count; i++)
-        if (is_edge(marks[i]))
+        if (mark_is_edge(marks[i]))
             label_edge(annotator, marks[i], poles[i]);
     for (size_t i = 0; i < count; i++)
-        if (!is_edge(marks[i]))
+        if (!mark_is_edge(marks[i]))
             label_point(annotator, marks[i]);
 }
 
