@@ -73,40 +73,31 @@ static void add_missing_probes(const struct supervision *supervision, bool culpr
     }
 }
 
-/* Returns whether there is progress to show and to save. */
-static bool receive(struct supervision *supervision, const char *line, struct failure *failure)
+static void receive(struct supervision *supervision, const char *line, struct failure *failure)
 {
     json_t *message = pool_keep(supervision->pool, json_loads(line, 0, NULL));
+    struct result news;
+    struct failure malformed = {0};
     if (json_object_get(message, "gpus")) {
         supervision->gpu_count = (unsigned)fact_number(message, "gpus");
-        return false;
-    }
-    if (json_object_get(message, "opened")) {
+    } else if (json_object_get(message, "opened")) {
         supervision->opened = true;
         supervision->plan =
             plan_fitted(supervision->plan, supervision->result->device, supervision->pool);
         plan_record_only_by_name(supervision->plan, supervision->result, supervision->pool);
-        return false;
-    }
-    if (json_object_get(message, "busy")) {
+    } else if (json_object_get(message, "busy")) {
         supervision->result->run.shared_gpu = true;
         add_missing_probes(supervision, false, fact_text(message, "busy"));
-        return false;
-    }
-    if (json_object_get(message, "next")) {
+    } else if (json_object_get(message, "next")) {
         supervision->worker->has_gone_on = true;
-        return false;
-    }
-    if (json_object_get(message, "error")) {
+    } else if (json_object_get(message, "error")) {
         supervision->bad_input = json_is_true(json_object_get(message, "bad_input"));
-        return FAIL(failure, "%s", fact_text(message, "error"));
+        failure_set(failure, "%s", fact_text(message, "error"));
+    } else if (result_from_json(supervision->pool, message, &news, &malformed)) {
+        merge(supervision->pool, &news, supervision->result);
+    } else {
+        failure_set(failure, "the measuring process sent nonsense: %s", malformed.message);
     }
-    struct result news;
-    struct failure malformed = {0};
-    if (!result_from_json(supervision->pool, message, &news, &malformed))
-        return FAIL(failure, "the measuring process sent nonsense: %s", malformed.message);
-    merge(supervision->pool, &news, supervision->result);
-    return supervision->opened;
 }
 
 static bool has_all_probes(const struct supervision *supervision)
@@ -154,13 +145,12 @@ static void follow(struct supervision *supervision, struct worker *worker, struc
     double start = worker->last_poll = clock_seconds();
     double give_up = INFINITY;
     while (!worker->child.ended && !worker->has_gone_on && clock_seconds() < give_up) {
-        bool grown = false;
         const char *line = child_read_line(&worker->child, POLL_MS);
         for (; line; line = worker->has_gone_on ? NULL : child_read_line(&worker->child, 0))
-            grown |= receive(supervision, line, failure);
+            receive(supervision, line, failure);
         supervision->result->run.seconds = clock_seconds() - start;
 
-        if (grown &&
+        if (supervision->opened &&
             !supervision->on_progress(supervision->context, supervision->plan, supervision->result))
             failure_set(failure, "the result could not be saved");
         if (!has_all_probes(supervision))

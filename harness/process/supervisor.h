@@ -10,7 +10,7 @@ struct supervision {
     const struct plan *plan; /* it is fitted to the GPU when that has opened */
     const struct run_options *options;
     struct pool *pool;
-    /* Called when the GPU is open and as probes finish. Returning false stops the run. */
+    /* Called many times a second once the GPU is open. Returning false stops the run. */
     bool (*on_progress)(void *context, const struct plan *plan, const struct result *result);
     void *context;
     /* NULL, or the worker that the previous GPU's run left here, as one with an open node does. */

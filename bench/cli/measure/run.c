@@ -1,6 +1,7 @@
 #include "bench/cli/measure/run_options.h"
 #include "bench/cli/measure/run_output.h"
 #include "bench/cli/version.h"
+#include "harness/device/clock.h"
 #include "harness/measure/interrupt.h"
 #include "harness/process/supervisor.h"
 #include "plots/html/report.h"
@@ -15,6 +16,9 @@
 #include <time.h>
 
 enum { BAR_WIDTH = 30, LINE_WIDTH = 72 };
+
+/* A save writes the whole file. One after every probe would keep a core busy beside the probes. */
+static const double seconds_between_saves = 0.5;
 
 /* A progress bar on standard error, if that is a terminal. */
 static void progress_show(size_t done, size_t total, const char *doing)
@@ -38,6 +42,8 @@ struct gpu_run {
     struct result result;
     struct destination destination;
     struct failure failure, save_failure;
+    size_t saved_probe_count;
+    double next_save_time;
     unsigned gpu_count;
     struct worker *worker; /* that one GPU's run hands to the next, or NULL */
     const char *name;      /* with --device all: "GPU 1" or "opencl:1" */
@@ -65,7 +71,13 @@ static bool on_progress(void *context, const struct plan *plan, const struct res
     if (!run->request->quiet)
         progress_show(result->probe_count, plan->job_count,
                       plan->jobs[result->probe_count].probe->name);
-    return destination_save(&run->destination, result, SAVE_PROGRESS, &run->save_failure);
+    if (result->probe_count == run->saved_probe_count || clock_seconds() < run->next_save_time)
+        return true;
+    run->saved_probe_count = result->probe_count;
+    bool goes_on = destination_save(&run->destination, result, SAVE_PROGRESS, &run->save_failure);
+    if (run->destination.saved)
+        run->next_save_time = clock_seconds() + seconds_between_saves;
+    return goes_on;
 }
 
 /* A GPU that does not open leaves a result too, or a gate would never miss it. But a machine that
