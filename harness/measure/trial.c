@@ -1,5 +1,6 @@
 #include "harness/measure/trial.h"
 
+#include "harness/device/clock.h"
 #include "reports/base/units.h"
 #include "reports/result/write.h"
 
@@ -261,13 +262,29 @@ bool trial_collect(struct trial *trial, struct grid grid, uint32_t checksum, str
     return trial_expect(trial, "the kernel's checksum", found, checksum);
 }
 
+/* The GPU waits for as long as the host took to queue as many calls last time, and a little more.
+ * A call may be several launches, and hosts differ. One that loaded a kernel is no guide. */
+static double head_start_seconds(const struct trial *trial, uint32_t calls)
+{
+    static const double events_seconds = 15e-6;
+    static const double least_call_seconds = 5e-6;
+    static const double most_call_seconds = 100e-6;
+    double call_seconds = 1.25 * trial->queueing.seconds_per_call;
+    return events_seconds + calls * fmin(fmax(call_seconds, least_call_seconds), most_call_seconds);
+}
+
 void trial_timer_start(struct trial *trial, uint32_t calls)
 {
-    trial->gpu->backend->start_timer(trial->gpu, calls ? 15e-6 + 5e-6 * calls : 0);
+    trial->gpu->backend->start_timer(trial->gpu, calls ? head_start_seconds(trial, calls) : 0);
+    trial->queueing.calls = calls;
+    trial->queueing.start = clock_seconds();
 }
 
 bool trial_timer_stop(struct trial *trial, struct sample *sample)
 {
     struct gpu *gpu = trial->gpu;
+    struct queueing *queueing = &trial->queueing;
+    if (queueing->calls)
+        queueing->seconds_per_call = (clock_seconds() - queueing->start) / queueing->calls;
     return goes_on(trial, gpu->backend->stop_timer(gpu, &sample->seconds, &trial->reason));
 }

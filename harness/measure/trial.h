@@ -31,6 +31,10 @@ struct trial {
     struct limit limit;
     double limit_per_cycle;
     json_t *facts;
+    struct queueing {
+        uint32_t calls;
+        double start, seconds_per_call;
+    } queueing; /* of the work that was last timed on the GPU */
     struct cleanup {
         void (*release)(struct gpu *gpu, void *handle);
         void *handle;
@@ -115,7 +119,7 @@ bool trial_copy(struct trial *trial, struct buffer to, struct buffer from, size_
 struct grid trial_grid(struct trial *trial, uint32_t blocks, uint32_t threads);
 bool trial_collect(struct trial *trial, struct grid grid, uint32_t checksum, struct sample *sample);
 
-/* For other work: time it on the GPU. `calls` is how many launches or copies will be queued; 0
+/* For other work: time it on the GPU. `calls` is how many like pieces of work will be queued; 0
  * if earlier work still keeps the GPU busy meanwhile. */
 void trial_timer_start(struct trial *trial, uint32_t calls);
 bool trial_timer_stop(struct trial *trial, struct sample *sample);

@@ -114,6 +114,11 @@ def test_a_size_that_fits_the_free_memory_is_measured_even_past_4_gib(double, gi
     assert (point["x"], point["value"]) == (gib << 30, 50e9)
 
 
+def test_a_slow_hosts_launches_stay_out_of_the_gpus_time(double):
+    result = double.measure("special.queued", "--set", "call_us=1,12,60")
+    assert [point["value"] for point in points(result, "special.queued")] == pytest.approx([1000] * 3)
+
+
 def test_a_spread_point_outlasts_a_busy_moment(double):
     earlier = ["basic", "special.tuned", "special.step", "special.calibrated", "special.checked"]
     [point] = points(double.measure(*earlier, "special.spread", "--set", "turn=7"), "special.spread")

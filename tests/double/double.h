@@ -66,5 +66,7 @@ typedef void unwritten_launcher(struct gpu *gpu, struct grid grid);
 
 /* Makes the next call meet the fault, unless FAULT_CALL chooses one. */
 void double_meet_fault(void);
+/* Takes that long to queue work, which the timer counts once its head start is over. */
+void double_queue_slowly(double seconds);
 /* Allocations and open GPUs that have not been released. */
 size_t double_resources(void);

@@ -1,7 +1,9 @@
 /* The double's back end. */
 #include "harness/backend/backend.h"
+#include "harness/device/clock.h"
 #include "tests/double/double.h"
 
+#include <math.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -21,6 +23,7 @@ static struct {
     size_t calls, fault_call;
     size_t resources, device_bytes;
     double watched_ms;
+    double late_seconds; /* by how much queueing outlasted the timer's head start */
     bool lost, error_pending, launch_blocking;
     uint32_t checksum; /* of the last self-timed launch */
 } state = {.gpu = {&double_backend}};
@@ -28,6 +31,13 @@ static struct {
 void double_meet_fault(void)
 {
     state.fault_call = state.calls + 1;
+}
+
+void double_queue_slowly(double seconds)
+{
+    for (double start = clock_seconds(); clock_seconds() - start < seconds;) {
+    }
+    state.late_seconds += seconds;
 }
 
 size_t double_resources(void)
@@ -221,13 +231,13 @@ static bool gpu_is_lost(struct gpu *gpu)
 static void gpu_start_timer(struct gpu *gpu, double head_start_seconds)
 {
     (void)gpu;
-    (void)head_start_seconds;
+    state.late_seconds = -head_start_seconds;
     state.error_pending |= !call();
 }
 
 static bool gpu_stop_timer(struct gpu *gpu, double *seconds, struct failure *failure)
 {
-    *seconds = state.launch_blocking ? 1.1e-3 : 1e-3;
+    *seconds = (state.launch_blocking ? 1.1e-3 : 1e-3) + fmax(0, state.late_seconds);
     return gpu_wait(gpu, failure);
 }
 

@@ -133,6 +133,18 @@ static const struct probe calibrated = LATENCY_PROBE(
     "calibrated", .sample = sample_rounds, .sampling = {.sample_seconds = 1e-3},
     .parameters = {{"times_itself", .help = "whether it reports cycles", .values = "0"}});
 
+/* The GPU's own work takes 1 ms. */
+static bool sample_queued(struct trial *trial, struct sample *sample)
+{
+    trial_timer_start(trial, 10);
+    double_queue_slowly(10 * 1e-6 * (double)trial_value(trial, "call_us"));
+    return trial_timer_stop(trial, sample) && take_cycles(sample, 1e6 * sample->seconds);
+}
+
+static const struct probe queued =
+    LATENCY_PROBE("queued", .sample = sample_queued,
+                  .parameters = {{"call_us", .help = "to queue each of ten calls", .values = "1"}});
+
 static bool sample_dependent(struct trial *trial, struct sample *sample)
 {
     double bandwidth;
@@ -311,7 +323,7 @@ const struct probe *const *registry_probes(struct pool *pool)
     static const struct probe *const probes[] = {
         &first,     &faulty, &last,   &noisy,   &tuned,     &step,     &calibrated,
         &dependent, &newer,  &pinned, &checked, &disturbed, &settling, &clocked,
-        &launched,  &spread, &fresh,  &hot,     NULL};
+        &launched,  &spread, &fresh,  &queued,  &hot,       NULL};
     static const struct probe *const with_scan[] = {&first, &global_scan_probe, NULL};
     (void)pool;
     return double_number("DOUBLE_SCAN", 0) ? with_scan : probes;
