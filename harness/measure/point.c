@@ -190,7 +190,7 @@ static struct early_point *find_early_point(const struct trial *trial)
 }
 
 void point_sample_early(struct session *session, const struct job *job, const uint64_t *chosen,
-                        bool only_if_disturbed)
+                        size_t count, bool only_if_disturbed)
 {
     struct trial trial = start_trial(session, job, chosen);
     struct early_point *early = find_early_point(&trial);
@@ -203,7 +203,10 @@ void point_sample_early(struct session *session, const struct job *job, const ui
     if (only_if_disturbed && !early->samples->noisy)
         return;
     trial.iterations = early->iterations;
-    if (prepare(&trial, NULL) && samples_add_keeping_best(&trial, early->samples) && verify(&trial))
+    bool goes_on = prepare(&trial, NULL);
+    for (size_t i = 0; goes_on && i < count; i++)
+        goes_on = samples_add_keeping_best(&trial, early->samples);
+    if (goes_on && verify(&trial))
         early->iterations = trial.iterations;
     release(&trial);
     if (trial.outcome == POINT_FAILED)

@@ -15,9 +15,9 @@ struct measurement {
 /* Where the probe wants the point at `chosen` on this device: see `adjust` in struct probe. */
 uint64_t point_adjust(struct session *session, const struct job *job, const uint64_t *chosen);
 
-/* Takes one sample ahead of the probe's turn, and keeps it for point_measure. */
+/* Takes `count` samples ahead of the probe's turn, and keeps the best for point_measure. */
 void point_sample_early(struct session *session, const struct job *job, const uint64_t *chosen,
-                        bool only_if_disturbed);
+                        size_t count, bool only_if_disturbed);
 
 struct measurement point_measure(struct session *session, const struct job *job,
                                  const uint64_t *chosen);

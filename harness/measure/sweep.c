@@ -200,12 +200,12 @@ static bool is_due(size_t next_job, size_t turn, size_t samples)
 
 /* Samples the point `index` of each curve. */
 static void sample_points(struct session *session, const struct job *job, size_t index,
-                          bool only_if_disturbed)
+                          size_t count, bool only_if_disturbed)
 {
     uint64_t chosen[PROBE_MAX_PARAMETERS] = {job->values[0].items[index]};
     for (size_t i = 0; i < job_combination_count(job, ROLE_SWEPT) && !session->gpu_lost; i++) {
         job_choose_combination(job, ROLE_SWEPT, i, chosen);
-        point_sample_early(session, job, chosen, only_if_disturbed);
+        point_sample_early(session, job, chosen, count, only_if_disturbed);
     }
 }
 
@@ -215,11 +215,11 @@ void sweep_sample_early(struct session *session, const struct plan *plan, size_t
         const struct job *job = &plan->jobs[turn];
         size_t at_start = smaller(job->probe->sampling.points_at_start, job->values[0].count);
         if (at_start) {
-            for (size_t i = 0; next_job == 0 && i < at_start * STATISTICS_MIN_SAMPLES; i++)
-                sample_points(session, job, i / STATISTICS_MIN_SAMPLES, false);
+            for (size_t i = 0; next_job == 0 && i < at_start; i++)
+                sample_points(session, job, i, STATISTICS_MIN_SAMPLES, false);
         } else if (job->probe->sampling.spread && is_due(next_job, turn, 2 * EARLY_SAMPLES)) {
             /* On a busy host, more samples fall halfway between the usual ones. */
-            sample_points(session, job, 0, !is_due(next_job, turn, EARLY_SAMPLES));
+            sample_points(session, job, 0, 1, !is_due(next_job, turn, EARLY_SAMPLES));
         }
     }
 }

@@ -15,6 +15,9 @@ static bool prepare(struct trial *trial)
     enum direction direction = trial_u32(trial, "direction");
     enum pinning pinning = trial_u32(trial, "pinning");
     size_t bytes = trial_value(trial, "size");
+    /* Such memory is for uploads, since the CPU reads it slowly, and allocating it takes long. */
+    if (pinning == PINNING_WRITE_COMBINED && direction == D2H && !trial_is_set(trial, "pinning"))
+        return trial_clip(trial);
     bool prepared =
         marked_copy_prepare(trial, &state->copy, direction,
                             pinning == PINNING_ALLOCATED ? MEMORY_PINNED : MEMORY_PAGEABLE, bytes);
@@ -53,7 +56,7 @@ const struct probe transfer_pinned_probe = {
     .summary = "Pinned bandwidth: allocated, registered and write-combined",
     .method = "Copies run back to back on the GPU's clock, from or to memory that the driver "
               "allocated (cudaHostAlloc or CL_MEM_ALLOC_HOST_PTR), that cudaHostRegister pinned, "
-              "or that is write-combined. The first kind is sampled "
+              "or, for uploads, that is write-combined. The first kind is sampled "
               "throughout the run, and its six fastest samples stand, since other work on the host "
               "can only slow them.",
     .reading = "A limit is the PCIe link's rate after line coding. Packet headers take about a "
@@ -71,7 +74,7 @@ const struct probe transfer_pinned_probe = {
                   .at = "pinning=allocated direction=d2h", .level = IN_HOST_PINNED,
                   .role = FINDING_WRITE_BANDWIDTH, .bound = BOUND_LINK}},
     .capabilities = CAPABILITY_ROW_COPIES,
-    .sampling = {.sample_seconds = 1e-3, .point_seconds = 0.015, .spread = true},
+    .sampling = {.sample_seconds = 1e-3, .point_seconds = 0.008, .spread = true},
     .prepare = prepare,
     .sample = sample,
     .verify = verify,

@@ -101,7 +101,7 @@ const struct probe transfer_staged_probe = {
                "pinned bandwidth with no need to pin the data, as far as their own traffic in the "
                "host's memory lets the link run.",
     .parameters = {{"threads", "count", "host threads", .scale = SCALE_LOG, .title = "Host threads",
-                    .values = "1,2,4,8,12", .quick = "12", .thorough = "1..32:2", .min = 1,
+                    .values = "1,4,8,12", .quick = "12", .thorough = "1..32:2", .min = 1,
                     .max = STAGING_MAX_THREADS},
                    SIZE_PARAMETER(.help = "bytes in the buffer", .values = "256M",
                                   .min = MARK_BYTES),
