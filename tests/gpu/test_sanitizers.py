@@ -21,6 +21,9 @@ RUNS = {
     "banks": (
         "shared.bandwidth shared.banks shared.conflicts shared.multicast shared.tile shared.remote_bandwidth",
         "stride=1 width=4,8,16 distance=128 addresses=4 layout=padded"),
+    "requests": ("shared.pattern shared.matrix_latency", "instruction=ld2,st2,ldmatrix.x4,stmatrix.x4 matrices=4"),
+    "requests on every SM": ("shared.matrix_bandwidth", "matrices=4"),
+    "tensor cores": ("mma", "type=bf16 n=16"),
     "copies and rows": (
         "tma.bandwidth tma.tiles tma.latency global.row_* global.store_stride",
         "tma.*.level=l2 tile=256 depth=1 stages=2 rows=2 tma.*.row=128 layout=swizzled tma.tiles.op=read,write "
@@ -62,9 +65,13 @@ def the_rest(executable):
 WITHOUT_SHARED_MEMORY = ("stream_kernel", "access_kernel", "fill_kernel", "build_kernel",
                          "stored_tiles_kernel", "table_kernel", "strided_store_kernel",
                          "ring_", "line_stream_kernel", "12chase_kernel", "side_", "image_kernel", "chains_kernel",
-                         "spill_kernel", "flops_kernel", "code_loop_kernel", "local_", "scan_write_", "scan_check_")
+                         "spill_kernel", "flops_kernel", "code_loop_kernel", "local_", "scan_write_", "scan_check_",
+                         "global_", "constant_", "slice_", "contention_kernel", "reloads_kernel", "mma_sync_kernel")
 OPTIONS = {"memcheck": [],
            "racecheck": [f"--kernel-name-exclude=kns={name}" for name in WITHOUT_SHARED_MEMORY]}
+NO_RACECHECK = {"multicast": "multicast copies fault under racecheck; their kernel checks every word itself",
+                "organisation": "these kernels have no shared memory",
+                "requests on every SM": "it takes minutes, and 'requests' checks the same kernels on one SM"}
 # The kernels of the probes that these need are checked elsewhere, and would take long here.
 ONLY_ORGANISATION = [f"--kernel-name=kns={name}"
                      for name in ("tour_kernel", "listed_laps_kernel", "contention_kernel", "slice_latency_kernel")]
@@ -75,10 +82,8 @@ ONLY_ORGANISATION = [f"--kernel-name=kns={name}"
 def test_clean(tool, name, executable, measure, tmp_path):
     if not shutil.which("compute-sanitizer"):
         pytest.skip("compute-sanitizer is not installed")
-    if (tool, name) == ("racecheck", "multicast"):
-        pytest.skip("multicast copies fault under racecheck; their kernel checks every word itself")
-    if (tool, name) == ("racecheck", "organisation"):
-        pytest.skip("these kernels have no shared memory")
+    if tool == "racecheck" and name in NO_RACECHECK:
+        pytest.skip(NO_RACECHECK[name])
     options = ONLY_ORGANISATION if name == "organisation" else OPTIONS[tool]
     patterns, settings = RUNS.get(name) or the_rest(executable)
     log = tmp_path / "log"
