@@ -45,6 +45,10 @@ __global__ void global_request_kernel(const __grid_constant__ cuda_global_reques
     uint32_t found = 0;
 #pragma unroll 1
     for (uint32_t round = 0; round < grid->rounds; round++) {
+        /* Otherwise the compiler keeps a word for each load, and lacks the registers to start all
+         * the loads before it waits for the first. */
+        if constexpr (Width < 4)
+            asm volatile("" : "+r"(word));
 #pragma unroll
         for (unsigned i = 0; i < GLOBAL_REQUEST_IN_FLIGHT;
              i++, address += request.step_bytes, word += rise) {

@@ -135,10 +135,11 @@ const struct probe global_pattern_probe = {
     .section = SECTION_GLOBAL,
     .order = 4195,
     .summary = "Your own global memory pattern",
-    .method = "Every warp repeats one request, each time on sectors of its own, over a buffer that "
-              "L2 holds or that only DRAM does. Eight are in flight in each warp, and loads bypass "
-              "L1. Only the bytes that lanes ask for "
-              "are counted.",
+    .method =
+        "Every warp repeats one request, each time on sectors of its own, over a buffer that "
+        "L2 holds or that only DRAM does. A warp keeps up to eight in flight, and loads bypass "
+        "L1. Only the bytes that lanes ask for "
+        "are counted.",
     .reading = "The fewer of a sector's bytes the lanes use, the lower the bars.",
     .figure = FIGURE_BARS,
     .parameters = {LEVEL_PARAMETER(.values = "l2,dram"),
