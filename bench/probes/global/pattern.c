@@ -15,7 +15,7 @@ struct state {
 PROBE_STATE(struct state)
 
 /* A block that moved less than this would measure how fast blocks start. */
-enum { LEAST_BLOCK_BYTES_IN_DRAM = 16384, LEAST_BLOCK_BYTES_IN_L2 = 32768 };
+enum { LEAST_BLOCK_BYTES_IN_DRAM = 16384, LEAST_BLOCK_BYTES_IN_L2 = 65536 };
 
 static size_t buffer_bytes(const struct request_grid *grid)
 {
