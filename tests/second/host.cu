@@ -27,11 +27,20 @@ static cudaStream_t new_stream()
     return stream;
 }
 
+/* A buffer that was just filled lies in the CPU's caches. The probes' pinned buffers do not. */
+static void empty_cpu_caches()
+{
+    constexpr size_t bytes = 512 * MIB;
+    munmap(host_array(bytes, false), bytes);
+}
+
 /* Yields a function that queues one copy. */
 static auto copier(size_t bytes, bool pinned, cudaMemcpyKind direction, cudaStream_t stream)
 {
     char *host = host_array(bytes, pinned);
     char *device = device_array<char>(bytes);
+    if (pinned)
+        empty_cpu_caches();
     bool up = direction == cudaMemcpyHostToDevice;
     return
         [=] { cudaMemcpyAsync(up ? device : host, up ? host : device, bytes, direction, stream); };
@@ -78,7 +87,7 @@ double staged_copy()
     constexpr size_t slots = 4;
     constexpr size_t share = MIB / 2;
     constexpr size_t slot_bytes = threads * share;
-    constexpr size_t turns = 128;
+    constexpr size_t turns = 256;
     const char *from = host_array(turns * slot_bytes, false);
     char *to = device_array<char>(turns * slot_bytes);
     char *pinned = host_array(slots * slot_bytes, true);
