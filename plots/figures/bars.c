@@ -97,6 +97,24 @@ static void write_own_scale(struct chart_figure *figure, struct curve_range curv
             most / fmax(2, figure->layout.panel_width / 4));
 }
 
+/* All panels have all groups, and an empty one would pass for a bar of zero. */
+static void label_empty_groups(const struct chart_figure *figure, struct curve_range curves,
+                               struct text_list *elements)
+{
+    const struct chart *chart = figure->chart;
+    bool *has_point = pool_alloc(figure->pool, chart->slot_count, sizeof *has_point);
+    for (const struct chart_curve *curve = chart->curves + curves.first;
+         curve < chart->curves + curves.end; curve++)
+        for (size_t i = 0; i < curve->series->point_count; i++)
+            has_point[(size_t)chart_position(chart, curve, curve->series->points[i].x)] = true;
+    for (size_t slot = 0; slot < chart->slot_count; slot++)
+        if (!has_point[slot])
+            text_list_add(elements, figure->pool,
+                          "'+' every ::0::0 using (0.06):(%zu):('not measured') axes x2y1 with "
+                          "labels left",
+                          slot);
+}
+
 static void write_panel(const struct bars *bars, size_t panel)
 {
     struct chart_figure *figure = bars->figure;
@@ -138,6 +156,7 @@ static void write_panel(const struct bars *bars, size_t panel)
                       "%s using (1):(row($1, c)):(strcol(2) eq 'NaN' ? 'none' : digits($2)) axes "
                       "x2y1 with labels right offset screen screen_x(%.1f), 0",
                       each, bars->value_em);
+    label_empty_groups(figure, curves, &elements);
     figure_add_failed_points(figure, curves, "($5 > 0 ? $2 : NaN):(row($1, c))", &elements);
     figure_write_plot(figure, &elements);
 }

@@ -53,6 +53,15 @@ def test_bars_far_beyond_a_limit_get_a_panel_and_a_scale_of_their_own(plot):
     assert {"near", "far", "20000", "1000"} <= set(texts(plot({**made_up(), "probes": [probe("new", axis, curves)]}), "new"))
 
 
+@pytest.mark.parametrize("kinds, labels", [((0, 1), 0), ((0,), 1)])
+def test_a_row_that_one_panel_lacks_says_so(plot, kinds, labels):
+    curves = [series("rate", "B/s", (0, 1), lambda x: 3e13, params={"level": "near"}),
+              series("rate", "B/s", kinds, lambda x: 2e12, params={"level": "far"}, limit=3e12)]
+    axis = {"name": "kind", "unit": "", "scale": "category", "labels": ["a", "b"]}
+    out = plot({**made_up(), "probes": [probe("new", axis, curves)]})
+    assert texts(out, "new").count("not measured") == labels
+
+
 def test_recorded_runs_show_what_was_inferred_and_fit_a_page(memstrata, plot, root, tmp_path):
     runs = []
     for name in ("h100", "h200"):
