@@ -152,6 +152,18 @@ def test_a_hung_worker_dies_with_a_killed_run(double):
     assert not double.result()["run"]["complete"]
 
 
+def test_probes_that_end_between_two_saves_are_saved_during_a_hang(double):
+    double.measure("basic")
+    [(calls, _)] = double.workers()
+    double.output.unlink()
+    process = double.start("basic", "-o", double.output, FAULT="hang", FAULT_CALL=calls - 4, WAIT_US=2000)
+    try:
+        wait_until(lambda: double.output.exists() and statuses(double.result()) == ["ok", "ok"])
+    finally:
+        process.kill()
+    double.finish(process)
+
+
 def test_nohup_keeps_a_run_going(double):
     process = double.start("basic", "-o", double.output, WAIT_US=5000,
                            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
