@@ -135,6 +135,14 @@ bool trial_needs_threads(struct trial *trial, uint64_t threads)
     return threads <= trial->device->block_threads || trial_clip(trial);
 }
 
+bool trial_needs_dram_footprint(struct trial *trial, size_t bytes)
+{
+    size_t least = device_dram_footprint(trial->device);
+    return bytes >= least ||
+           trial_skip(trial, "caches would serve part of %s: DRAM needs %s",
+                      units_format((double)bytes, "B").text, units_format((double)least, "B").text);
+}
+
 bool trial_expect(struct trial *trial, const char *what, uint64_t found, uint64_t expected)
 {
     return found == expected ||

@@ -76,6 +76,8 @@ bool trial_needs(struct trial *trial, unsigned capabilities);
 bool trial_has(const struct trial *trial, unsigned capabilities);
 /* Clips the point unless a block can have that many threads. */
 bool trial_needs_threads(struct trial *trial, uint64_t threads);
+/* Skips the point unless that many bytes outgrow the caches. */
+bool trial_needs_dram_footprint(struct trial *trial, size_t bytes);
 /* Fails the point unless the kernel computed what it should have. */
 bool trial_expect(struct trial *trial, const char *what, uint64_t found, uint64_t expected);
 

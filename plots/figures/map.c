@@ -2,7 +2,7 @@
 
 #include "plots/parts/captions.h"
 
-extern const char embedded_map_gp[];
+extern const char embedded_map_gp[], embedded_palette_gp[];
 
 static const double ROW_EM = 1.5, MOST_HEIGHT_EM = 30;
 /* A map too wide for its values to be read is cut into bands, one below the other. */
@@ -169,6 +169,7 @@ const char *map_script(struct chart_figure *figure)
             figure->x.range.most, map.rows.count);
     figure_write_range_lookup(figure, "1:(0):2 linecolor palette");
     write_names(&map);
+    fputs(embedded_palette_gp, script->out);
     fputs(embedded_map_gp, script->out);
     if (map.with_colour_box)
         figure_write_colour_box(figure);

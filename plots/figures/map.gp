@@ -1,5 +1,4 @@
 set xtics scale 0 format ' '; unset ytics; set border 0; set style fill solid noborder
-set palette defined (0 '#F4F8FB', 1 '#A6CBE8', 2 '#3F88C5', 3 '#08306B') maxcolors 64
 set for [r = 1:|rows|:row_step] label r rows[r] at graph 0, first r - 1 right offset screen -screen_x(0.4), 0
 cell(v) = sprintf(decimals && abs(v) < 9.95 ? '%.1f' : '%.0f', v)
 shown(x, v) = v == v && x >= left && x <= right ? x : NaN

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-extern const char embedded_slice_map_gp[];
+extern const char embedded_palette_gp[], embedded_slice_map_gp[];
 
 enum { MOST_SLICES = 512, MOST_SMS = 1024, MOST_CYCLES = 1 << 16 };
 /* Neighbouring cells of one shade are drawn as one, which keeps the files small. */
@@ -141,6 +141,7 @@ struct drawing slice_map_drawing(struct chart_figure *figure)
     struct script *script = &figure->script;
     script_open(script, chart->name, layout->canvas, pool);
     axis_write_range(&figure->y, "cb", script);
+    fputs(embedded_palette_gp, script->out);
     fputs(embedded_slice_map_gp, script->out);
     figure_write_colour_box(figure);
     layout_begin(layout, script);

@@ -198,7 +198,7 @@ enum bound demand_greatest(const struct demand *demand)
     return greatest;
 }
 
-static double greatest_seconds(const struct demand *demand)
+double demand_greatest_seconds(const struct demand *demand)
 {
     enum bound part = demand_greatest(demand);
     return part == BOUND_BY_NOTHING ? 0 : demand->seconds[part];
@@ -219,7 +219,8 @@ static void weigh_table(struct weighing *weighing)
     }
     /* Work with no roof cannot matter if even the FP32 units would be done with it in time. */
     double off_tensor_cores = demand->flops / weighing->rates[CARD_FP32];
-    if (isnan(demand->seconds[BOUND_BY_TENSOR]) && off_tensor_cores < greatest_seconds(demand))
+    if (isnan(demand->seconds[BOUND_BY_TENSOR]) &&
+        off_tensor_cores < demand_greatest_seconds(demand))
         demand->seconds[BOUND_BY_TENSOR] = 0;
     for (size_t part = 0; part < BOUND_BY_NOTHING; part++)
         demand->lacked[part] = NULL;
@@ -231,7 +232,7 @@ static void weigh_fp16(struct weighing *weighing)
     const double *triple = &weighing->counts[COUNT_FP16_PAIRS];
     struct demand *demand = &weighing->demand;
     double at_fp32_rate = 2 * instructions_in(triple) / weighing->rates[CARD_FP32];
-    demand->has_fp16_work = at_fp32_rate > greatest_seconds(demand) &&
+    demand->has_fp16_work = at_fp32_rate > demand_greatest_seconds(demand) &&
                             at_fp32_rate > weighing->counts[COUNT_SECONDS] / 4;
     demand->flops += demand->has_fp16_work ? 2 * flops_in(triple) : 0;
 }
@@ -247,7 +248,7 @@ static void weigh_launch(struct weighing *weighing)
     double usual =
         fmax(least, rates[CARD_QUEUED_LAUNCH]) + (waits ? or_zero(rates[CARD_DRAM_LATENCY]) : 0);
     demand->seconds[BOUND_BY_LAUNCH] =
-        fmax(least, fmin(usual, counts[COUNT_SECONDS] - greatest_seconds(demand)));
+        fmax(least, fmin(usual, counts[COUNT_SECONDS] - demand_greatest_seconds(demand)));
 }
 
 struct demand demand_of(const struct kernel *kernel, bool from_table, const struct card *card,

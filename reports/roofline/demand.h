@@ -33,3 +33,5 @@ struct demand demand_of(const struct kernel *kernel, bool from_table, const stru
 
 /* The part other than the launch that needs the longest, or BOUND_BY_NOTHING if none is known. */
 enum bound demand_greatest(const struct demand *demand);
+/* That part's time, or 0. */
+double demand_greatest_seconds(const struct demand *demand);

@@ -74,8 +74,7 @@ static struct ranked_kernel rank(const struct kernel *kernel, struct demand dema
                                    .is_partial = demand.has_fp16_work};
     for (enum bound part = 0; part < BOUND_BY_LAUNCH; part++)
         ranked.is_partial |= isnan(demand.seconds[part]);
-    enum bound greatest = demand_greatest(&demand);
-    double work = greatest == BOUND_BY_NOTHING ? 0 : demand.seconds[greatest];
+    double work = demand_greatest_seconds(&demand);
     ranked.least_seconds = demand.seconds[BOUND_BY_LAUNCH] + work;
     ranked.share = ranked.least_seconds / ranked.seconds;
     ranked.gain_seconds = fmax(0, ranked.seconds - ranked.least_seconds) * (double)kernel->launches;
@@ -86,7 +85,7 @@ static struct ranked_kernel rank(const struct kernel *kernel, struct demand dema
     ranked.bound = ranked.standing == STANDING_FAR || ranked.standing == STANDING_UNKNOWN
                        ? BOUND_BY_NOTHING
                    : work < demand.seconds[BOUND_BY_LAUNCH] ? BOUND_BY_LAUNCH
-                                                            : greatest;
+                                                            : demand_greatest(&demand);
     add_notes(&ranked, pool);
     return ranked;
 }

@@ -2,7 +2,6 @@
 #include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/global/persistence.h"
 #include "bench/workloads/global/stream.h"
-#include "reports/base/units.h"
 
 PROBE_STATE(struct stream)
 
@@ -22,11 +21,8 @@ static bool prepare(struct trial *trial)
         bytes = room;
     /* Whole tiles of any shape, in one, two or three arrays. */
     bytes = round_down(bytes, 6 * STREAM_GRAIN_BYTES);
-    size_t least = device_dram_footprint(trial->device);
-    if (bytes < least)
-        return trial_skip(trial, "caches would serve part of %s: DRAM needs %s",
-                          units_format((double)bytes, "B").text,
-                          units_format((double)least, "B").text);
+    if (!trial_needs_dram_footprint(trial, bytes))
+        return false;
     persistence_clear_afterwards(trial);
     trial_note(trial, "footprint_bytes", (double)bytes);
     return stream_prepare(trial, state_of(trial), trial_u32(trial, "op"), bytes, MEMORY_DEVICE);

@@ -1,7 +1,6 @@
 #include "bench/workloads/global/memory_scan.h"
 
 #include "harness/measure/interrupt.h"
-#include "reports/base/units.h"
 
 #include <inttypes.h>
 
@@ -69,11 +68,7 @@ bool memory_scan_start(struct trial *trial, struct memory_scan *scan, struct val
         return trial_skip(trial, "no memory is free but the 1 GiB that it leaves");
     LAUNCH(trial, fill, scan->reports, report_bytes, (struct data){0});
     take_and_write(trial, scan, wanted, region_bytes);
-    size_t least = device_dram_footprint(trial->device);
-    return scan->scanned_bytes >= least ||
-           trial_skip(trial, "caches would serve part of %s: DRAM needs %s",
-                      units_format((double)scan->scanned_bytes, "B").text,
-                      units_format((double)least, "B").text);
+    return trial_needs_dram_footprint(trial, scan->scanned_bytes);
 }
 
 /* All regions are written before any is checked, so that no cache still holds what is checked. */
