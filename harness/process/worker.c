@@ -134,13 +134,18 @@ static bool measure(struct session *session, struct monitor *monitor, const stru
     return !failure_is_set(failure);
 }
 
-/* These make CUDA wait for every launch, or queue streams behind each other, which would show in
- * the results. The driver reads them once, when it starts. */
-static void unset_serializing_variables(void)
+/* The driver reads these once, when it starts. A user's values could make it wait for every launch,
+ * or queue streams behind each other, which would show in the results. */
+static void set_driver_variables(bool has_peer_jobs)
 {
     unsetenv("CUDA_LAUNCH_BLOCKING");
-    unsetenv("CUDA_DEVICE_MAX_CONNECTIONS");
     unsetenv("CUDA_DEVICE_MAX_COPY_CONNECTIONS");
+    /* The probes of one GPU keep at most two streams busy, and the driver takes about 10 ms to open
+     * and close each further work queue. Copies between GPUs get as many as any program. */
+    if (has_peer_jobs)
+        unsetenv("CUDA_DEVICE_MAX_CONNECTIONS");
+    else
+        setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", true);
 }
 
 /* Describes the GPU that --device names, as far as is possible. Fails if it cannot be opened. */
@@ -252,7 +257,7 @@ void worker_run(const struct plan *plan, const struct run_options *options, char
                         .takes_all = options->takes_all};
     node.activity = activity;
     if (node.backend) {
-        unset_serializing_variables();
+        set_driver_variables(count_peer_jobs(plan) > 0);
         while (run_on(&node, plan, &own, channel)) {
             send_message(channel, json_pack("{sb}", "next", true));
             own.device = pool_printf(&node.pool, "%u", node.own + 1);

@@ -184,8 +184,9 @@ def test_link_facts_are_absent_where_pcie_is_not_the_way_to_the_host(double, kin
         assert fact not in device and reason in device["unavailable"][fact]
 
 
-def test_launch_blocking_changes_no_figure(double):
-    result = double.measure("basic.first", env={"CUDA_LAUNCH_BLOCKING": "1"})
+@pytest.mark.parametrize("variable", ["CUDA_LAUNCH_BLOCKING", "CUDA_DEVICE_MAX_CONNECTIONS"])
+def test_a_variable_that_serializes_work_changes_no_figure(double, variable):
+    result = double.measure("basic.first", env={variable: "1"})
     assert result["findings"]["basic.first_bandwidth"]["value"] == 50e9
 
 

@@ -24,7 +24,7 @@ static struct {
     size_t resources, device_bytes;
     double watched_ms;
     double late_seconds; /* by how much queueing outlasted the timer's head start */
-    bool lost, error_pending, launch_blocking;
+    bool lost, error_pending, is_serialized;
     uint32_t checksum; /* of the last self-timed launch */
 } state = {.gpu = {&double_backend}};
 
@@ -87,7 +87,8 @@ static bool gpu_count(unsigned *count, struct failure *failure)
 {
     atexit(write_log);
     state.index = SIZE_MAX;
-    state.launch_blocking = double_is("CUDA_LAUNCH_BLOCKING", "1");
+    state.is_serialized =
+        double_is("CUDA_LAUNCH_BLOCKING", "1") || double_is("CUDA_DEVICE_MAX_CONNECTIONS", "1");
     *count = (unsigned)double_number("DOUBLE_GPUS", 1);
     return checked_call(failure) && (*count || FAIL(failure, "the double has no GPU"));
 }
@@ -237,7 +238,7 @@ static void gpu_start_timer(struct gpu *gpu, double head_start_seconds)
 
 static bool gpu_stop_timer(struct gpu *gpu, double *seconds, struct failure *failure)
 {
-    *seconds = (state.launch_blocking ? 1.1e-3 : 1e-3) + fmax(0, state.late_seconds);
+    *seconds = (state.is_serialized ? 1.1e-3 : 1e-3) + fmax(0, state.late_seconds);
     return gpu_wait(gpu, failure);
 }
 

@@ -17,7 +17,7 @@ struct buffer whole_allocation(struct trial *trial, size_t bytes);
 void free_allocation(struct gpu *gpu, void *handle);
 
 /* A queue that is independent of the default one. It lasts until the point ends. Only queue_wait
- * is sure to wait for it. */
+ * is sure to wait for it. A probe may keep two queues busy at once, the default one included. */
 bool queue_create(struct trial *trial, void **queue);
 
 /* These two take no trial, so that other threads can call them. */
