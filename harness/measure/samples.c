@@ -40,14 +40,12 @@ static bool keep(struct trial *trial, struct samples *samples, const struct samp
     return true;
 }
 
-/* A kernel that reports its own cycles has no fixed cost to outlast, so it aims just past its time.
- * Other samples double. */
+/* Aims just past the wanted time. Work that is timed from outside has a fixed cost, which makes the
+ * aim fall short, so its margin is wider. */
 static uint32_t longer(uint32_t iterations, double missing, const struct sample *sample)
 {
-    static const double margin = 1.06;
-    double factor = fmin(missing * (sample->clock_hz > 0 ? margin : 1), 64);
-    return sample->clock_hz > 0 ? (uint32_t)ceil(iterations * factor)
-                                : iterations << (int)ceil(log2(factor));
+    double margin = sample->clock_hz > 0 ? 1.06 : 1.12;
+    return (uint32_t)ceil(iterations * fmin(missing * margin, 64));
 }
 
 bool samples_calibrate(struct trial *trial, struct samples *samples)

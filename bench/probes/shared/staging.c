@@ -53,7 +53,7 @@ const struct probe shared_staging_probe = {
                  {"shared.bulk_bandwidth", "DRAM to shared memory by bulk copies",
                   .tolerance = TOLERANCE_LOOSE, .at = "path=bulk level=dram"}},
     .not_on_cpu = {"a CPU has no local memory of its own to stage through", .unless_set = "level"},
-    .sampling = {.sample_seconds = 500e-6},
+    .sampling = {.sample_seconds = 700e-6},
     .prepare = prepare,
     .sample = sample,
     .verify = verify,

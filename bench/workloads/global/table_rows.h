@@ -20,7 +20,7 @@ enum { INDICES_UNIFORM, INDICES_ZIPF };
 
 #define TABLE_SAMPLING                                                      \
     {                                                                       \
-        .sample_seconds = 120e-6, .precision = 0.015, .point_seconds = 3e-3 \
+        .sample_seconds = 170e-6, .precision = 0.015, .point_seconds = 3e-3 \
     }
 
 /* A gather is a STREAM_READ and a scatter a STREAM_WRITE. */
