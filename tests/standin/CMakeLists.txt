@@ -3,7 +3,9 @@ add_library(opencl_standin MODULE driver.c model.c)
 set_target_properties(opencl_standin PROPERTIES OUTPUT_NAME OpenCL SUFFIX .so.1)
 target_link_libraries(opencl_standin PRIVATE ${CMAKE_DL_LIBS})
 
-# The host stands in for tensor cores.
-add_executable(test_products test_products.c)
-target_link_libraries(test_products PRIVATE probes backends plots harness ${CMOCKA_LIBRARY})
-add_test(NAME test_products COMMAND test_products)
+# The host stands in for tensor cores, and for the link to a GPU.
+foreach(name test_products test_link)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE probes backends plots harness ${CMOCKA_LIBRARY})
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()

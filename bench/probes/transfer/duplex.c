@@ -1,15 +1,20 @@
 #include "bench/probes/probes.h"
 #include "bench/workloads/common/on_cpu.h"
 #include "bench/workloads/transfer/marked_copy.h"
+#include "harness/device/clock.h"
 
 enum { BOTH = 2, H2D_BESIDE_D2H, D2H_BESIDE_H2D };
 
-/* The copies in the other direction must outlast the timed one, even if they are much faster. */
-enum { BACKGROUND_COPIES = 3 };
+/* The copies in the other direction must outlast the timed one. This many do so even if they are
+ * much faster, and fewer will do where the link's limit shows it. */
+enum { MOST_BACKGROUND_COPIES = 3 };
+/* More than the timer's head start, and the wait for a copy to begin. */
+static const double lead_seconds = 40e-6;
 
 struct state {
     struct marked_copy copies[2]; /* by direction; one that is not made has no bytes */
     void *queues[2];
+    double background_copies; /* that the last sample needed, or 0 */
 };
 
 PROBE_STATE(struct state)
@@ -47,19 +52,40 @@ static void queue_all(struct trial *trial)
     finish_queues(trial);
 }
 
+/* Queues `copies` in the other direction, of which the last may be a part. Notes how many the link
+ * could have carried until the timed copy ended. */
+static bool time_beside(struct trial *trial, enum direction timed, double copies,
+                        struct sample *sample)
+{
+    struct state *state = state_of(trial);
+    enum direction other = timed == H2D ? D2H : H2D;
+    struct marked_copy part = state->copies[other];
+    double copy_bytes = (double)part.bytes;
+    double start = clock_seconds();
+    for (size_t left = (size_t)ceil(copies * copy_bytes); left; left -= part.bytes) {
+        part.bytes = smaller(part.bytes, left);
+        marked_copy_queue(trial, state->queues[other], &part);
+    }
+    trial_timer_start(trial, 1);
+    marked_copy_queue(trial, NULL, &state->copies[timed]);
+    double seconds_ahead = clock_seconds() - start + lead_seconds;
+    sample->bytes = copy_bytes;
+    bool timed_well = trial_timer_stop(trial, sample);
+    finish_queues(trial);
+    double carried = device_link_limit(trial->device).value * (seconds_ahead + sample->seconds);
+    state->background_copies = fmin(carried / copy_bytes, MOST_BACKGROUND_COPIES);
+    return timed_well;
+}
+
 static bool sample_one_beside_other(struct trial *trial, enum direction timed,
                                     struct sample *sample)
 {
     const struct state *state = state_of(trial);
-    enum direction other = timed == H2D ? D2H : H2D;
-    for (unsigned i = 0; i < BACKGROUND_COPIES; i++)
-        marked_copy_queue(trial, state->queues[other], &state->copies[other]);
-    trial_timer_start(trial, 1);
-    marked_copy_queue(trial, NULL, &state->copies[timed]);
-    sample->bytes = (double)state->copies[timed].bytes;
-    bool timed_well = trial_timer_stop(trial, sample);
-    finish_queues(trial);
-    return timed_well;
+    double copies = state->background_copies > 0 ? 1.15 * state->background_copies : 2;
+    copies = fmin(copies, MOST_BACKGROUND_COPIES);
+    return time_beside(trial, timed, copies, sample) &&
+           (state->background_copies <= copies ||
+            time_beside(trial, timed, MOST_BACKGROUND_COPIES, sample));
 }
 
 static bool sample(struct trial *trial, struct sample *sample)

@@ -48,13 +48,19 @@ static bool sample(struct trial *trial, struct sample *sample)
     return staging_ring_sample(trial, &state->ring, part, sample);
 }
 
+/* Few threads send only a part of the buffer, so only the marks in that part are checked. */
 static bool verify(struct trial *trial)
 {
     const struct state *state = state_of(trial);
-    while (state->sent_bytes < state->copy.bytes)
+    struct marked_copy sent = state->copy;
+    size_t pitch_bytes = sent.marks_to.pitch_bytes;
+    size_t first_mark_end = sent.bytes - (sent.mark_count - 1) * pitch_bytes;
+    while (state->sent_bytes < first_mark_end)
         if (!sample(trial, &(struct sample){0}))
             return false;
-    return marked_copy_verify(trial, &state->copy);
+    sent.mark_count =
+        smaller(sent.mark_count, (state->sent_bytes - first_mark_end) / pitch_bytes + 1);
+    return marked_copy_verify(trial, &sent);
 }
 
 static struct estimate seconds_per_byte(struct estimate bandwidth)
