@@ -247,6 +247,16 @@ void arena_reset(struct arena *arena)
         arena->regions[kind].used = 0;
 }
 
+void arena_free_pageable(struct arena *arena)
+{
+    finish_touching(arena, MEMORY_PAGEABLE);
+    struct region *region = &arena->regions[MEMORY_PAGEABLE];
+    if (region->used == 0) {
+        release(arena->gpu, MEMORY_PAGEABLE, region->base);
+        region->base = (struct buffer){0};
+    }
+}
+
 void arena_abandon_extras(struct arena *arena)
 {
     for (size_t i = 0; i < arena->extra_count; i++)

@@ -37,6 +37,8 @@ void arena_start(struct arena *arena, struct gpu *gpu, const struct device *devi
 /* Starts to allocate and touch the pageable memory on other threads. */
 void arena_touch_ahead(struct arena *arena);
 void arena_stop(struct arena *arena);
+/* Frees the pageable region, unless it is in use. Its next use allocates it again. */
+void arena_free_pageable(struct arena *arena);
 /* Before arena_stop, in a process that is about to exit: leaves it to the exit to free the extras
  * on the device, which takes half as long for a scan's. */
 void arena_abandon_extras(struct arena *arena);

@@ -58,6 +58,20 @@ TEST(memory_that_is_touched_ahead_is_ready_at_its_first_use_or_freed_unused)
     assert_false(arena.is_touching);
 }
 
+TEST(pageable_memory_is_freed_early_only_if_unused_and_comes_back)
+{
+    struct arena arena = arena_with(1024 * MIB, 0);
+    assert_true(takes(&arena, MEMORY_PAGEABLE, 1));
+    arena_free_pageable(&arena);
+    assert_true(buffer_exists(arena.regions[MEMORY_PAGEABLE].base));
+    arena_reset(&arena);
+    arena_free_pageable(&arena);
+    assert_false(buffer_exists(arena.regions[MEMORY_PAGEABLE].base));
+    assert_true(takes(&arena, MEMORY_PAGEABLE, 1));
+    assert_int_equal(arena.extra_count, 0);
+    arena_stop(&arena);
+}
+
 TEST(an_oversized_buffer_lasts_for_one_point)
 {
     struct arena arena = arena_with(1024 * MIB, 0);
@@ -124,6 +138,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memory_is_allocated_at_its_first_use_and_only_once),
         cmocka_unit_test(memory_that_is_touched_ahead_is_ready_at_its_first_use_or_freed_unused),
+        cmocka_unit_test(pageable_memory_is_freed_early_only_if_unused_and_comes_back),
         cmocka_unit_test(an_oversized_buffer_lasts_for_one_point),
         cmocka_unit_test(buffers_are_aligned_apart_and_within_the_users_limit),
         cmocka_unit_test(a_refused_region_shrinks),

@@ -79,6 +79,8 @@ bool memory_scan_invert(struct trial *trial, struct memory_scan *scan)
     scan->flip = ~scan->flip;
     for (size_t i = 0; i < scan->region_count; i++)
         write_region(trial, scan, i);
+    /* The host has nothing to do meanwhile, and would take this time at the end of the run. */
+    arena_free_pageable(&trial->session->arena);
     return trial_wait(trial);
 }
 
