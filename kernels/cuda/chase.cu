@@ -63,29 +63,37 @@ __device__ __forceinline__ void store_node(const cuda_chase &chase, uint32_t pos
     __threadfence();
 }
 
-/* Teams of warps work out their addresses together, and then take turns. The barrier takes each
- * loaded value, which keeps the loads, and keeps the teams in order. */
+/* Teams of warps take turns, and work out their next addresses while the first turn's loads are
+ * under way. The barrier takes each loaded value, which keeps the loads, and keeps the teams in
+ * order. */
 template <unsigned Path>
 __device__ __forceinline__ void warm(const cuda_chase &chase, uint32_t start)
 {
     const chase_warming &warming = chase.warming;
     const uint32_t team_threads = (warming.lanes + WARP_LANES - 1) / WARP_LANES * WARP_LANES;
+    const uint32_t teams = warming.count ? blockDim.x / team_threads : 0;
+    const uint32_t team = teams ? threadIdx.x / team_threads : 0;
+    const uint32_t lane = threadIdx.x - team * team_threads;
+    auto takes_part = [&](uint32_t index) { return lane < warming.lanes && index < warming.count; };
+    auto offset_of = [&](uint32_t index) -> uint64_t {
+        return takes_part(index)
+                   ? chain_offset(&chase.chain, start + warming.first + index) - warming.back_bytes
+                   : 0;
+    };
+    uint64_t next_offset = offset_of(team * warming.lanes + lane);
     for (uint32_t done = 0; done < warming.count;) {
-        uint32_t team = threadIdx.x / team_threads;
-        uint32_t lane = threadIdx.x % team_threads;
         uint32_t index = done + team * warming.lanes + lane;
-        uint32_t position = start + warming.first + index;
-        bool takes_part = lane < warming.lanes && index < warming.count;
-        uint64_t offset =
-            takes_part ? chain_offset(&chase.chain, position) - warming.back_bytes : 0;
+        uint64_t offset = next_offset;
 #pragma unroll 1
-        for (uint32_t turn = 0; turn < blockDim.x / team_threads && done < warming.count;
+        for (uint32_t turn = 0; turn < teams && done < warming.count;
              turn++, done += warming.lanes) {
             uint64_t link = 0;
-            if (takes_part && team == turn && warming.store_bytes)
-                store_node(chase, position);
-            else if (takes_part && team == turn)
+            if (takes_part(index) && team == turn && warming.store_bytes)
+                store_node(chase, start + warming.first + index);
+            else if (takes_part(index) && team == turn)
                 link = hop<Path>(chase, link_to<Path>(chase, offset));
+            if (turn == 0)
+                next_offset = offset_of(index + teams * warming.lanes);
             __syncthreads_or(link == 1);
         }
     }
