@@ -19,6 +19,9 @@ static bool prepare(struct trial *trial)
                        (size_t)fmax(512 * MIB, (double)device_dram_footprint(trial->device)) + MIB);
     if (!trial_is_set(trial, "size") && bytes > room)
         bytes = room;
+    if (trial->is_tuning)
+        bytes = (size_t)fmax(TUNING_SAMPLE_SHARE * (double)bytes,
+                             (double)smaller(2 * device_dram_footprint(trial->device), bytes));
     /* Whole tiles of any shape, in one, two or three arrays. */
     bytes = round_down(bytes, 6 * STREAM_GRAIN_BYTES);
     if (!trial_needs_dram_footprint(trial, bytes))
@@ -36,17 +39,12 @@ static bool sample(struct trial *trial, struct sample *sample)
     if (stream->keep_loads && !trial_has(trial, CAPABILITY_CACHE_OPERATORS))
         return trial_is_set(trial, "eviction") ? trial_needs(trial, CAPABILITY_CACHE_OPERATORS)
                                                : trial_clip(trial);
-    if (!trial->is_tuning)
-        return stream_sample(trial, stream, sample);
     /* Only copy and triad can ask L2 to keep their loads, so reads and writes skip that half of the
      * tuning. */
-    if (stream->keep_loads && stream->op < STREAM_COPY && !trial_is_set(trial, "eviction"))
+    if (trial->is_tuning && stream->keep_loads && stream->op < STREAM_COPY &&
+        !trial_is_set(trial, "eviction"))
         return trial_clip(trial);
-    struct stream part = *stream;
-    double least_bytes = fmin((double)device_dram_footprint(trial->device), (double)stream->bytes);
-    part.bytes = round_down((size_t)fmax(TUNING_SAMPLE_SHARE * (double)stream->bytes, least_bytes),
-                            STREAM_GRAIN_BYTES);
-    return stream_sample(trial, &part, sample);
+    return stream_sample(trial, stream, sample);
 }
 
 static bool verify(struct trial *trial)

@@ -69,11 +69,13 @@ static bool sample_queued(struct trial *trial, struct batch *batch, struct sampl
         double start = clock_seconds();
         trial->gpu->backend->start_timer(trial->gpu, batch->head_start_seconds);
         bool launched = launch_batch(trial, batch);
-        bool in_time = clock_seconds() - start < batch->head_start_seconds;
+        double queueing_seconds = clock_seconds() - start;
         if (!launched || !trial_timer_stop(trial, sample))
             return false;
-        if (in_time)
+        if (queueing_seconds < batch->head_start_seconds) {
+            batch->head_start_seconds = 1.5 * queueing_seconds;
             return true;
+        }
     }
     return trial_skip(trial, "the host cannot queue kernels ahead of the GPU");
 }

@@ -18,7 +18,7 @@ static bool sample(struct trial *trial, struct sample *sample)
     return time_on_gpu(trial, queue, trial_value(trial, "length") * sizeof(uint32_t), sample);
 }
 
-static uint32_t expected(const struct trial *trial, size_t index)
+static uint32_t expected(struct trial *trial, size_t index)
 {
     (void)index;
     return sums_prefix(trial, trial_value(trial, "length"));

@@ -35,7 +35,7 @@ static bool sample(struct trial *trial, struct sample *sample)
     return time_on_gpu(trial, queue, 3 * trial_value(trial, "length") * sizeof(float), sample);
 }
 
-static uint32_t expected(const struct trial *trial, size_t index)
+static uint32_t expected(struct trial *trial, size_t index)
 {
     float z = SAXPY_SCALE * saxpy_input(trial->seed, index, 0) + saxpy_input(trial->seed, index, 1);
     uint32_t bits;

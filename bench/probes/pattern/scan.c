@@ -20,7 +20,7 @@ static bool sample(struct trial *trial, struct sample *sample)
     return time_on_gpu(trial, queue, 2 * trial_value(trial, "length") * sizeof(uint32_t), sample);
 }
 
-static uint32_t inclusive(const struct trial *trial, size_t index)
+static uint32_t inclusive(struct trial *trial, size_t index)
 {
     return sums_prefix(trial, index + 1);
 }

@@ -43,9 +43,9 @@ static bool sample(struct trial *trial, struct sample *sample)
     return time_on_gpu(trial, queue, 2 * state->side * state->side * sizeof(uint32_t), sample);
 }
 
-static uint32_t expected(const struct trial *trial, size_t index)
+static uint32_t expected(struct trial *trial, size_t index)
 {
-    size_t side = trial_value(trial, "side");
+    size_t side = state_of(trial)->side;
     return data_word(data_random(trial->seed), index % side * side + index / side);
 }
 

@@ -61,7 +61,8 @@ const struct probe sync_pipe_probe = {
                   .tolerance = TOLERANCE_LOOSE,
                   .at = "message=4K slots=2 pipes=16 metric=throughput", .derive = throughput,
                   .unit = "B/cycle/SM"}},
-    .sampling = {.sample_seconds = 100e-6},
+    /* A round trip differs by a whole cycle from launch to launch, which no more samples settle. */
+    .sampling = {.sample_seconds = 100e-6, .precision = 0.01},
     .prepare = prepare,
     .sample = sample,
 };

@@ -5,12 +5,15 @@ PROBE_STATE(struct marked_copy)
 
 enum { PAGEABLE, PINNED };
 
-/* The findings of a quick run need the dense curves only towards the device. */
+/* The findings of a quick run need the dense curves only towards the device. For pinned copies from
+ * it, they have transfer.pinned. */
 static uint64_t adjust(struct trial *trial, uint64_t bytes)
 {
-    bool thin = trial_is_quick(trial) && trial_value(trial, "direction") == D2H;
-    return !thin || bytes <= KIB || bytes == 64 * KIB || bytes == MIB || bytes == 64 * MIB ? bytes
-                                                                                           : 0;
+    if (!trial_is_quick(trial) || trial_value(trial, "direction") == H2D)
+        return bytes;
+    bool is_kept = bytes == KIB || bytes == MIB ||
+                   (bytes == 64 * MIB && trial_value(trial, "memory") == PAGEABLE);
+    return is_kept ? bytes : 0;
 }
 
 static bool prepare(struct trial *trial)

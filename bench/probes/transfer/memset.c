@@ -81,7 +81,7 @@ const struct probe transfer_memset_probe = {
     .parameters = {SIZE_PARAMETER(.help = "bytes that are set",
                                   .values = "4K,64K,1M,4M,16M,64M,256M,2G", .quick = "2G",
                                   .thorough = "4K..4G", .min = ROW_BYTES),
-                   {"form", .help = "the call", .choices = CHOICES("1d", "2d")}},
+                   {"form", .help = "the call", .choices = CHOICES("1d", "2d"), .quick = "1d"}},
     .metrics = {&metric_bandwidth},
     .clock = PACED_BY_MEMORY,
     .findings = {{"transfer.memset_bandwidth", "Driver's memset", .tolerance = TOLERANCE_LOOSE,

@@ -44,7 +44,7 @@ uint64_t adjust_length(struct trial *trial, uint64_t length)
 }
 
 bool verify_words(struct trial *trial, struct buffer words, size_t count,
-                  uint32_t (*expected)(const struct trial *trial, size_t index))
+                  uint32_t (*expected)(struct trial *trial, size_t index))
 {
     size_t length = count < WINDOW_WORDS ? count : WINDOW_WORDS;
     size_t windows = count == length ? 1 : WINDOWS;
@@ -82,7 +82,7 @@ bool sums_prepare(struct trial *trial, struct sums *sums, size_t result_words)
     return true;
 }
 
-uint32_t sums_prefix(const struct trial *trial, size_t count)
+uint32_t sums_prefix(struct trial *trial, size_t count)
 {
     struct data data = data_random(trial->seed);
     return data_sum(data, 0, round_down(count, 2)) + (count % 2 ? data_word(data, count - 1) : 0);

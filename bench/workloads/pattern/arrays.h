@@ -33,7 +33,7 @@ struct finding_value share_of_triad(const struct analysis *analysis, const char 
 /* Compares device words with what `expected` computes on the CPU: all of a short array, and
  * windows spread over a long one, with both its ends. */
 bool verify_words(struct trial *trial, struct buffer words, size_t count,
-                  uint32_t (*expected)(const struct trial *trial, size_t index));
+                  uint32_t (*expected)(struct trial *trial, size_t index));
 
 /* In the order of enum sums_method. */
 #define SUMS_METHOD_PARAMETER                                                                \
@@ -44,4 +44,4 @@ bool verify_words(struct trial *trial, struct buffer words, size_t count,
 /* Reads the "method" and "length" parameters, takes the buffers and fills the input. */
 bool sums_prepare(struct trial *trial, struct sums *sums, size_t result_words);
 /* The sum of the input's first `count` words, on the CPU. */
-uint32_t sums_prefix(const struct trial *trial, size_t count);
+uint32_t sums_prefix(struct trial *trial, size_t count);
