@@ -29,6 +29,15 @@ def test_quick_gives_the_same_findings(quick_run, default_runs):
     assert_same_findings(quick_run, default_runs[0])
 
 
+def test_the_maps_slices_lie_on_the_side_that_was_searched(default_runs):
+    for result in default_runs:
+        [probe] = [probe for probe in result["probes"] if probe["name"] == "global.l2_slices"]
+        facts = probe["series"][0]["points"][0]["facts"]
+        rows, on_first = facts["slice_latencies"], facts["slices_on_first_side"]
+        near, far = rows[0].index(min(rows[0])), rows[0].index(max(rows[0]))
+        assert [row[near] < row[far] for row in rows] == [i < on_first for i in range(len(rows))]
+
+
 def test_staging_comes_close_to_pinned(default_runs):
     shares = sorted(value(r, "staged.h2d_bandwidth") / value(r, "pinned.h2d_bandwidth") for r in default_runs)
     if default_runs[0]["host"]["cpus"] < 12:

@@ -79,8 +79,9 @@ static size_t choose_side(struct trial *trial, const struct sm_groups *groups, u
     for (uint32_t block = 0; block < trial->device->sm_count; block++) {
         bool same_side = survey->sides.of_sm[block] == side;
         is_on_side[survey->times[block].sm % MAX_SMS] = same_side;
-        for (uint32_t i = 0; i < SIDE_OWN_LINES; i++)
-            if (side_survey_is_far(survey, block, i) != same_side)
+        /* A disturbance can make a near line seem far, but not a far one near. */
+        for (uint32_t i = 0; same_side && i < SIDE_OWN_LINES; i++)
+            if (!side_survey_is_far(survey, block, i))
                 *POOL_APPEND(&trial->pool, state->candidates, state->candidate_count) =
                     (uint32_t)chain_offset(&survey->lines.layout, side_survey_line(block, i));
     }
