@@ -41,11 +41,15 @@ static bool keep(struct trial *trial, struct samples *samples, const struct samp
 }
 
 /* Aims just past the wanted time. Work that is timed from outside has a fixed cost, which makes the
- * aim fall short, so its margin is wider. */
+ * aim fall short, so its margin is wider. A difference of two launches is too noisy to aim by, so
+ * it doubles. */
 static uint32_t longer(uint32_t iterations, double missing, const struct sample *sample)
 {
+    static const double most_factor = 64;
+    if (sample->subtracted_seconds > 0)
+        return iterations << (int)ceil(log2(fmin(missing, most_factor)));
     double margin = sample->clock_hz > 0 ? 1.06 : 1.12;
-    return (uint32_t)ceil(iterations * fmin(missing * margin, 64));
+    return (uint32_t)ceil(iterations * fmin(missing * margin, most_factor));
 }
 
 bool samples_calibrate(struct trial *trial, struct samples *samples)

@@ -48,9 +48,9 @@ def test_tuning_picks_the_best_and_measures_it_afresh(double, arguments, shape, 
     assert (point["facts"]["shape"], point["value"]) == (shape, value)
 
 
-@pytest.mark.parametrize("times_itself, iterations", [(0, 1120), (1, 1060)])
-def test_iterations_grow_until_a_sample_is_long_enough(double, times_itself, iterations):
-    [point] = points(double.measure("special.calibrated", f"--set=times_itself={times_itself}"), "special.calibrated")
+@pytest.mark.parametrize("timing, iterations", [("outside", 1120), ("itself", 1060), ("difference", 1024)])
+def test_iterations_grow_until_a_sample_is_long_enough(double, timing, iterations):
+    [point] = points(double.measure("special.calibrated", f"--set=timing={timing}"), "special.calibrated")
     assert point["facts"]["iterations"] == pytest.approx(iterations, abs=1)
     # Only the short launches, of 1 and 64 iterations, are dropped.
     assert (point["samples"], point["facts"]["launches"]) == (6, 8)

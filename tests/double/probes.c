@@ -119,19 +119,23 @@ static const struct probe step = LATENCY_PROBE(
     "step", .sample = sample_step, .refine = BISECT_STEPS,
     .parameters = {{"span", "B", "bytes", .scale = SCALE_LOG, .values = "1K..1M", .grain = 128}});
 
+enum { FROM_OUTSIDE, BY_ITSELF, BY_DIFFERENCE };
+
 /* A round takes 1 us. */
 static bool sample_rounds(struct trial *trial, struct sample *sample)
 {
     trial_note(trial, "iterations", trial->iterations);
     trial_note(trial, "launches", ++state_of(trial)->samples);
     take_cycles(sample, 1e3 * trial->iterations);
-    sample->clock_hz = trial_value(trial, "times_itself") ? 1e9 : 0;
+    sample->clock_hz = trial_value(trial, "timing") == BY_ITSELF ? 1e9 : 0;
+    sample->subtracted_seconds = trial_value(trial, "timing") == BY_DIFFERENCE ? 1e-6 : 0;
     return true;
 }
 
-static const struct probe calibrated = LATENCY_PROBE(
-    "calibrated", .sample = sample_rounds, .sampling = {.sample_seconds = 1e-3},
-    .parameters = {{"times_itself", .help = "whether it reports cycles", .values = "0"}});
+static const struct probe calibrated =
+    LATENCY_PROBE("calibrated", .sample = sample_rounds, .sampling = {.sample_seconds = 1e-3},
+                  .parameters = {{"timing", .help = "how it is timed", .values = "outside",
+                                  .choices = CHOICES("outside", "itself", "difference")}});
 
 /* The GPU's own work takes 1 ms. */
 static bool sample_queued(struct trial *trial, struct sample *sample)
