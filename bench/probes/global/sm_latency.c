@@ -17,12 +17,9 @@ static bool prepare(struct trial *trial)
                           .stride_bytes = many ? 33 * CHASE_STRIDE_BYTES : sizeof(uint64_t),
                           .in_order = true};
     pointer_chase->iterations = many ? 4 : 1;
-    if (!pointer_chase_build(trial, pointer_chase, many ? CHASE_PAST_L1 : CHASE_ATOMIC, sm, chain,
-                             MEMORY_DEVICE))
-        return false;
-    if (many)
-        pointer_chase_keep_warm(trial, pointer_chase);
-    return true;
+    /* The first sample, which is dropped, brings every node to this SM's side of L2. */
+    return pointer_chase_build(trial, pointer_chase, many ? CHASE_PAST_L1 : CHASE_ATOMIC, sm, chain,
+                               MEMORY_DEVICE);
 }
 
 static bool sample(struct trial *trial, struct sample *sample)
