@@ -3,11 +3,11 @@
 
 #include "kernels/chase.h"
 
-enum { STALL_HOPS = 64, STALL_RELOADS = 256 };
+enum { STALL_HOPS = 64, STALL_MOST_ROUNDS = 8, STALL_RELOADS = 256 };
 
-/* A chase past L1 from one thread of each block, which takes STALL_HOPS in every round. `cycles`
- * has 16 bits for each hop of each block's last round, whose last hop is not timed. The checksum is
- * as for struct chase. */
+/* A chase past L1 from one thread of each block, which takes STALL_HOPS in every round, and
+ * times all but the last of them. `cycles` gets 16 bits for each such hop of each block's timed
+ * rounds, of which there are STALL_MOST_ROUNDS at most. The checksum is as for struct chase. */
 typedef void timed_hops_launcher(struct gpu *gpu, struct grid grid, const struct chase *chase,
                                  struct buffer cycles);
 

@@ -6,20 +6,25 @@
 __global__ void timed_hops_kernel(timed_grid grid, char *base, chain chain, uint32_t start,
                                   uint32_t block_spacing, uint16_t *cycles)
 {
-    __shared__ uint32_t times[STALL_HOPS];
+    __shared__ uint32_t times[1 + STALL_MOST_ROUNDS][STALL_HOPS];
+    uint32_t *row = times[0];
     auto link =
         reinterpret_cast<uint64_t>(base + chain_offset(&chain, start + blockIdx.x * block_spacing));
     auto round = [&] {
 #pragma unroll
         for (unsigned i = 0; i < STALL_HOPS; i++) {
             asm volatile("ld.global.cg.u64 %0, [%0];" : "+l"(link)::"memory");
-            times[i] = clock_after(0, 0);
+            row[i] = clock_after(0, 0);
         }
+        row += STALL_HOPS;
     };
     run_timed(grid, round,
               [&] { return static_cast<uint32_t>(link - reinterpret_cast<uint64_t>(base)); });
-    for (unsigned i = 0; i + 1 < STALL_HOPS; i++)
-        cycles[blockIdx.x * STALL_HOPS + i] = min(times[i + 1] - times[i], UINT16_MAX);
+    cycles += blockIdx.x * grid.iterations * (STALL_HOPS - 1);
+#pragma unroll 1
+    for (uint32_t timed = 1; timed <= grid.iterations; timed++)
+        for (unsigned i = 0; i + 1 < STALL_HOPS; i++)
+            *cycles++ = min(times[timed][i + 1] - times[timed][i], UINT16_MAX);
 }
 
 static void launch_timed_hops(gpu *gpu, grid grid, const chase *chase, buffer cycles)

@@ -38,6 +38,12 @@ def test_the_maps_slices_lie_on_the_side_that_was_searched(default_runs):
         assert [row[near] < row[far] for row in rows] == [i < on_first for i in range(len(rows))]
 
 
+def test_no_single_stall_decides_a_sample_of_the_tail(default_runs, quick_run):
+    for result in [*default_runs, quick_run]:
+        [tail] = [finding for finding in result["findings"] if finding["id"] == "dram.latency_p99"]
+        assert tail["high"] < 1.25 * tail["low"]
+
+
 def test_staging_comes_close_to_pinned(default_runs):
     shares = sorted(value(r, "staged.h2d_bandwidth") / value(r, "pinned.h2d_bandwidth") for r in default_runs)
     if default_runs[0]["host"]["cpus"] < 12:
