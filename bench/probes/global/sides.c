@@ -22,6 +22,7 @@ struct state {
     struct side_survey survey;
     struct routes routes; /* in device memory */
     struct stream flush;
+    uint32_t flushes;
     uint32_t ends; /* the sum of the offsets at which the chases end */
 };
 
@@ -104,12 +105,23 @@ static bool prepare(struct trial *trial)
     return lay_routes(trial, state) && stream_prepare_flush(trial, &state->flush);
 }
 
+/* Some cards stall all of DRAM at a steady rate. Evenly spaced samples can keep step with that, and
+ * each meet a stall. So a random part of the flush is read first, which spaces them unevenly. */
+static void flush_for_a_random_time(struct trial *trial, struct state *state)
+{
+    struct stream part = state->flush;
+    size_t grains = part.bytes / STREAM_GRAIN_BYTES;
+    part.bytes = (1 + hash32(trial->seed + state->flushes++) % grains) * STREAM_GRAIN_BYTES;
+    stream_launch(trial, &part);
+    stream_launch(trial, &state->flush);
+}
+
 static bool sample(struct trial *trial, struct sample *sample)
 {
     struct state *state = state_of(trial);
     struct grid grid = trial_grid(trial, trial->device->sm_count, 1);
     grid.iterations = ITERATIONS;
-    stream_launch(trial, &state->flush);
+    flush_for_a_random_time(trial, state);
     if (trial_value(trial, "access") == HIT)
         LAUNCH(trial, side_warming, &state->survey.lines, grid.blocks, state->routes.sms,
                state->routes.homes);
@@ -172,7 +184,7 @@ const struct probe global_sides_probe = {
                   .tolerance = TOLERANCE_SIDE_LATENCY, .at = "access=miss home=far",
                   .role = FINDING_LATENCY}},
     .capabilities = SIDE_SURVEY_CAPABILITIES | CAPABILITY_CACHE_OPERATORS,
-    .sampling = {.precision = 0.005, .point_seconds = 4e-3},
+    .sampling = {.precision = 0.005, .point_seconds = 6e-3},
     .prepare = prepare,
     .sample = sample,
 };
