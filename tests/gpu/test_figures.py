@@ -1,7 +1,9 @@
 """The figures of live runs."""
 
+from statistics import median
+
 import pytest
-from bands import CHECKS, curve, value
+from bands import CHECKS, curve, probe, value
 
 
 @pytest.mark.parametrize("check", CHECKS)
@@ -45,10 +47,26 @@ def test_no_single_stall_decides_a_sample_of_the_tail(default_runs, quick_run):
 
 
 def test_staging_comes_close_to_pinned(default_runs):
-    shares = sorted(value(r, "staged.h2d_bandwidth") / value(r, "pinned.h2d_bandwidth") for r in default_runs)
+    shares = [value(r, "staged.h2d_bandwidth") / value(r, "pinned.h2d_bandwidth") for r in default_runs]
     if default_runs[0]["host"]["cpus"] < 12:
         pytest.skip("staging needs twelve cores")
-    assert shares[len(shares) // 2] >= 0.85
+    assert median(shares) >= 0.85
+
+
+def test_staging_picks_the_faster_stores(measure):
+    def points(*settings):
+        # Each size has a search of its own.
+        sizes = ",".join(f"{mebibytes}M" for mebibytes in range(225, 257))
+        result = measure("transfer.staged", "--preset", "quick", f"--set=transfer.staged.size={sizes}", *settings)
+        return [series["points"][0] for series in probe(result, "transfer.staged")["series"]]
+
+    rates = {stores: median(point["value"] for point in points(f"--set=stores={stores}"))
+             for stores in ("cached", "uncached")}
+    slower, faster = sorted(rates, key=rates.get)
+    if rates[faster] < 1.1 * rates[slower]:
+        pytest.skip(f"both kinds of stores are about as fast on this host: {rates}")
+    picks = [point["facts"]["stores"] for point in points()]
+    assert picks.count(faster) >= 0.9 * len(picks)
 
 
 @pytest.mark.parametrize("lanes, cycles", [

@@ -12,6 +12,7 @@ struct state {
     struct marked_copy copy;
     struct staging_ring ring;
     size_t sent_bytes; /* by all samples together */
+    uint32_t last_stores;
 };
 
 PROBE_STATE(struct state)
@@ -33,7 +34,7 @@ static size_t part_bytes(const struct trial *trial, size_t whole_bytes)
     return round_down(whole_bytes / parts + 4 * KIB, 4 * KIB);
 }
 
-static bool sample(struct trial *trial, struct sample *sample)
+static bool send_part(struct trial *trial, struct sample *sample)
 {
     struct state *state = state_of(trial);
     uint32_t threads = trial_u32(trial, "threads");
@@ -45,7 +46,16 @@ static bool sample(struct trial *trial, struct sample *sample)
         .threads = threads,
         .stores = trial_u32(trial, "stores")};
     state->sent_bytes += part.bytes;
+    state->last_stores = part.stores;
     return staging_ring_sample(trial, &state->ring, part, sample);
+}
+
+/* Uncached stores drive the ring out of the CPU's caches, which slows the cached stores that
+ * follow. So when the search changes the stores, it first sends a part that does not count. */
+static bool sample(struct trial *trial, struct sample *sample)
+{
+    bool changed = trial->is_tuning && trial_u32(trial, "stores") != state_of(trial)->last_stores;
+    return (!changed || send_part(trial, &(struct sample){0})) && send_part(trial, sample);
 }
 
 /* Few threads send only a part of the buffer, so only the marks in that part are checked. */
@@ -56,7 +66,7 @@ static bool verify(struct trial *trial)
     size_t pitch_bytes = sent.marks_to.pitch_bytes;
     size_t first_mark_end = sent.bytes - (sent.mark_count - 1) * pitch_bytes;
     while (state->sent_bytes < first_mark_end)
-        if (!sample(trial, &(struct sample){0}))
+        if (!send_part(trial, &(struct sample){0}))
             return false;
     sent.mark_count =
         smaller(sent.mark_count, (state->sent_bytes - first_mark_end) / pitch_bytes + 1);
