@@ -38,10 +38,14 @@ static void launch_chase(struct gpu *gpu, struct grid grid, const struct chase *
     const struct argument *arguments = ARGUMENTS(
         ARG_BUFFER(chase->base), ARG_VALUE(chase->chain), ARG_U32(chase->start), ARG_VALUE(warming),
         {chase->path == CHASE_TEXTURE ? sizeof(cl_mem) : 0, (const void *)&image});
-    if (!opencl->is_cpu && !chase->warms_every_launch && warming.count > MOST_NODES_WARMED_TWICE) {
+    bool warms_once =
+        !opencl->is_cpu && !chase->warms_every_launch && warming.count > MOST_NODES_WARMED_TWICE;
+    /* The words before new nodes come from DRAM the first time. In the short launch, that wait
+     * would be subtracted from the chase. */
+    if (warms_once || warming.back_bytes)
         opencl_launch_no_round(gpu, kernel_for(chase, "chase"), grid, arguments);
+    if (warms_once)
         warming.count = 0;
-    }
     opencl_launch_timed(gpu, kernel_for(chase, "chase"), grid, SHORT_NO_ROUND, arguments);
 }
 OPENCL_LAUNCHER(chase, launch_chase);

@@ -89,9 +89,17 @@ struct inference geometry_fetch(struct curve curve)
 
 struct inference geometry_sector(struct curve curve)
 {
+    /* Hits are short, so timing them from outside the kernel can scatter by more than min_contrast.
+     * A jump is therefore also held against the curve's whole height, on a log scale. */
+    static const double most_scatter_share = 1.0 / 8;
+    static const double least_step_share = 1.0 / 4;
+    double height = log(curve_max(curve) / curve_min(curve));
     for (size_t i = 1; i < curve.count; i++) {
-        if (fabs(log(curve.y[i] / curve.y[0])) < log(min_contrast))
+        double jump = fabs(log(curve.y[i] / curve.y[0]));
+        if (jump < fmax(log(min_contrast), most_scatter_share * height))
             continue;
+        if (jump < least_step_share * height)
+            return inference_none("a small step comes before the large one");
         return curve.x[i] == 2 * curve.x[i - 1] ? exactly(curve.x[i], curve)
                                                 : inference_none("the spans do not double");
     }

@@ -23,5 +23,6 @@ struct inference geometry_line(struct curve curve);
  * cache: the smallest stride at which every hop misses. */
 struct inference geometry_fetch(struct curve curve);
 
-/* The first of the doubling spans at which the latency jumps, up or down. */
+/* The first of the doubling spans at which the latency jumps, up or down. There is none if that
+ * jump is small beside a later one, since it may then be scatter. */
 struct inference geometry_sector(struct curve curve);

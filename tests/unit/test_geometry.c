@@ -119,6 +119,27 @@ TEST(lines_and_sectors_are_found_at_any_size)
     }
 }
 
+/* Latencies at spans of 8 to 256 B, where L1 fetches 32 B and L2 64 B. */
+static struct inference sector_of(double first_hit, double second_hit, double l2, double dram)
+{
+    static const double spans[] = {8, 16, 32, 64, 128, 256};
+    double latencies[] = {first_hit, second_hit, l2, dram, dram, dram};
+    return geometry_sector((struct curve){spans, latencies, COUNT_OF(spans)});
+}
+
+TEST(uneven_hits_are_no_sector)
+{
+    assert_near(sector_of(12, 16, 140, 330), 32, 1, 1);
+    assert_near(sector_of(16, 12, 140, 330), 32, 1, 1);
+    assert_absent(sector_of(10, 18, 140, 330), "a small step");
+}
+
+TEST(a_sector_need_not_be_the_largest_step)
+{
+    assert_near(sector_of(60, 60, 105, 350), 32, 1, 1);
+    assert_absent(sector_of(60, 60, 85, 480), "a small step");
+}
+
 TEST(the_recorded_capacities_still_all_hit)
 {
     static const char *const paths[] = {RECORDED_RUNS};
@@ -154,6 +175,8 @@ int main(void)
         cmocka_unit_test(a_capacity_is_the_last_point_that_all_hits),
         cmocka_unit_test(a_sweep_that_cannot_show_a_capacity_gives_none),
         cmocka_unit_test(lines_and_sectors_are_found_at_any_size),
+        cmocka_unit_test(uneven_hits_are_no_sector),
+        cmocka_unit_test(a_sector_need_not_be_the_largest_step),
         cmocka_unit_test(the_recorded_capacities_still_all_hit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
