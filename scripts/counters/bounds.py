@@ -48,7 +48,8 @@ BOUNDS = {
                           "global.row_gather_bandwidth global.row_scatter_bandwidth "
                           "global.pattern_dram_bandwidth texture.dram_bandwidth"),
     "global.zipf_gather_bandwidth": Bound("L2 DRAM"),
-    "global.gather_bandwidth": Bound("DRAM", "global.row_gather row=4 indices=uniform"),
+    # Each float brings 64 B, which can keep the link between L2's sides busier than DRAM.
+    "global.gather_bandwidth": Bound("L2 DRAM", "global.row_gather row=4 indices=uniform"),
     # The network between SMs and L2 has no counter, and nor has the host's memory.
     **each(Bound(), "dsmem.read_bandwidth sm.group_bandwidth tma.multicast_bandwidth "
                     "mapped.read_bandwidth mapped.write_bandwidth"),
