@@ -9,7 +9,8 @@ import pytest
 # Of the median. What the host paces moves with its load from one second to the next.
 LEAST_SPREAD = {"host": 0.15}
 LEAST_SPREAD_ON_THE_GPU = 0.02
-MOST_TRIES = 3
+# An H100 gives each process one of two times for a queued launch, and all default runs can draw the same.
+MOST_TRIES = 8
 
 
 def sound(result):
