@@ -72,7 +72,8 @@ const struct probe transfer_host_probe = {
     .leads = true,
     .summary = "Pageable against pinned transfers",
     .method =
-        "One copy and the wait for it, on the host's clock, with the host's pages already touched.",
+        "One copy and the wait for it, on the host's clock, with the host's pages already touched. "
+        "Every sample uses the same buffer, so the CPU's caches may hold some or all of it.",
     .reading =
         "Small copies cost a fixed time. Over a link, large ones reach its rate only from pinned "
         "memory, since the driver must stage pageable data. The half-peak sizes are those "
